@@ -1,0 +1,1 @@
+"""One entity per thing, and one value per cell."""

@@ -1,0 +1,16 @@
+"""Every limit on input. Past one, the input is refused; in a corpus, that document is skipped and reported."""
+
+MB = 1024 * 1024
+
+PAGE_BYTES = 64 * MB  # one local page or text, or one record of an archive, after decompression
+FETCHED_BYTES = 16 * MB  # one page from the network, after decompression
+USER_FILE_BYTES = 128 * MB  # a file of seeds, labels, gold or names to exclude, after decompression
+LINE_BYTES = 64 * MB  # one line of JSON Lines
+QUERY_CHARS = 1_000  # one line of a query log
+NESTING = 10_000  # elements inside one another
+COLUMN_SPAN = 1_000  # a larger colspan is read as this, as browsers do
+ROW_SPAN = 65_534  # a larger rowspan is read as this, as browsers do
+TABLE_CELLS = 20_000_000  # one page's tables, with their spans expanded
+RECORDS = 500_000  # records in one region
+SEEDS = 50_000
+NAME_CHARS = 1_000  # one seed's name

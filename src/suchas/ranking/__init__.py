@@ -1,0 +1,1 @@
+"""From features to scores between 0 and 1."""

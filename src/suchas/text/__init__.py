@@ -1,0 +1,1 @@
+"""Folding, names, values and tokens: what every other layer knows about strings."""
