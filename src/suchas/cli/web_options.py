@@ -1,0 +1,64 @@
+"""The flags of every command that may use the network."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from suchas.sources.web.settings import PROVIDERS, WebSettings
+
+_OPTIONS = (
+    click.option(
+        "--provider",
+        type=click.Choice(PROVIDERS, case_sensitive=False),
+        help="Who searches the web. Default: the one that is configured, else Wikipedia's search.",
+    ),
+    click.option("--contact", metavar="EMAIL|URL", help="How site owners can reach you; sent in the User-Agent."),
+    click.option("--language", metavar="CODE", help="Which Wikipedia to search. Default: en."),
+    click.option(
+        "--max-hits",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help=f"Fetch at most N search hits. Default: {WebSettings.max_hits}.",
+    ),
+    click.option(
+        "--next-pages",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help=f'Follow at most N "next" links of one list. Default: {WebSettings.next_pages}.',
+    ),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, min_open=True),
+        metavar="SECONDS",
+        help=f"Give up on a page after this long. Default: {WebSettings.timeout:g}.",
+    ),
+    click.option(
+        "--allow-network",
+        "allow_networks",
+        multiple=True,
+        metavar="CIDR",
+        help="A private network that hits, links and redirects may lead to. Repeatable.",
+    ),
+    click.option("--refresh", is_flag=True, help="Fetch again what is in the cache."),
+    click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+)
+_SETTINGS = ("provider", "contact", "language", "max_hits", "next_pages", "timeout", "allow_networks", "refresh")
+
+
+def web_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the web flags to a command, which receives them as `web: WebSettings`."""
+
+    @wraps(command)
+    def with_settings(*arguments: Any, no_cache: bool, **options: Any) -> Any:
+        given = {name: value for name in _SETTINGS if (value := options.pop(name)) not in (None, ())}
+        if no_cache:
+            given["cache"] = None
+        return command(*arguments, web=WebSettings(**given), **options)
+
+    for option in reversed(_OPTIONS):
+        with_settings = option(with_settings)
+    return with_settings

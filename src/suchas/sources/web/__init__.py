@@ -1,0 +1,1 @@
+"""Pages from the network: search providers and a polite fetcher."""
