@@ -1,0 +1,161 @@
+"""The output options that the commands share. Results go to standard output or a file, notes to standard error."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from suchas import export
+from suchas.cli import table
+from suchas.errors import SuchasError
+from suchas.export import atomic
+from suchas.export.controls import one_line, printable
+from suchas.model import ACCEPTED
+
+if TYPE_CHECKING:
+    from suchas.result import Result
+
+TABLE = "table"
+LISTED = 5  # how many skipped sources or absent seeds are named
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str = TABLE
+    path: Path | None = None
+    options: export.ExportOptions = export.DEFAULTS
+
+    def check(self) -> None:
+        """Fail now, not after the work, if the result could not be written."""
+        if self.path:
+            atomic.check_writable(self.path)
+        if self.format == TABLE:
+            return
+        spec = export.check(self.format, self.options)
+        if spec.binary and not self.path and sys.stdout.isatty():
+            raise click.UsageError(f"A terminal cannot show {self.format}. Add -o result{spec.endings[0]}.")
+
+    def show(self, result: Result) -> None:
+        """Write the result, then its notes."""
+        hidden: Sequence[str] = ()
+        if self.format != TABLE:
+            self._write(export.render(result, self.format, self.options))
+        elif self.path:
+            self._write(click.unstyle(table.draw(result, None)[0]).encode())
+        elif len(result):
+            text, hidden = table.draw(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
+            say(text)
+        note(_summary(result) + (f" Wrote {self.path}." if self.path else ""))
+        if hidden:
+            note(f"No room for {_some(hidden, 12)}. Widen the window, or add -o result.xlsx.")
+        show_report(result)
+
+    def _write(self, content: bytes) -> None:
+        if self.path:
+            atomic.write_atomically(self.path, content)
+        else:
+            say(content)
+
+
+def say(content: str | bytes) -> None:
+    """Write to standard output. Text must already be free of a page's control characters."""
+    if isinstance(content, str):
+        encoding = sys.stdout.encoding or "utf-8"
+        content = content.encode(encoding, "replace").decode(encoding)
+    try:
+        click.echo(content, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def note(message: str) -> None:
+    """Write a line to standard error."""
+    click.echo(one_line(message), err=True)
+
+
+def show_report(result: Result) -> None:
+    report = result.report
+    for sentence in report.notes:
+        click.echo(printable(sentence), err=True)
+    if unsaid := [name for name in report.seeds_not_found if not any(f'"{name}"' in each for each in report.notes)]:
+        note(f"Not found in any source: {_some(unsaid, LISTED)}.")
+    for skipped in report.sources_skipped[:LISTED]:
+        note(f"Skipped {skipped.source}: {skipped.reason}")
+    if len(report.sources_skipped) > LISTED:
+        note(f"Skipped {len(report.sources_skipped) - LISTED:,} more; --format json lists them all.")
+
+
+def _summary(result: Result) -> str:
+    seeds = sum(entity.seed for entity in result)
+    found = sum(not entity.seed and entity.score >= ACCEPTED for entity in result)
+    below = len(result) - seeds - found
+    return (
+        f"Found {found:,} beyond the {_count(seeds, 'seed')}, in {_count(result.report.sources_used, 'source')}."
+        + f" {below:,} more {'is' if below == 1 else 'are'} below the cut-off." * bool(below)
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _some(names: Sequence[str], most: int) -> str:
+    return ", ".join(f'"{name}"' for name in names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def _parse_properties(ctx: click.Context, param: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    parts = [pair.rpartition("=") for pair in pairs]
+    if not all(column for column, _, _ in parts):
+        raise click.BadParameter("write it as ATTRIBUTE=PROPERTY, such as born=P569.")
+    return {column.strip(): target.strip() for column, _, target in parts}
+
+
+_OPTIONS = (
+    click.option(
+        "--format",
+        type=click.Choice([TABLE, *export.FORMATS], case_sensitive=False),
+        metavar="FORMAT",
+        help=f"One of {TABLE}, {', '.join(export.FORMATS)}. By default the ending of -o decides, else {TABLE}.",
+    ),
+    click.option("-o", "--output", "output_path", metavar="FILE", help="Write this file instead of printing."),
+    click.option("--label", default="", metavar="TEXT", help="spacy: the entity label. By default, --about."),
+    click.option("--infobox", default="Infobox", metavar="TEMPLATE", help='infobox: such as "Infobox film".'),
+    click.option(
+        "--property",
+        "properties",
+        multiple=True,
+        callback=_parse_properties,
+        metavar="ATTRIBUTE=P123",
+        help="quickstatements, mixnmatch: an attribute's Wikidata property. Repeat it for more.",
+    ),
+    click.option("--instance-of", default="", metavar="Q5", help="quickstatements, mixnmatch: the items' class."),
+    click.option("--label-language", "language", default="en", metavar="CODE", help="quickstatements: en by default."),
+    click.option("--create", is_flag=True, help="quickstatements: make items for entities checked as missing."),
+)
+
+
+def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the output options to a command, which receives them as `output`."""
+
+    @functools.wraps(function)
+    def with_output(*args: Any, format: str | None, output_path: str | None, **kwargs: Any) -> Any:
+        path = Path(output_path) if output_path and output_path != "-" else None
+        try:
+            options = export.ExportOptions(
+                **{each.name: kwargs.pop(each.name) for each in fields(export.ExportOptions)}
+            )
+            format = format or (export.format_of(path) if path else TABLE)
+        except SuchasError as error:
+            raise click.UsageError(str(error)) from error
+        return function(*args, output=Output(format, path, options), **kwargs)
+
+    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), with_output)

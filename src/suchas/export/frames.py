@@ -1,0 +1,43 @@
+"""Data frames, and Parquet. Attributes stay text, so that "01234" and "NA" stay what they are."""
+
+from __future__ import annotations
+
+import io
+from typing import TYPE_CHECKING
+
+from suchas.errors import require
+from suchas.export.options import ExportOptions
+from suchas.export.rows import Cell, wide_header, wide_rows
+from suchas.userfiles.layout import OWN_COLUMNS
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+
+    from suchas.result import Result
+
+
+def to_pandas(result: Result) -> pandas.DataFrame:
+    library = require("pandas", "pandas", "Result.to_pandas()")
+    return library.DataFrame(_rows(result), columns=wide_header(result)).astype(_types(result, "string"))
+
+
+def to_polars(result: Result) -> polars.DataFrame:
+    library = require("polars", "polars", "Result.to_polars()")
+    return library.DataFrame(_rows(result), schema=_types(result, str), orient="row")
+
+
+def parquet(result: Result, options: ExportOptions) -> bytes:
+    file = io.BytesIO()
+    to_polars(result).write_parquet(file)
+    return file.getvalue()
+
+
+def _rows(result: Result) -> list[list[Cell | None]]:
+    return [[None if cell == "" else cell for cell in row] for row in wide_rows(result)]
+
+
+def _types(result: Result, text: object) -> dict[str, object]:
+    header = wide_header(result)
+    own = dict(zip(OWN_COLUMNS, header[-len(OWN_COLUMNS) :], strict=True))
+    return dict.fromkeys(header, text) | {own["score"]: float, own["seed"]: bool}

@@ -1,0 +1,119 @@
+"""The text formats that any tool reads: CSV, TSV, JSON, Markdown, a list and spaCy's patterns."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from suchas.export import schema
+from suchas.export.controls import encode, encode_json, one_line
+from suchas.export.options import ExportOptions
+from suchas.export.rows import (
+    NO_EVIDENCE,
+    Cell,
+    cell_text,
+    claims,
+    has_wiki,
+    identifiers,
+    quote_address,
+    status_text,
+    web_evidence,
+    wide_header,
+    wide_rows,
+)
+from suchas.text.folding import words
+from suchas.userfiles.layout import LONG_COLUMNS, SCHEMA, guard
+
+if TYPE_CHECKING:
+    from suchas.result import Result
+
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$]")
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def wide_csv(result: Result, options: ExportOptions) -> bytes:
+    return _delimited(wide_header(result), wide_rows(result), ",")
+
+
+def wide_tsv(result: Result, options: ExportOptions) -> bytes:
+    return _delimited(wide_header(result), wide_rows(result), "\t")
+
+
+def long_csv(result: Result, options: ExportOptions) -> bytes:
+    rows = (
+        (entity.name, column, value.value, evidence.source, evidence.quote, evidence.retrieved)
+        for entity in result
+        for column, value in claims(entity, result.columns)
+        if not value.rival
+        for evidence in value.evidence or NO_EVIDENCE
+    )
+    return _delimited(LONG_COLUMNS, rows, ",")
+
+
+def _delimited(header: Sequence[str], rows: Iterable[Sequence[Cell]], delimiter: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter)  # with its own line end, it quotes cells that hold CR or LF
+    writer.writerow(map(guard, header))
+    writer.writerows([guard(cell) if isinstance(cell, str) else str(cell).lower() for cell in row] for row in rows)
+    return encode(text.getvalue().replace("\r\n", "\n"))
+
+
+def whole_json(result: Result, options: ExportOptions) -> bytes:
+    """An entity to a line: easy to read and to compare, and several times quicker to write than full indentation."""
+    fields = []
+    for name, value in schema.dump(result).items():
+        if name == "entities" and value:
+            fields.append('  "entities": [\n    ' + ",\n    ".join(map(_to_json, value)) + "\n  ]")
+        else:
+            fields.append(f'  "{name}": {_to_json(value)}')
+    return encode_json("{\n" + ",\n".join(fields) + "\n}\n")
+
+
+def json_lines(result: Result, options: ExportOptions) -> bytes:
+    return _lines({"schema": SCHEMA, **schema.dump_entity(entity)} for entity in result)
+
+
+def spacy_patterns(result: Result, options: ExportOptions) -> bytes:
+    # spaCy joins a label to an id with "||".
+    label = options.label.replace("|", "_") or "_".join(words(result.about)).upper() or "ENTITY"
+    return _lines(_patterns(result, label))
+
+
+def _patterns(result: Result, label: str) -> Iterator[dict[str, str]]:
+    taken = {entity.name for entity in result}  # spaCy would give a shared spelling to either entity
+    for entity, identifier in zip(result, identifiers(result), strict=True):
+        aliases = [alias for alias in dict.fromkeys(entity.aliases) if alias not in taken]
+        taken.update(aliases)
+        for spelling in (entity.name, *aliases):
+            yield {"label": label, "pattern": spelling, "id": identifier}
+
+
+def _lines(objects: Iterable[object]) -> bytes:
+    return encode_json("".join([_to_json(each) + "\n" for each in objects]))
+
+
+def names(result: Result, options: ExportOptions) -> bytes:
+    return encode("".join([one_line(entity.name) + "\n" for entity in result]))
+
+
+def markdown(result: Result, options: ExportOptions) -> bytes:
+    with_wiki = has_wiki(result)
+    header = ["name", *map(_markdown_text, result.columns), *["wiki"] * with_wiki, "score", "source"]
+    rows = [header, [*["---"] * (len(header) - 2), "---:", "---"]]
+    for entity in result:
+        cells = [entity.name, *[cell_text(entity, column) for column in result.columns]]
+        cells += [status_text(entity)] * with_wiki
+        if cited := web_evidence(entity.evidence):
+            source = f"<{quote_address(cited.source)}>"
+        else:
+            source = _markdown_text(entity.evidence[0].source) if entity.evidence else ""
+        rows.append([*map(_markdown_text, cells), "seed" if entity.seed else f"{entity.score:.2f}", source])
+    return encode("".join([f"| {' | '.join(row)} |\n" for row in rows]))
+
+
+def _markdown_text(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(lambda sign: "\\" + sign[0], one_line(text))

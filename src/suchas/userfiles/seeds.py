@@ -1,0 +1,125 @@
+"""Turn what a caller passes as examples into seeds."""
+
+from __future__ import annotations
+
+import datetime
+import numbers
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from suchas import limits
+from suchas.errors import LimitError, SuchasError
+from suchas.model import Seed
+from suchas.text.folding import key
+
+SeedLike = str | Mapping[str, Any] | Seed
+
+_EDGE = "\u200b\u2060\ufeff"  # invisible, but not white space to Python
+_ALIAS_COLUMN = re.compile(r"alias(es)?|aka|also known as|other names", re.IGNORECASE)
+
+
+def as_seeds(examples: Iterable[SeedLike]) -> list[Seed]:
+    """Seeds from names, mappings with a `name`, or a data frame. Repeats of a name become one seed."""
+    return distinct((as_seed(example) for example in _each(examples)), most=limits.SEEDS)
+
+
+def distinct(seeds: Iterable[Seed], most: int | None = None) -> list[Seed]:
+    """One seed for each name, in the first spelling, with the values and aliases of all its repeats."""
+    repeats: dict[str, list[Seed]] = {}
+    for seed in seeds:
+        repeats.setdefault(name_key(seed.name), []).append(seed)
+        if most is not None and len(repeats) > most:
+            raise LimitError(f"There are more than {most:,} seeds. Keep a sample of them; a few dozen are enough.")
+    return [group[0] if len(group) == 1 else _merge(group) for group in repeats.values()]
+
+
+def name_key(name: str) -> str:
+    """`key`, but names made of signs alone stay apart."""
+    return key(name) or name
+
+
+def as_seed(example: object) -> Seed:
+    if isinstance(example, Seed):
+        return _seed(example.name, example.attributes, example.aliases)
+    if isinstance(example, Mapping):
+        return _from_mapping(example)
+    if isinstance(example, str | numbers.Number):
+        return _seed(example, {}, ())
+    raise SuchasError(f'A seed is a name, or a mapping such as {{"name": "Ghana"}}, but one is {example!r:.80}.')
+
+
+def as_text(value: object) -> str:
+    """One value as the user would type it. None and NaN are empty."""
+    if isinstance(value, str):
+        return value.strip().strip(_EDGE).strip()
+    if value is None or str(value) in ("nan", "NaT", "<NA>"):
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"  # a spreadsheet shows 15 digits
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    if isinstance(value, Iterable):
+        raise SuchasError(f"A value is text, a number or a list of these, but one is {value!r:.80}. Flatten it.")
+    return str(value)
+
+
+def is_alias_column(column: str) -> bool:
+    return bool(_ALIAS_COLUMN.fullmatch(column))
+
+
+def _each(examples: Any) -> Iterable[object]:
+    """Iterating would give the letters of a name, the keys of a mapping and the columns of a data frame."""
+    if isinstance(examples, str | Mapping | Seed):
+        return [examples]
+    if hasattr(examples, "to_dicts"):
+        return examples.to_dicts()
+    if hasattr(examples, "iterrows"):
+        return examples.to_dict("records")
+    if not isinstance(examples, Iterable):
+        raise SuchasError(f'Seeds are a list, such as ["Ghana", "Kenya"], but these are {examples!r:.80}.')
+    return examples
+
+
+def _from_mapping(example: Mapping[Any, Any]) -> Seed:
+    fields = {as_text(column): value for column, value in example.items()}
+    column = "name" if "name" in fields else next((each for each in fields if each.lower() == "name"), None)
+    if column is None:
+        raise SuchasError(f'The seed {dict(example)!r:.80} has no "name". Put the thing\'s name under that key.')
+    name = fields.pop(column)
+    aliases = [alias for each in list(fields) if is_alias_column(each) for alias in _values(fields.pop(each))]
+    return _seed(name, fields, aliases)
+
+
+def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str]) -> Seed:
+    text, *others = _values(name) or ("",)
+    if not text:
+        raise SuchasError("One seed has an empty name. Name it or leave it out.")
+    if len(text) > limits.NAME_CHARS:
+        raise LimitError(
+            f'The name "{text[:40]}..." is longer than {limits.NAME_CHARS:,} characters. Give one name for each seed.'
+        )
+    return Seed(
+        " ".join(text.split()),
+        {column: _values(value) for column, value in attributes.items()},
+        _values([*others, *_values(aliases)]),
+    )
+
+
+def _values(value: object) -> tuple[str, ...]:
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        value = (value,)
+    return tuple(dict.fromkeys(filter(None, map(as_text, value))))
+
+
+def _merge(repeats: list[Seed]) -> Seed:
+    values: dict[str, dict[str, str]] = {}
+    for seed in repeats:
+        for column, texts in seed.attributes.items():
+            spellings = values.setdefault(column, {})
+            for text in texts:
+                spellings.setdefault(text.casefold(), text)
+    attributes = {column: tuple(spellings.values()) for column, spellings in values.items()}
+    return Seed(repeats[0].name, attributes, _values([alias for seed in repeats for alias in seed.aliases]))
