@@ -1,0 +1,1 @@
+"""Read HTML as a reader sees it: its visible text, its elements and its tables."""

@@ -1,0 +1,49 @@
+"""Say why a page that should hold a list shows none."""
+
+from __future__ import annotations
+
+import re
+
+from suchas.markup.page import read_page
+
+_LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer, navigation and footer included
+_MANY_TAGS = 1_500
+_WALL_WORDS = re.compile(
+    r"just a moment|checking (?:if the site|your browser)|attention required|access (?:to this page has been )?denied"
+    r"|verify(?:ing)? (?:that )?you(?: are|'re|’re) (?:a )?(?:human|not a (?:ro)?bot)|are you a (?:ro)?bot"
+    r"|unusual traffic|request (?:was )?(?:blocked|unsuccessful)|you have been blocked|pardon our interruption"
+    r"|(?:complete|solve) the (?:security check|captcha)|403 forbidden|making sure you.re not a bot",
+    re.IGNORECASE,
+)
+_WALL_MARKUP = re.compile(r"_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|px-captcha")
+_ASKS_FOR_SCRIPT = re.compile(
+    r"(?:enable|requires?|needs?|turn on|without) javascript|javascript (?:is |must be )?(?:required|disabled|enabled)"
+    r"|^loading\b.{0,30}$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_EMPTY_HOLDER = re.compile(
+    r"<(?:div|main)\b[^<>]{0,200}\bid=[\"']?(?:root|app|__next|__nuxt|list|results)\b[^<>]{0,200}>\s*</"
+    r"|<(?:tbody|app-root|(?:ul|ol|table)\b[^<>]{0,200}\bid=)[^<>]{0,200}>\s*</(?:tbody|app-root|ul|ol|table)",
+    re.IGNORECASE,
+)
+_FEWEST_ITEMS = 10
+
+
+def why_empty(html: str) -> str | None:
+    """A reason that starts "blocked" or "needs JavaScript", or None for a page with content of its own."""
+    if html.count("</") > _MANY_TAGS:
+        return None
+    page = read_page(html)
+    if len(page.text) > _LITTLE_TEXT:
+        return None
+    lines = page.text.count("\n")
+    has_list = page.tags.count("li") + page.tags.count("tr") >= 3 or lines >= 2 * _FEWEST_ITEMS
+    says_wall = _WALL_WORDS.search(f"{page.title}\n{page.text}") or _WALL_MARKUP.search(html)
+    if says_wall and (not has_list or _WALL_WORDS.match(page.title)):
+        return "blocked: the site sent a bot check in place of the page. Save it from your browser and pass the file"
+    if "<script" not in html.lower():
+        return None
+    hollow = _EMPTY_HOLDER.search(html) or _ASKS_FOR_SCRIPT.search(page.text)
+    if not page.text.strip() or (hollow and lines < _FEWEST_ITEMS and page.tags.count("td") < 3):
+        return "needs JavaScript: a script builds this page's content. Save it from your browser and pass the file"
+    return None

@@ -1,0 +1,54 @@
+"""Tell the elements whose text is no part of a name or value: sort keys, footnote marks, edit links."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+_HIDDEN_CLASSES = frozenset(
+    {"sortkey", "sort-key", "mw-editsection", "editsection", "mw-ref", "footnote-ref", "mw-cite-backlink"}
+    | {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "hidden", "d-none"}
+)
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+# Hidden rows, items and panels are what "show more" and tabs reveal, and a hidden cell still holds its column.
+_REVEALED = frozenset({"body", "tr", "td", "th", "li", "dt", "dd", "table", "tbody", "ul", "ol", "dl", "option"})
+_LONGEST_HIDDEN = 120
+_SHOWN_ON_WIDE_SCREENS = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
+_MARK = re.compile(r"(?:\s*(?:\[[^\]]{1,30}\]|\(\w{1,2}\)|[*†‡§¶#]+)[\s,]*)+")
+_BARE_MARK = re.compile(r"\d{1,2}(?:, ?\d{1,2})*\)?|[a-h]")
+_WORD_END = re.compile(r"(?:[^\W\d]{4}|[^\W\d]{2}[.)])$")
+
+
+@lru_cache(maxsize=4096)
+def _hides(classes: str) -> bool:
+    return not _HIDDEN_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
+
+
+def is_hidden(node: LexborNode, tag: str, classes: str, attributes: Mapping[str, str | None]) -> bool:
+    style = attributes.get("style")
+    if not ((classes and _hides(classes)) or (style and _HIDDEN_STYLE.search(style)) or "hidden" in attributes):
+        return False
+    return tag not in _REVEALED and _is_brief(node)
+
+
+def _is_brief(node: LexborNode) -> bool:
+    """Whether this is a scrap of text, as a sort key is, and not a panel or a card. Reads only a few nodes."""
+    size = 0
+    for seen, inner in enumerate(node.traverse(include_text=True)):
+        size += len((inner.text_content or "").strip())
+        if size > _LONGEST_HIDDEN or seen > 12 or inner.tag in ("li", "tr", "h2", "h3", "h4"):
+            return False
+    return True
+
+
+def is_footnote_mark(node: LexborNode, before: str) -> bool:
+    """Whether a <sup> after the text `before` is a mark. Those of "km2", "10^6" and "1st" are not."""
+    if not _is_brief(node):
+        return False
+    text = node.text().strip()
+    if _MARK.fullmatch(text) or "reference" in (node.attributes.get("class") or ""):
+        return True
+    return bool(node.css_first('a[href*="#"]') or (_BARE_MARK.fullmatch(text) and _WORD_END.search(before[-4:])))

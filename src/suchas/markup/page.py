@@ -1,0 +1,235 @@
+"""One walk over an HTML page, giving its visible text and where each element stands in that text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from suchas import limits
+from suchas.errors import LimitError
+from suchas.markup.hidden import is_footnote_mark, is_hidden
+from suchas.markup.nesting import refuse_deep_nesting, too_deep
+
+GAP = "\x1f"
+"""Stands where text of the source was dropped or added, so a true quote cannot cross it. It counts as white space."""
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+BLOCKS = HEADINGS | frozenset(
+    """address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset
+    figcaption figure footer form header hgroup hr legend li listing main menu nav ol optgroup option p pre section
+    select summary table tbody tfoot thead tr ul xmp""".split()  # noqa: SIM905
+)
+CELLS = frozenset({"td", "th"})
+
+_INLINE, _IMAGE, _SUP, _UNSEEN, _BLOCK, _PRE, _ROW, _ITEM, _CELL = range(9)
+_KINDS = (
+    dict.fromkeys(BLOCKS, _BLOCK)
+    | dict.fromkeys(("head", "script", "style", "template", "svg", "iframe", "textarea", "title", "rt", "rp"), _UNSEEN)
+    | dict.fromkeys(("noframes", "noembed", "-comment", None), _UNSEEN)
+    | dict.fromkeys(("pre", "xmp", "listing"), _PRE)
+    | dict.fromkeys(("li", "dd", "dt"), _ITEM)
+    | dict.fromkeys(CELLS, _CELL)
+    | {"img": _IMAGE, "sup": _SUP, "tr": _ROW}
+)
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
+_LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
+_COLUMN_GAP = re.compile(r"\s{2,}|\t")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The lists hold one entry for each element, in document order; an element is its index in them."""
+
+    title: str
+    text: str  # "\n" parts blocks and lines, "\t" the cells of a row and the columns of preformatted text
+    tags: list[str]
+    classes: list[str]
+    parents: list[int]  # -1 for the root
+    starts: list[int]  # offsets into `text`
+    ends: list[int]
+    afters: list[int]  # the first element that is not a descendant
+    links: dict[int, str] = field(default_factory=dict)
+    spans: dict[int, tuple[int, int]] = field(default_factory=dict)  # a cell's rowspan (0: to the end) and colspan
+    base: str = ""  # the address in <base>
+
+    def text_of(self, element: int) -> str:
+        """An element's text on one line; "" for element -1."""
+        return one_line(self.text[self.starts[element] : self.ends[element]]) if element >= 0 else ""
+
+    def children(self, element: int) -> list[int]:
+        found, child, afters = [], element + 1, self.afters
+        while child < afters[element]:
+            found.append(child)
+            child = afters[child]
+        return found
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.replace(GAP, "").split())
+
+
+def read_plain(text: str) -> Page:
+    """Plain text as a page of one preformatted element."""
+    lines = _preformatted(_INVISIBLE.sub("", text))
+    return Page("", lines, ["pre"], [""], [-1], [0], [len(lines)], [1])
+
+
+def read_page(html: str) -> Page:
+    if len(html) > limits.PAGE_BYTES:
+        raise LimitError(f"The page is larger than {limits.PAGE_BYTES // limits.MB} MB. Split it into smaller pages.")
+    refuse_deep_nesting(html)
+    tree = LexborHTMLParser(html)
+    head = tree.head
+    title, base = (head.css_first("title"), head.css_first("base[href]")) if head else (None, None)
+    return _walk(tree.body, one_line(title.text()) if title else "", (base and base.attributes["href"]) or "")
+
+
+def _preformatted(text: str) -> str:
+    return "\n".join(_COLUMN_GAP.sub("\t", line) for line in _LINE.findall(text.replace("\xa0", " ")))
+
+
+def _span(value: str | None, most: int) -> int:
+    digits = _LEADING_DIGITS.match(value or "")
+    return min(int(digits[1]), most) if digits else 1
+
+
+def _walk(node: LexborNode | None, title: str, base: str) -> Page:
+    """Every page of a corpus passes through this loop, so it is one function with its state in local variables.
+
+    A separator is always one character and the last of `parts`. It can therefore be replaced by a stronger one
+    without moving any offset.
+    """
+    tags: list[str] = []
+    classes: list[str] = []
+    parents: list[int] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    afters: list[int] = []
+    links: dict[int, str] = {}
+    spans: dict[int, tuple[int, int]] = {}
+    parts = [""]
+    stack: list[tuple[LexborNode, int, int]] = []
+    images: list[tuple[int, str]] = []  # those since the last text
+    separator, at, count, parent, preformatted = "\n", 0, 0, -1, 0
+    kind_of, add, nesting = _KINDS.get, parts.append, limits.NESTING
+    while True:
+        if node is None:
+            if not stack:
+                break
+            node, element, kind = stack.pop()
+            parent = parents[element]
+            if images and kind >= _ITEM and starts[element] == at:
+                shown = "\n".join(GAP + alt + GAP for image, alt in images if image > element)
+                if shown:
+                    add(shown)
+                    at, separator = at + len(shown), ""
+                    ends[element + 1 :] = [at] * (count - element - 1)
+                    images = []
+            end = at - 1 if separator else at
+            if end > ends[element]:
+                ends[element] = end
+            afters[element] = count
+            if kind >= _BLOCK and kind != _CELL:
+                preformatted -= kind == _PRE
+                if not separator:
+                    add("\n")
+                    at, separator = at + 1, "\n"
+                elif separator == " " or (separator == "\t" and starts[element] < at):
+                    parts[-1] = separator = "\n"
+            node = node.next if stack else None
+            continue
+        tag = node.tag
+        if tag == "-text":
+            raw = node.text_content or ""
+            if not raw.isascii():
+                raw = _INVISIBLE.sub("", raw)
+            text = raw if raw.isalnum() else _preformatted(raw) if preformatted else " ".join(raw.split())
+            if text != raw or preformatted:
+                lead = raw[: len(raw) - len(raw.lstrip())] if preformatted else raw[0].isspace() and " "
+                if lead and not separator:
+                    separator = _blank(lead)
+                    add(separator)
+                    at += 1
+                elif preformatted and lead and separator != "\n" and "\n" in lead:
+                    parts[-1] = separator = "\n"
+                if text:
+                    add(text)
+                    at, separator = at + len(text), ""
+                    if raw[-1].isspace():
+                        separator = _blank(raw[len(raw.rstrip()) :]) if preformatted else " "
+                        add(separator)
+                        at += 1
+            elif text:
+                add(text)
+                at, separator = at + len(text), ""
+            if images and text:
+                images = []
+            node = node.next
+            continue
+        kind = kind_of(tag, _INLINE)
+        if kind == _UNSEEN or tag is None:
+            node = node.next
+            continue
+        attributes = node.attributes
+        name = ""
+        if kind == _SUP or attributes:
+            name = attributes.get("class") or ""
+            maybe_hidden = name or "style" in attributes or "hidden" in attributes
+            if (maybe_hidden and is_hidden(node, tag, name, attributes)) or (
+                kind == _SUP and is_footnote_mark(node, parts[-1])
+            ):
+                if not separator:
+                    add(GAP)
+                    at += 1
+                elif at and not parts[-2].endswith(GAP):
+                    parts[-1:] = GAP, separator
+                    at += 1
+                    _move_on(starts, ends, at)
+                node = node.next
+                continue
+            if tag == "a":
+                if href := attributes.get("href"):
+                    links[count] = href
+            elif kind == _CELL:
+                if "rowspan" in attributes or "colspan" in attributes:
+                    rows = _span(attributes.get("rowspan"), limits.ROW_SPAN)
+                    spans[count] = (rows, _span(attributes.get("colspan"), limits.COLUMN_SPAN) or 1)
+            elif kind == _IMAGE and (alt := one_line(attributes.get("alt") or attributes.get("title") or "")):
+                images.append((count, alt))
+        if kind >= _BLOCK:
+            preformatted += kind == _PRE
+            wanted = "\t" if kind == _CELL and at > starts[parent] else "\n"
+            if not separator:
+                add(wanted)
+                at, separator = at + 1, wanted
+            elif separator == " " or wanted == "\t":
+                parts[-1] = separator = wanted
+        tags.append(tag)
+        classes.append(name)
+        parents.append(parent)
+        starts.append(at)
+        ends.append(at)
+        afters.append(0)
+        stack.append((node, count, kind))
+        if len(stack) > nesting:
+            raise too_deep()
+        parent = count
+        count += 1
+        node = node.first_child
+    return Page(title, "".join(parts), tags, classes, parents, starts, ends, afters, links, spans, base)
+
+
+def _blank(space: str) -> str:
+    """The one separator that a run of white space stands for."""
+    return "\n" if "\n" in space else " " if space == " " else "\t"
+
+
+def _move_on(starts: list[int], ends: list[int], at: int) -> None:
+    """A GAP went in before the last separator: the elements that began after that separator still do."""
+    element = len(starts) - 1
+    while element >= 0 and starts[element] == at - 1:
+        starts[element] = ends[element] = at
+        element -= 1

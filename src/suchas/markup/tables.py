@@ -1,0 +1,212 @@
+"""A page's data tables as grids: spans expanded, headers apart from the body."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from suchas import limits
+from suchas.errors import LimitError
+from suchas.markup.page import CELLS, Page
+
+_TOTAL = re.compile(
+    r"\W*(?:(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|итого|всего|[合总總][计計]|المجموع)"
+    r"\W*(?:\(.*\)|\d[\d\W]*\w*)?\W*",
+    re.IGNORECASE,
+)
+_NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*")
+_MOST_HEADER_ROWS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    element: int
+    caption: str
+    header: list[str]  # one for each column, "" where there is none
+    rows: list[list[int]]  # the body; each cell is its element, or -1
+    row_elements: list[int] = field(default_factory=list)  # each body row's <tr>
+    header_rows: list[list[int]] = field(default_factory=list)
+    sections: list[int] = field(default_factory=list)  # for each body row, the full-width cell above it, or -1
+
+
+def read_tables(page: Page) -> list[Table]:
+    """The data tables, in document order. One that only lays out other tables is left out."""
+    tables, room = [], limits.TABLE_CELLS
+    for element in [element for element, tag in enumerate(page.tags) if tag == "table"]:
+        if not is_layout(page, element):
+            table = read_table(page, element, room)
+            room -= len(table.rows) * len(table.header)
+            if table.rows:
+                tables.append(table)
+    return tables
+
+
+def is_layout(page: Page, table: int) -> bool:
+    """Whether nearly all of a table's text stands in tables inside it, and it has few rows of its own."""
+    inner, element, tags = 0, table + 1, page.tags
+    try:
+        while True:
+            element = tags.index("table", element, page.afters[table])
+            inner += page.ends[element] - page.starts[element]
+            element = page.afters[element]
+    except ValueError:
+        return inner > 0.8 * (page.ends[table] - page.starts[table]) and len(_row_elements(page, table)) < 5
+
+
+def read_table(page: Page, element: int, room: int = limits.TABLE_CELLS) -> Table:
+    row_elements = _row_elements(page, element)
+    grid = expand_spans(page, row_elements, room)
+    width = len(grid[0]) if grid else 0
+    captions = [page.text_of(child) for child in page.children(element)[:2] if page.tags[child] == "caption"]
+    filled = [(row, tr) for row, tr in zip(grid, row_elements, strict=True) if _has_text(page, row, tr)]
+    first = 0
+    while first < len(filled) - 1 and _is_banner(filled[first][0]):
+        first += 1
+    header_rows = _header_rows(page, filled[first:])
+    if header_rows:
+        captions += [page.text_of(row[0]) for row, _ in filled[:first]]
+        filled = filled[first + len(header_rows) :]
+    table = Table(element, " ".join(captions), _join_header(page, header_rows, width), [], [], header_rows)
+    _fill_body(page, table, filled)
+    return table
+
+
+def _row_elements(page: Page, table: int) -> list[int]:
+    groups = (page.children(child) if page.tags[child] != "tr" else [child] for child in page.children(table))
+    return [row for group in groups for row in group if page.tags[row] == "tr"]
+
+
+def expand_spans(page: Page, row_elements: list[int], room: int = limits.TABLE_CELLS) -> list[list[int]]:
+    """A rectangular grid in which a cell stands in every slot that it covers, as browsers place it."""
+    grid: list[list[int]] = []
+    hanging: dict[int, tuple[int, int]] = {}  # column -> the cell from above, and the row before which it ends
+    tags, spans, group, width = page.tags, page.spans, -1, 0
+    for number, tr in enumerate(row_elements):
+        if hanging:
+            same_group = page.parents[tr] == group
+            hanging = {column: held for column, held in hanging.items() if same_group and held[1] > number}
+        group = page.parents[tr]
+        row = [cell for cell in page.children(tr) if tags[cell] in CELLS]
+        if hanging or (spans and not spans.keys().isdisjoint(row)):
+            row = _place(row, spans, hanging, number, room // len(row_elements))
+        width = max(width, len(row))
+        if width * len(row_elements) > room:
+            raise _too_many_cells()
+        grid.append(row)
+    # A colspan that overshoots adds columns in which no cell begins.
+    used = 1 + max((row.index(row[-1]) for row in grid if row), default=-1)
+    return [row if len(row) == used else row[:used] + [-1] * (used - len(row)) for row in grid]
+
+
+def _too_many_cells() -> LimitError:
+    return LimitError(f"The page's tables have more than {limits.TABLE_CELLS:,} cells. Split it into smaller pages.")
+
+
+def _place(
+    cells: list[int], spans: dict[int, tuple[int, int]], hanging: dict[int, tuple[int, int]], number: int, widest: int
+) -> list[int]:
+    row: list[int] = []
+    for cell in cells:
+        while len(row) in hanging:
+            row.append(hanging[len(row)][0])
+        rows, columns = spans.get(cell, (1, 1))
+        for _ in range(columns):
+            if len(row) in hanging:
+                break
+            if rows != 1:
+                hanging[len(row)] = (cell, number + (rows or limits.TABLE_CELLS))
+            row.append(cell)
+        if len(row) > widest:
+            raise _too_many_cells()
+    row += [hanging.get(column, (-1, 0))[0] for column in range(len(row), max(hanging, default=-1) + 1)]
+    return row
+
+
+def _has_text(page: Page, row: list[int], tr: int) -> bool:
+    return page.ends[tr] > page.starts[tr] and bool(row)
+
+
+def _is_banner(row: list[int]) -> bool:
+    """One cell across a row of several columns."""
+    return len(row) > 1 and row[0] == row[1] and all(cell in (row[0], -1) for cell in row)
+
+
+def _all_marked(page: Page, row: list[int], tr: int) -> bool:
+    tags = page.tags
+    if tags[page.parents[tr]] == "thead":
+        return True
+    return all(cell < 0 or tags[cell] == "th" or page.starts[cell] == page.ends[cell] for cell in row)
+
+
+def _is_bold(page: Page, cell: int) -> bool:
+    inner = range(cell + 1, min(page.afters[cell], cell + 5))
+    whole = page.ends[cell] - page.starts[cell] - 1
+    return page.tags[cell] == "th" or any(
+        page.tags[element] in ("b", "strong") and page.ends[element] - page.starts[element] >= whole
+        for element in inner
+    )
+
+
+def _header_rows(page: Page, rows: list[tuple[list[int], int]]) -> list[list[int]]:
+    marked: list[list[int]] = []
+    for row, tr in rows[: _MOST_HEADER_ROWS + 1]:
+        if not _all_marked(page, row, tr) or _is_banner(row):
+            break
+        marked.append(row)
+    if len(marked) == len(rows) or len(marked) > _MOST_HEADER_ROWS:  # every cell is a <th>
+        return marked[:1] if len(rows) > 1 else []
+    if not marked and len(rows) > 2 and _looks_like_header(page, [row for row, _ in rows[:6]]):
+        return [rows[0][0]]
+    return marked
+
+
+def _looks_like_header(page: Page, rows: list[list[int]]) -> bool:
+    """An unmarked first row is a header if it alone is bold, or holds words above columns of numbers."""
+    first, *rest = ([cell for cell in row if cell >= 0 and page.ends[cell] > page.starts[cell]] for row in rows)
+    if len(rows[0]) < 2 or len(set(first)) < 2:
+        return False
+    if all(_is_bold(page, cell) for cell in first):
+        return not all(_is_bold(page, cell) for row in rest[-2:] for cell in row)
+    if any(_NUMERIC.fullmatch(page.text_of(cell)) for cell in first):
+        return False
+    return any(
+        any(map(str.isalpha, top := page.text_of(column[0])))
+        and not any(map(str.isdigit, top))
+        and all(_NUMERIC.fullmatch(page.text_of(cell)) for cell in column[1:])
+        for column in zip(*rows, strict=True)
+    )
+
+
+def _join_header(page: Page, header_rows: list[list[int]], width: int) -> list[str]:
+    columns = ((page.text_of(row[column]) for row in header_rows) for column in range(width))
+    return [" ".join(text for text in dict.fromkeys(texts) if text) for texts in columns]
+
+
+def _fill_body(page: Page, table: Table, rows: list[tuple[list[int], int]]) -> None:
+    text, starts, ends = page.text, page.starts, page.ends
+    headers = {tuple(map(page.text_of, row)) for row in table.header_rows}
+    openings = {texts[0] for texts in headers}
+    mostly_marked = sum(_all_marked(page, row, tr) for row, tr in rows[:9]) > min(len(rows), 9) / 2
+    section = -1
+    for row, tr in rows:
+        if _is_banner(row):
+            section = row[0]
+            continue
+        if page.text_of(row[0]) in openings and tuple(map(page.text_of, row)) in headers:
+            continue
+        if not mostly_marked and len(row) > 1 and page.tags[row[-1]] == "th" and _all_marked(page, row, tr):
+            continue
+        if _TOTAL.match(text, starts[tr], min(ends[tr], starts[tr] + 20)) and _is_total(page, row, tr, rows[-1][1]):
+            continue
+        table.rows.append(row)
+        table.row_elements.append(tr)
+        table.sections.append(section)
+
+
+def _is_total(page: Page, row: list[int], tr: int, last: int) -> bool:
+    """A total stands last, stands out, or has only figures beside it. A firm named Total has words beside it."""
+    cells = [cell for cell in dict.fromkeys(row) if page.text_of(cell)]
+    if not cells or not _TOTAL.fullmatch(page.text_of(cells[0])):
+        return False
+    figures = all(_NUMERIC.fullmatch(page.text_of(cell)) for cell in cells[1:])
+    return figures or tr == last or cells[0] in page.spans or page.tags[page.parents[tr]] == "tfoot"

@@ -1,0 +1,87 @@
+"""The spellings under which one name appears (Bing et al. 2013, section 5)."""
+
+from __future__ import annotations
+
+import re
+
+from suchas.text.folding import key, words
+
+_QUALIFIER = re.compile(r"(?<=\S)(?:\s+\([^()]*\)|\s*（[^（）]*）)\s*$")
+_INVERTED = re.compile(r"([^,\d]+), ?([^,\d]+)")
+_SUFFIXES = frozenset({"jr", "sr", "inc", "ltd", "llc"})
+_NUMERAL = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})|.*\d.*")
+_LINKING_WORDS = frozenset({"the", "a", "an", "of", "and", "in", "on", "to", "for", "at"})
+_MOST_PERSON_WORDS = 4
+
+
+def strip_qualifier(name: str) -> str:
+    """`name` without a closing remark in brackets: "Scat Cats (film)" gives "Scat Cats"."""
+    return _QUALIFIER.sub("", name).strip() if name.rstrip().endswith((")", "）")) else name.strip()
+
+
+def natural_order(name: str) -> str:
+    """ "Curie, Marie" gives "Marie Curie", and "Hague, The" gives "The Hague". Any other name is unchanged."""
+    inverted = _INVERTED.fullmatch(name) if "," in name else None
+    if not inverted or key(inverted[2]) in _SUFFIXES:
+        return name
+    return f"{inverted[2].strip()} {inverted[1].strip()}"
+
+
+def variants(name: str) -> list[str]:
+    """Spellings to search for, the surest first. They differ by more than case, accents and punctuation."""
+    bare = strip_qualifier(name)
+    natural = natural_order(bare)
+    found = [name, bare, natural]
+    parts = natural.split()
+    if len(parts) > 1 and parts[0].lower() in ("the", "a", "an"):
+        found.append(f"{' '.join(parts[1:])}, {parts[0]}")
+    elif _may_be_person(parts):
+        first, *middle, last = parts
+        initials = " ".join(f"{part[0]}." for part in parts[:-1])
+        found.append(f"{last}, {' '.join(parts[:-1])}")
+        if middle and len(words(first)[0]) > 1:
+            found += [f"{first} {initials[3:]} {last}", f"{first} {last}", f"{last}, {first}"]
+        found += [f"{initials} {last}", f"{first[0]}. {last}", f"{last}, {initials}"]
+    distinct: dict[str, str] = {}
+    for spelling in found:
+        distinct.setdefault(key(spelling), spelling)
+    return list(distinct.values())
+
+
+def _may_be_person(parts: list[str]) -> bool:
+    if not 2 <= len(parts) <= _MOST_PERSON_WORDS or not all(part[0].isalpha() and words(part) for part in parts):
+        return False
+    last = key(parts[-1])
+    if last in _SUFFIXES or len(last) < 2 or _NUMERAL.fullmatch(last):
+        return False
+    return not any(part.lower() in _LINKING_WORDS for part in parts)
+
+
+def same_name(a: str, b: str) -> bool:
+    """Whether two spellings can be one name. "Niger" is not "Nigeria", nor "Mercury (planet)" "Mercury (god)"."""
+    if not (key_a := key(a)) or not (key_b := key(b)):
+        return a.strip() == b.strip()
+    if key_a == key_b:
+        return True
+    bare_a, bare_b = strip_qualifier(a), strip_qualifier(b)
+    if bare_a != a.strip() and bare_b != b.strip():
+        return False
+    natural_a, natural_b = natural_order(bare_a), natural_order(bare_b)
+    if not {key(bare_a), key(natural_a)}.isdisjoint((key(bare_b), key(natural_b))):
+        return True
+    parts_a, parts_b = (name.replace(".", ". ").split() for name in (natural_a, natural_b))
+    return _may_be_person(parts_a) and _may_be_person(parts_b) and _same_person(parts_a, parts_b)
+
+
+def _same_person(a: list[str], b: list[str]) -> bool:
+    """One surname, given names that agree or are initials, and middle names that agree or are absent on one side."""
+    (first_a, *middle_a, last_a), (first_b, *middle_b, last_b) = map(key, a), map(key, b)
+    if last_a != last_b or not _abbreviates(first_a, first_b):
+        return False
+    if not middle_a or not middle_b:
+        return True
+    return len(middle_a) == len(middle_b) and all(map(_abbreviates, middle_a, middle_b))
+
+
+def _abbreviates(a: str, b: str) -> bool:
+    return a == b or (min(len(a), len(b)) == 1 and a[:1] == b[:1])

@@ -1,0 +1,99 @@
+"""Attribute values: their normal form, when two are the same, and how several in one field come apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import TypeVar
+
+from suchas.text.dates import Date, Order, date_readings
+from suchas.text.names import same_name
+from suchas.text.numbers import number_readings
+
+_Convention = TypeVar("_Convention")
+_DIGIT = re.compile(r"\d")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|“[^“”]*”|\"[^\"]*\"")
+_DATE_COMMA = re.compile(r"[^\W\d]\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|[^\W\d], \d{4}\b|day, (?=\w+ \w)")
+_SUFFIX = r"(?!(?:Jr|Sr|Inc|Ltd|LLC|II|III|The|D\.C)\b\.?(?:$|[,;]| and ))"
+_JOIN = re.compile(rf"\s*[\n\t;；、，،•]\s*(?:and )?|,\s+(?:and |& )?{_SUFFIX}(?<!, (?=and ))| [/|·] ")
+_AND = re.compile(r" (?:and|&) ")
+
+
+def normalise(text: str) -> str:
+    """An ISO date at the precision given, or a number in plain digits, where that is certain; else `text`."""
+    return normalise_column([text])[0]
+
+
+def normalise_column(texts: Sequence[str]) -> list[str]:
+    """Normalise values that follow one convention, so that "25/3/2005" settles how to read "3/4/2005"."""
+    tidy = {text: " ".join(text.split()) for text in texts if _DIGIT.search(text)}
+    numbers = {text: found for text, plain in tidy.items() if (found := number_readings(plain))}
+    dates = {text: days for text, plain in tidy.items() if text not in numbers and (days := date_readings(plain))}
+    mark, order = _settled(numbers.values()), _settled(found for found in dates.values() if None not in found)
+    # "53,2" alone may be two numbers, so a decimal comma needs a second witness.
+    if mark == "," and len(numbers) == 1 and not any("." in text for text in numbers):
+        mark = None
+    normal = {text: _certain_number(found, mark, text) for text, found in numbers.items()}
+    normal |= {text: _certain_date(found, order) for text, found in dates.items()}
+    return [normal.get(text) or text for text in texts]
+
+
+def _settled(readings: Iterable[Mapping[_Convention, object]]) -> _Convention | None:
+    """The one convention that can read every value, if there is just one."""
+    shared: set[_Convention] | None = None
+    for found in readings:
+        shared = set(found) if shared is None else shared & found.keys()
+    return shared.pop() if shared and len(shared) == 1 else None
+
+
+def _certain_number(readings: Mapping[str, str], mark: str | None, text: str) -> str | None:
+    if mark is not None:
+        return readings[mark]
+    values = set(readings.values())
+    return values.pop() if len(values) == 1 and ("." in readings or "." in text) else None
+
+
+def _certain_date(readings: Mapping[Order | None, Date], order: Order | None) -> str | None:
+    dates = {readings[order]} if order in readings else set(readings.values())
+    date = dates.pop()
+    return date.iso() if not dates and date.year >= 100 else None
+
+
+def same_value(a: str, b: str) -> bool:
+    """Whether two spellings can be one value: a date or a number under some reading, or a name by its variants."""
+    a, b = " ".join(a.split()), " ".join(b.split())
+    if a == b:
+        return True
+    if _DIGIT.search(a) and _DIGIT.search(b):
+        if (numbers_a := number_readings(a)) and (numbers_b := number_readings(b)):
+            return not set(map(Decimal, numbers_a.values())).isdisjoint(map(Decimal, numbers_b.values()))
+        if (dates_a := date_readings(a)) and (dates_b := date_readings(b)):
+            return any(one.agrees(other) for one in dates_a.values() for other in dates_b.values())
+        if _decimals(a) != _decimals(b):  # folding would make "1.5 km" of "15 km"
+            return False
+    return same_name(a, b)
+
+
+def _decimals(text: str) -> list[str]:
+    return re.findall(r"(?<=\d)[.,](\d\d?)\b", text)
+
+
+def split_values(text: str, *, at_and: bool = True) -> list[str]:
+    """The several values of one field, each a part of `text`. Dates, numbers and brackets stay whole.
+
+    Without `at_and`, "Trinidad and Tobago" stays whole too, and "and" parts only the end of a longer list.
+    """
+    masked = _DATE_COMMA.sub(_mask, _BRACKETED.sub(_mask, text))
+    cuts = [join.span() for join in _JOIN.finditer(masked)]
+    last_start = cuts[-1][1] if cuts else 0
+    closes_list = bool(cuts) and masked[slice(*cuts[-1])] == ", "
+    if at_and or closes_list:
+        cuts = sorted(cuts + [join.span() for join in _AND.finditer(masked, 0 if at_and else last_start)])
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    parts = (text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [part for part in parts if part]
+
+
+def _mask(found: re.Match[str]) -> str:
+    return "_" * len(found[0])
