@@ -1,0 +1,130 @@
+"""The words that say what each list is a list of: its header, caption, heading and title."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.index.groups import Columns, Groups, tagged
+from suchas.index.layout import Elements
+from suchas.index.ragged import pointers, spread
+from suchas.index.readings import Lists
+from suchas.index.schema import Cue, ListKind
+from suchas.text.tokens import Mark, Tokens, Word, mix, tokenise_each
+
+_LABEL_WORDS = 12
+_LEAD_IN_WORDS = 4
+_NEIGHBOURS = 6
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Where each list's labels stand, as spans of words, and the table column that it belongs to."""
+
+    spans: dict[Cue, tuple[np.ndarray, np.ndarray]]
+    column: np.ndarray
+
+    def take(self, lists: np.ndarray) -> Labels:
+        return Labels(
+            {cue: (first[lists], last[lists]) for cue, (first, last) in self.spans.items()}, self.column[lists]
+        )
+
+
+def find_labels(
+    tokens: Tokens,
+    elements: Elements,
+    columns: Columns,
+    groups: Groups,
+    lists: Lists,
+    titles: tuple[np.ndarray, np.ndarray],
+) -> Labels:
+    start, element = groups.first[lists.item], groups.element[lists.item]
+    doc = np.searchsorted(titles[0], start, "right") - 1
+    body = titles[1][doc]
+    breaks = np.append(np.flatnonzero(tokens.has(Mark.LINE | Mark.CELL)), len(tokens))
+    column = columns.of_element[element]
+    unheaded = np.array([not header for header in columns.headers])[column]
+    spans = {
+        Cue.HEADER: _lead_in(tokens, breaks, start, body, groups.kind[lists.item] == ListKind.SERIES, unheaded),
+        Cue.CAPTION: _caption(tokens, elements, breaks, element),
+        Cue.HEADING: _heading(tokens, elements, start, body),
+        Cue.TITLE: (titles[0][doc], body),
+    }
+    return Labels(
+        {cue: (first, np.minimum(last, first + _LABEL_WORDS)) for cue, (first, last) in spans.items()}, column
+    )
+
+
+def _lead_in(
+    tokens: Tokens, breaks: np.ndarray, start: np.ndarray, body: np.ndarray, series: np.ndarray, wanted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The end of the line or cell before a list, or the words of the sentence that lead up to a series."""
+    sentences = np.flatnonzero(tokens.has(Mark.SENTENCE))
+    sentence = sentences[np.searchsorted(sentences, start, "right") - 1]
+    line = breaks[np.maximum(np.searchsorted(breaks, start) - 1, 0)]
+    first = np.where(series, np.maximum(sentence, start - _LEAD_IN_WORDS), np.maximum(line, start - _LABEL_WORDS))
+    return np.where(wanted, np.minimum(np.maximum(first, body), start), start), start
+
+
+def _caption(
+    tokens: Tokens, elements: Elements, breaks: np.ndarray, element: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The first line of the table around a list where that line is one cell: a caption, or a box's title."""
+    table = np.flatnonzero(tagged(elements, "table") & (elements.ends > elements.starts))
+    first = np.minimum(np.searchsorted(tokens.starts, elements.starts[table]), len(tokens) - 1)
+    # A box's title may follow a few one-letter links.
+    for _ in range(3):
+        first = np.minimum(first + ((tokens.ends - tokens.starts)[first] == 1), len(tokens) - 1)
+    last = breaks[np.searchsorted(breaks, first, "right")]
+    titled = np.append(tokens.has(Mark.LINE), True)[last] & (last - first <= _LABEL_WORDS)
+    span = np.zeros((2, len(elements.parents)), np.int64)
+    span[:, table[titled]] = first[titled], last[titled]
+    found, ancestor = np.zeros((2, len(element)), np.int64), element
+    for _ in range(14):
+        ancestor = elements.parents[ancestor]
+        found = np.where(span[1, ancestor] > 0, span[:, ancestor], found)
+    return found[0], found[1]
+
+
+def _heading(tokens: Tokens, elements: Elements, start: np.ndarray, body: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    heading = tagged(elements, "h1 h2 h3 h4 h5 h6")
+    first, last = (np.append(0, ends) for ends in tokens.within(elements.starts[heading], elements.ends[heading]))
+    nearest = np.maximum(np.searchsorted(first, start) - 1, 0)
+    return first[nearest], np.where(first[nearest] >= body, last[nearest], first[nearest])
+
+
+def label_hashes(tokens: Tokens, labels: Labels, cue: Cue) -> np.ndarray:
+    return tokens.hash(*labels.spans[cue])
+
+
+def find_cues(tokens: Tokens, columns: Columns, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """Every cue of every list, as (list, hash)."""
+    headers, first, last = tokenise_each(columns.headers)
+    header_hashes = headers.hash(first, last)
+    whole = np.where(
+        header_hashes[labels.column] > 0, header_hashes[labels.column], label_hashes(tokens, labels, Cue.HEADER)
+    )
+    words = {cue: _content_words(tokens, *span) for cue, span in labels.spans.items()}
+    found = [(owner, cue.of(word)) for cue, (owner, word) in words.items()]
+    owner, word = _content_words(headers, first[labels.column], last[labels.column])
+    found.append((owner, Cue.HEADER.of(word)))
+    for owner, word in (words[Cue.HEADING], words[Cue.TITLE], words[Cue.CAPTION]):
+        headed = labels.column[owner] > 0
+        found.append((owner[headed], Cue.CROSSED.of(mix(word[headed], whole[owner[headed]]))))
+    owner, beside = _beside(columns, labels.column)
+    found.append((owner, Cue.BESIDE.of(mix(header_hashes[beside], whole[owner]))))
+    return np.concatenate([owner for owner, _ in found]), np.concatenate([hashes for _, hashes in found])
+
+
+def _content_words(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    owner, word = spread(first, last)
+    kept = ~tokens.is_a(Word.FUNCTION_WORDS)[word]
+    return owner[kept], tokens.words[word[kept]]
+
+
+def _beside(columns: Columns, column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    bounds = pointers(np.bincount(columns.table + 1))
+    table = columns.table[column] + 1
+    owner, other = spread(bounds[table], np.minimum(bounds[table + 1], bounds[table] + _NEIGHBOURS))
+    return owner[other != column[owner]], other[other != column[owner]]

@@ -1,0 +1,138 @@
+"""Lay a shard's documents end to end as one text, with their elements and tables as arrays over it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from suchas.errors import SuchasError
+from suchas.index.schema import DocKind
+from suchas.markup.page import Page, read_page
+from suchas.markup.tables import Table, read_tables
+from suchas.model import Document, OnSkip, Skipped
+from suchas.text.tokens import stable_hash
+
+label_hash = lru_cache(maxsize=1 << 16)(stable_hash)
+
+_COLUMN_GAP = re.compile(r"  +")
+_WRAPPED = re.compile(r"\n(?<=[^\n\t]{50}\n)(?=[a-z])")
+_SECOND_LEVELS = frozenset({"ac", "co", "com", "edu", "gov", "net", "org"})
+
+
+@dataclass(frozen=True)
+class Elements:
+    """Every element of every page. Number 0 stands for "none", and is its own parent."""
+
+    tags: np.ndarray  # label hashes
+    classes: np.ndarray
+    parents: np.ndarray
+    starts: np.ndarray  # character offsets
+    ends: np.ndarray
+
+
+@dataclass(frozen=True)
+class Grid:
+    element: int
+    header: list[str]
+    cells: np.ndarray  # elements, rows by columns
+
+
+@dataclass
+class Layout:
+    """Each document is a line with its title, then its text."""
+
+    documents: list[Document] = field(default_factory=list)
+    kinds: list[DocKind] = field(default_factory=list)
+    starts: list[int] = field(default_factory=lambda: [0])
+    body_starts: list[int] = field(default_factory=list)
+    fingerprints: list[int] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    _texts: list[str] = field(default_factory=list)
+    _elements: list[tuple[np.ndarray, ...]] = field(default_factory=list)
+    _element_count: int = 1
+
+    def text(self) -> str:
+        return "".join(self._texts)
+
+    def elements(self) -> Elements:
+        none = (np.zeros(1, np.uint64),) * 2 + (np.zeros(1, np.int64),) * 3
+        return Elements(*(np.concatenate(column) for column in zip(none, *self._elements, strict=True)))
+
+    def add(self, document: Document) -> None:
+        if document.format == "html":
+            page = read_page(document.content)
+            tables = read_tables(page)
+            self._add_text(replace(document, title=document.title or page.title), page.text)
+            self._add_elements(page, tables)
+        else:
+            self._add_text(document, _plain(document.content) if document.format == "text" else document.content)
+
+    def _add_text(self, document: Document, body: str) -> None:
+        title = " ".join(document.title.split()) + "\n"
+        kind = DocKind.WIKI if document.wiki else DocKind[document.format.upper()]
+        self.documents.append(document)
+        self.kinds.append(kind)
+        self._texts.append(f"{title}{body}\n")
+        self.body_starts.append(self.starts[-1] + len(title))
+        self.starts.append(self.starts[-1] + len(self._texts[-1]))
+        self.fingerprints.append(stable_hash(body))
+
+    def _add_elements(self, page: Page, tables: list[Table]) -> None:
+        base, offset = self._element_count, self.body_starts[-1]
+        parents = np.array(page.parents, np.int64)
+        self._elements.append(
+            (
+                np.fromiter(map(label_hash, page.tags), np.uint64, len(parents)),
+                np.fromiter(map(label_hash, page.classes), np.uint64, len(parents)),
+                np.where(parents < 0, 0, parents + base),
+                np.array(page.starts, np.int64) + offset,
+                np.array(page.ends, np.int64) + offset,
+            )
+        )
+        self._element_count += len(parents)
+        for table in tables:
+            cells = np.array(table.rows, np.int64).reshape(len(table.rows), len(table.header))
+            self.grids.append(Grid(table.element + base, table.header, np.where(cells < 0, 0, cells + base)))
+
+
+def lay_out(documents: Iterable[Document], on_skip: OnSkip) -> Layout:
+    layout = Layout()
+    for document in documents:
+        try:
+            layout.add(document)
+        except SuchasError as error:
+            on_skip(Skipped(document.source, str(error)))
+    return layout
+
+
+def _plain(text: str) -> str:
+    """Plain text as a page's text is: columns parted by tabs, and a wrapped sentence on one line."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _WRAPPED.sub(" ", _COLUMN_GAP.sub(_column_gap, text) if "  " in text else text)
+
+
+def _column_gap(gap: re.Match[str]) -> str:
+    after_sentence = len(gap[0]) == 2 and gap.string[gap.start() - 1] in ".!?"
+    return " " if after_sentence else "\t"
+
+
+def site_of(source: str) -> str:
+    """What the pages of one publisher share. A local file is a site of its own."""
+    return _domain(source.split("/", 3)[2]) if source.startswith(("http://", "https://")) else source
+
+
+@lru_cache(maxsize=1 << 12)
+def _domain(authority: str) -> str:
+    try:
+        labels = (urlsplit(f"//{authority}").hostname or "").split(".")
+    except ValueError:
+        return authority
+    if labels[-1].isdigit() or len(labels) < 2:
+        return authority
+    return ".".join(labels[-3:] if labels[-2] in _SECOND_LEVELS else labels[-2:])

@@ -1,0 +1,26 @@
+"""The closed word classes that stand in for a tagger. English but for the particles of names."""
+
+ARTICLES = "a an the"
+COPULAS = "is was are were"
+CONJUNCTIONS = "and or"
+# Words that may stand between the capitalised words of one title.
+CONNECTORS = "of the and in on for to a an at with from by upon s"
+PARTICLES = "de del della der den di da das dos do du van von bin ibn al el la le les ten ter y af av zu"
+ABBREVIATIONS = "mr mrs ms dr prof st mt ft jr sr sgt lt col gen capt gov sen rev no vs inc ltd co corp bros"
+MONTHS = """january february march april may june july august september october november december
+jan feb mar apr jun jul aug sep sept oct nov dec"""
+FUNCTION_WORDS = f"""{ARTICLES} {COPULAS} {CONJUNCTIONS} {CONNECTORS}
+about above across after again against all along already also although always am among another any anyone anything
+around as be because been before behind being below beside besides between beyond both but can cannot could despite
+did does doing done down during each either else especially etc even ever every everything few further had has have
+having he hence her here hers herself him himself his how however i if into it its itself just least less like many
+may me might more most much must my near neither never nor not nothing now off often once one only onto other others
+our out over own per perhaps quite rather same several shall she should since so some something sometimes still such
+than that their them themselves then there therefore these they this those though through throughout thus together too
+toward towards under unless unlike until up us very via we well what when where whereas whether which while who whom
+whose why will within without would yet you your two three four five six seven eight nine ten
+t d m don doesn didn isn wasn couldn wouldn ive youre theyre
+became become becomes began brought came come comes contain contains found gave get gets give given gives go goes gone got
+held include includes including keep kept knew know known led made make makes making need needs prefer said saw say says
+see seem seems seen sent show shown shows take taken takes taking think thought told took try use uses using want wants
+went won wrote written born grew grow grown grows sold sell sells buy buys bought eat eats ate"""
