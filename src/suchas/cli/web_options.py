@@ -17,7 +17,7 @@ _OPTIONS = (
         help="Who searches the web. Default: the one that is configured, else Wikipedia's search.",
     ),
     click.option("--contact", metavar="EMAIL|URL", help="How site owners can reach you; sent in the User-Agent."),
-    click.option("--language", metavar="CODE", help="Which Wikipedia to search. Default: en."),
+    click.option("--search-language", metavar="CODE", help="Which Wikipedia to search. Default: en."),
     click.option(
         "--max-hits",
         type=click.IntRange(min=1),
@@ -46,15 +46,17 @@ _OPTIONS = (
     click.option("--refresh", is_flag=True, help="Fetch again what is in the cache."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
 )
-_SETTINGS = ("provider", "contact", "language", "max_hits", "next_pages", "timeout", "allow_networks", "refresh")
+_SETTINGS = ("provider", "contact", "max_hits", "next_pages", "timeout", "allow_networks", "refresh")
 
 
 def web_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the web flags to a command, which receives them as `web: WebSettings`."""
 
     @wraps(command)
-    def with_settings(*arguments: Any, no_cache: bool, **options: Any) -> Any:
+    def with_settings(*arguments: Any, search_language: str | None, no_cache: bool, **options: Any) -> Any:
         given = {name: value for name in _SETTINGS if (value := options.pop(name)) not in (None, ())}
+        if search_language:
+            given["language"] = search_language
         if no_cache:
             given["cache"] = None
         return command(*arguments, web=WebSettings(**given), **options)

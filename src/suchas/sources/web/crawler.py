@@ -1,0 +1,185 @@
+"""Gets one page politely: robots.txt (RFC 9309), a rate for each host, Retry-After and the cache."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from dataclasses import astuple, dataclass, field
+from datetime import UTC, datetime
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from protego import Protego
+from w3lib.encoding import html_to_unicode
+
+from suchas.model import Document
+from suchas.sources.web.addresses import FetchError, Guard, PrivateAddressError, UnreachableError, canonical, host_of
+from suchas.sources.web.cache import DAY, HOUR, Cache
+from suchas.sources.web.settings import WebSettings
+from suchas.sources.web.transport import Reply, TimedOutError, exchange
+
+_AGENT = "suchas"
+_ACCEPT = "text/html,application/xhtml+xml,text/plain;q=0.5"
+_PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml", "text/plain", ""})
+_BLOCKED = frozenset({401, 402, 403, 407, 451, 999})
+_MAX_REDIRECTS = 8
+_RETRIES = 2
+_LONGEST_WAIT = 60.0
+_TIME_OUTS = 2  # in a row, before a host is given up
+_ROBOTS_BYTES = 512 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    """What the cache keeps of one address: a page, a redirect or a failure."""
+
+    text: str = ""
+    is_html: bool = True
+    retrieved: str = ""
+    location: str = ""
+    failure: str = ""
+
+
+@dataclass
+class _Host:
+    turn: threading.Lock = field(default_factory=threading.Lock)  # one request at a time
+    ready_at: float = 0.0
+    time_outs: int = 0
+    given_up: str = ""
+    robots: dict[str, Protego | FetchError] = field(default_factory=dict)  # by the file's address
+
+
+class Crawler:
+    """Shared by the threads of one run. `typed` are the addresses that the user gave, whose hosts may be private."""
+
+    def __init__(self, settings: WebSettings, typed: Sequence[str] = ()) -> None:
+        self.stopped = threading.Event()
+        self._settings = settings
+        self._cache = Cache(settings)
+        self._cache.prune()
+        self._logins: dict[tuple[str, str], tuple[str, str]] = {}
+        trusted = []
+        for url in typed:
+            with suppress(FetchError):
+                trusted.append(canonical(url))
+                if any(login := requests.utils.get_auth_from_url(url)):
+                    self._logins[urlsplit(trusted[-1])[:2]] = login
+        self._guard = Guard(settings.networks(), trusted)
+        self._hosts: dict[str, _Host] = {}
+
+    def get(self, url: str) -> Document:
+        """The page at a canonical address, after any redirects. Raises FetchError."""
+        for _ in range(_MAX_REDIRECTS + 1):
+            answer = self._answer(url)
+            if answer.failure:
+                raise FetchError(answer.failure)
+            if not answer.location:
+                return Document(url, answer.text, "html" if answer.is_html else "text", retrieved=answer.retrieved)
+            url = canonical(answer.location, url)
+        raise FetchError("too many redirects")
+
+    def _answer(self, url: str) -> _Answer:
+        trust = self._guard.trust(url)
+        key = f"page {trust} {self._login(url)} {url}"
+        if stored := self._cache.get(key):
+            return _Answer(*stored)
+        try:
+            answer = _read_reply(self._ask(url))
+        except (UnreachableError, PrivateAddressError):
+            raise
+        except FetchError as error:
+            # Without this, every later run would wait for the same hanging hit. What the user typed is tried afresh.
+            if trust != "typed":
+                failure = _Answer(failure=f"{error} (in an earlier run; --refresh tries again)")
+                self._cache.put(key, astuple(failure), HOUR)
+            raise
+        self._cache.put(key, astuple(answer), DAY)
+        return answer
+
+    def _ask(self, url: str) -> Reply:
+        host = self._hosts.setdefault(host_of(url), _Host())
+        with host.turn:
+            robots = self._robots(url, host)
+            if not robots.can_fetch(url, _AGENT):
+                raise FetchError("forbidden by robots.txt")
+            delay = max(self._settings.host_delay, robots.crawl_delay(_AGENT) or 0.0)
+            return self._send(url, host, delay, _is_page)
+
+    def _send(self, url: str, host: _Host, delay: float, wants_body: Callable[[Reply], bool]) -> Reply:
+        """Send in the host's turn, and again after a wait if it is busy."""
+        for attempt in range(_RETRIES + 1):
+            self._wait_for(host)
+            host.ready_at = time.monotonic() + delay
+            request = requests.Request("GET", url, headers={"Accept": _ACCEPT}, auth=self._login(url))
+            try:
+                reply = exchange(request, self._settings, self._guard, wants_body)
+            except TimedOutError:
+                host.time_outs += 1
+                if host.time_outs >= _TIME_OUTS:
+                    host.given_up = "its host keeps timing out"
+                raise
+            host.time_outs = 0
+            if reply.status != 429 and not (reply.status == 503 and "retry-after" in reply.headers):
+                return reply
+            wait = reply.retry_after(default=self._settings.host_delay * 2 ** (attempt + 1))
+            host.ready_at = max(host.ready_at, time.monotonic() + wait)
+            if wait > _LONGEST_WAIT:
+                host.given_up = f"rate-limited (HTTP {reply.status}): its host asks for a wait of {wait:.0f} s"
+        raise FetchError(f"rate-limited (HTTP {reply.status}) after {_RETRIES + 1} tries")
+
+    def _wait_for(self, host: _Host) -> None:
+        wait = host.ready_at - time.monotonic()
+        if host.given_up or wait > max(_LONGEST_WAIT, self._settings.host_delay):
+            raise FetchError(host.given_up or f"its host asks for a wait of {wait:.0f} s between pages")
+        if self.stopped.wait(max(0.0, wait)):
+            raise CancelledError
+
+    def _robots(self, url: str, host: _Host) -> Protego:
+        address = urljoin(url, "/robots.txt")
+        if address not in host.robots:
+            try:
+                host.robots[address] = Protego.parse(self._robots_text(address, host))
+            except FetchError as error:
+                host.robots[address] = error
+        robots = host.robots[address]
+        if isinstance(robots, FetchError):
+            raise robots
+        return robots
+
+    def _robots_text(self, url: str, host: _Host) -> str:
+        for _ in range(_MAX_REDIRECTS + 1):
+            reply = self._send(url, host, 0.0, lambda head: head.status == 200)
+            if reply.status >= 500:
+                raise FetchError(f"its robots.txt gives HTTP {reply.status}, which forbids fetching")
+            if not reply.location:
+                return reply.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace")
+            url = canonical(reply.location, url)
+        return ""
+
+    def _login(self, url: str) -> tuple[str, str] | None:
+        """The name and password in a typed address, which go to its scheme and host alone."""
+        return self._logins.get(urlsplit(url)[:2])
+
+
+def _media_type(reply: Reply) -> str:
+    return reply.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def _is_page(reply: Reply) -> bool:
+    return reply.status in (200, 203) and _media_type(reply) in _PAGE_TYPES
+
+
+def _read_reply(reply: Reply) -> _Answer:
+    if reply.location:
+        return _Answer(location=reply.location)
+    if reply.status in _BLOCKED or "cf-mitigated" in reply.headers:
+        raise FetchError(f"blocked (HTTP {reply.status})")
+    if reply.status not in (200, 203):
+        raise FetchError(f"HTTP {reply.status}")
+    if not _is_page(reply):
+        raise FetchError(f"not a web page ({_media_type(reply)[:60]})")
+    text = html_to_unicode(reply.headers.get("content-type"), reply.body)[1]
+    return _Answer(text, _media_type(reply) != "text/plain", datetime.now(UTC).date().isoformat())

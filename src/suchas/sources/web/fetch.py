@@ -1,0 +1,148 @@
+"""Fetch many pages at once: hosts in parallel, each host's pages in turn. No one page fails the run."""
+
+from __future__ import annotations
+
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from suchas import limits
+from suchas.errors import LimitError
+from suchas.markup.diagnose import why_empty
+from suchas.markup.nesting import refuse_deep_nesting
+from suchas.model import Document, OnSkip, Progress, Skipped, no_progress
+from suchas.sources.web.addresses import FetchError, canonical, host_of
+from suchas.sources.web.crawler import Crawler
+from suchas.sources.web.pagination import join_pages, next_link
+from suchas.sources.web.settings import WebSettings
+
+_THREADS = 50
+_RUN_CHARS = 256 * limits.MB
+_PROGRESS_EVERY = 0.1
+
+
+def fetch_urls(
+    urls: Sequence[str], settings: WebSettings, on_skip: OnSkip, progress: Progress = no_progress
+) -> list[Document]:
+    """The pages that the user typed. Pass the entities found in them through `pagination.credit_pages`."""
+    return Fetcher(settings, on_skip, progress, typed=urls).fetch(urls)
+
+
+class Fetcher:
+    def __init__(
+        self,
+        settings: WebSettings,
+        on_skip: OnSkip,
+        progress: Progress,
+        *,
+        typed: Sequence[str] = (),
+        is_wanted_list: Callable[[Document], bool] = lambda page: True,
+        seconds_per_host: float = float("inf"),
+    ) -> None:
+        self._settings, self._on_skip, self._progress = settings, on_skip, progress
+        self._is_wanted_list = is_wanted_list
+        self._seconds_per_host = seconds_per_host
+        self._crawler = Crawler(settings, typed)
+        self._lock = threading.Lock()
+        self._chars = 0
+        self._links_left = max(settings.max_hits, settings.next_pages)
+        self._lists: dict[str, list[Document]] = {}  # by the address asked for, as are the skips
+        self._skips: dict[str, Skipped] = {}
+        self._returned: set[str] = set()
+
+    def fetch(self, urls: Sequence[str]) -> list[Document]:
+        """The pages in the order of `urls`, each once. The pages of one list come joined."""
+        addresses = self._valid(urls)
+        by_host: dict[str, list[str]] = {}
+        for url in addresses:
+            by_host.setdefault(host_of(url), []).append(url)
+        self._lists, self._skips = {}, {}
+        self._run(list(by_host.values()), len(addresses))
+        for url in addresses:
+            if url in self._skips:
+                self._on_skip(self._skips[url])
+        return self._distinct([self._lists[url] for url in addresses])
+
+    def _valid(self, urls: Sequence[str]) -> list[str]:
+        valid: dict[str, None] = {}
+        for url in urls:
+            try:
+                valid[canonical(url)] = None
+            except FetchError as error:
+                self._on_skip(Skipped(re.sub(r"//[^/]*@", "//", url), str(error)))
+        return list(valid)
+
+    def _run(self, queues: list[list[str]], total: int) -> None:
+        pool = ThreadPoolExecutor(_THREADS)
+        try:
+            running = {pool.submit(self._fetch_host, queue) for queue in queues}
+            while running:
+                finished, running = wait(running, timeout=_PROGRESS_EVERY)
+                for task in finished:
+                    task.result()
+                self._progress("Fetching pages", len(self._lists), total)
+        except BaseException:
+            self._crawler.stopped.set()
+            raise
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _fetch_host(self, urls: list[str]) -> None:
+        deadline = time.monotonic() + self._seconds_per_host
+        reached: set[str] = set()
+        for url in urls:
+            self._lists[url] = [] if url in reached else self._fetch_list(url, deadline)
+            reached.update(page.source for page in self._lists[url])
+
+    def _fetch_list(self, first: str, deadline: float) -> list[Document]:
+        pages: list[Document] = []
+        url = first
+        try:
+            while url and all(url != page.source for page in pages):
+                if pages:
+                    self._spend_link(len(pages))
+                page = self._fetch_page(url, deadline)
+                if any(page.content == earlier.content for earlier in pages):
+                    break
+                pages.append(page)
+                url = self._following(pages)
+        except (FetchError, LimitError) as error:
+            self._skips[first] = Skipped(url, str(error))
+        return pages
+
+    def _following(self, pages: list[Document]) -> str:
+        if not self._settings.next_pages or pages[-1].format != "html":
+            return ""
+        url = next_link(pages[-1])
+        return url if url and (len(pages) > 1 or self._is_wanted_list(pages[0])) else ""
+
+    def _spend_link(self, pages_so_far: int) -> None:
+        with self._lock:
+            if pages_so_far > self._settings.next_pages or not self._links_left:
+                raise FetchError('past the budget of "next" links; --next-pages raises it')
+            self._links_left -= 1
+
+    def _fetch_page(self, url: str, deadline: float) -> Document:
+        if time.monotonic() > deadline:
+            raise FetchError(f"its host had taken {self._seconds_per_host:g} s already")
+        if self._chars > _RUN_CHARS:
+            raise FetchError(f"the run had fetched {_RUN_CHARS // limits.MB} MB already")
+        page = self._crawler.get(url)
+        if page.format == "html":
+            refuse_deep_nesting(page.content)
+            if reason := why_empty(page.content):
+                raise FetchError(reason)
+        with self._lock:
+            self._chars += len(page.content)
+        return page
+
+    def _distinct(self, lists: list[list[Document]]) -> list[Document]:
+        """A page that is both a hit and part of a longer list must not vote twice."""
+        kept: dict[int, list[Document]] = {}
+        for n, pages in sorted(enumerate(lists), key=lambda each: -len(each[1])):
+            if pages and pages[0].source not in self._returned:
+                kept[n] = [page for page in pages if page.source not in self._returned]
+                self._returned.update(page.source for page in pages)
+        return [document for n in sorted(kept) for document in join_pages(kept[n])]
