@@ -33,10 +33,12 @@ class Output:
     path: Path | None = None
     options: export.ExportOptions = export.DEFAULTS
 
-    def check(self) -> None:
-        """Fail now, not after the work, if the result could not be written."""
+    def check(self, inputs: Sequence[str] = ()) -> None:
+        """Fail now, not after the work, if the result could not be written or would replace one of `inputs`."""
         if self.path:
             atomic.check_writable(self.path)
+            if self.path.is_file() and any(os.path.exists(each) and self.path.samefile(each) for each in inputs):
+                raise SuchasError(f'"{self.path}" is one of the inputs, and would be lost. Give -o another name.')
         if self.format == TABLE:
             return
         spec = export.check(self.format, self.options)
@@ -138,7 +140,7 @@ _OPTIONS = (
         help="quickstatements, mixnmatch: an attribute's Wikidata property. Repeat it for more.",
     ),
     click.option("--instance-of", default="", metavar="Q5", help="quickstatements, mixnmatch: the items' class."),
-    click.option("--label-language", "language", default="en", metavar="CODE", help="quickstatements: en by default."),
+    click.option("--label-language", default="en", metavar="CODE", help="quickstatements: en by default."),
     click.option("--create", is_flag=True, help="quickstatements: make items for entities checked as missing."),
 )
 

@@ -15,7 +15,7 @@ class ExportOptions:
     infobox: str = "Infobox"  # infobox stubs: the template's name
     properties: Mapping[str, str] = field(default_factory=dict)  # attribute -> "P569", or "P1082:quantity"
     instance_of: str = ""  # the Wikidata class of new items, such as "Q5"
-    language: str = "en"  # of Wikidata labels and aliases
+    label_language: str = "en"  # of Wikidata labels and aliases
     create: bool = False  # QuickStatements: write CREATE for entities checked as missing
 
     def __post_init__(self) -> None:
@@ -27,7 +27,7 @@ class ExportOptions:
                 )
         if self.instance_of and not re.fullmatch(r"Q[1-9][0-9]*", self.instance_of):
             raise SuchasError(f'"{self.instance_of}" is not a Wikidata item. Write one such as Q5.')
-        if not re.fullmatch(r"[a-z]{2,}(-[a-z0-9]+)*", self.language):
-            raise SuchasError(f'"{self.language}" is not a language code. Write one such as en or pt-br.')
+        if not re.fullmatch(r"[a-z]{2,}(-[a-z0-9]+)*", self.label_language):
+            raise SuchasError(f'"{self.label_language}" is not a language code. Write one such as en or pt-br.')
         if not re.fullmatch(r"[^\[\]{}|<>#\n]+", self.infobox):
             raise SuchasError(f'"{self.infobox}" is not a template\'s name. Write one such as "Infobox film".')

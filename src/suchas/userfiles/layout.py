@@ -27,7 +27,7 @@ def unguard(cell: str) -> str:
 
 
 def check_schema(version: object, subject: str) -> None:
-    if version != SCHEMA:
+    if str(version) != str(SCHEMA):
         raise SuchasError(
-            f"{subject} has schema {version!r}, and this suchas reads schema {SCHEMA}. Upgrade suchas to read it."
+            f"{subject} has schema {version}, and this suchas reads schema {SCHEMA}. Upgrade suchas to read it."
         )

@@ -28,7 +28,9 @@ def distinct(seeds: Iterable[Seed], most: int | None = None) -> list[Seed]:
     """One seed for each name, in the first spelling, with the values and aliases of all its repeats."""
     repeats: dict[str, list[Seed]] = {}
     for seed in seeds:
-        repeats.setdefault(name_key(seed.name), []).append(seed)
+        group = repeats.setdefault(name_key(seed.name), [])
+        if seed not in group[-1:]:
+            group.append(seed)
         if most is not None and len(repeats) > most:
             raise LimitError(f"There are more than {most:,} seeds. Keep a sample of them; a few dozen are enough.")
     return [group[0] if len(group) == 1 else _merge(group) for group in repeats.values()]
@@ -62,12 +64,9 @@ def as_text(value: object) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
     if isinstance(value, Iterable):
-        raise SuchasError(f"A value is text, a number or a list of these, but one is {value!r:.80}. Flatten it.")
+        kind = type(value).__name__
+        raise SuchasError(f"A value is a nested {kind}. Give each attribute text, a number or a list of these.")
     return str(value)
-
-
-def is_alias_column(column: str) -> bool:
-    return bool(_ALIAS_COLUMN.fullmatch(column))
 
 
 def _each(examples: Any) -> Iterable[object]:
@@ -88,18 +87,23 @@ def _from_mapping(example: Mapping[Any, Any]) -> Seed:
     column = "name" if "name" in fields else next((each for each in fields if each.lower() == "name"), None)
     if column is None:
         raise SuchasError(f'The seed {dict(example)!r:.80} has no "name". Put the thing\'s name under that key.')
-    name = fields.pop(column)
-    aliases = [alias for each in list(fields) if is_alias_column(each) for alias in _values(fields.pop(each))]
-    return _seed(name, fields, aliases)
+    return from_fields(fields.pop(column), fields)
+
+
+def from_fields(name: object, fields: Mapping[str, Any]) -> Seed:
+    """A field called "aliases", or the like, holds other names rather than an attribute."""
+    of_aliases = [column for column in fields if _ALIAS_COLUMN.fullmatch(column)]
+    attributes = {column: value for column, value in fields.items() if column not in of_aliases}
+    return _seed(name, attributes, [alias for column in of_aliases for alias in _values(fields[column])])
 
 
 def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str]) -> Seed:
     text, *others = _values(name) or ("",)
     if not text:
-        raise SuchasError("One seed has an empty name. Name it or leave it out.")
+        raise SuchasError("A name is empty. Fill it in or leave its entry out.")
     if len(text) > limits.NAME_CHARS:
         raise LimitError(
-            f'The name "{text[:40]}..." is longer than {limits.NAME_CHARS:,} characters. Give one name for each seed.'
+            f'The name "{text[:40]}..." is longer than {limits.NAME_CHARS:,} characters. Give each name separately.'
         )
     return Seed(
         " ".join(text.split()),
@@ -109,9 +113,8 @@ def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str]) -
 
 
 def _values(value: object) -> tuple[str, ...]:
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        value = (value,)
-    return tuple(dict.fromkeys(filter(None, map(as_text, value))))
+    each = value if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping) else (value,)
+    return tuple(dict.fromkeys(filter(None, map(as_text, each))))
 
 
 def _merge(repeats: list[Seed]) -> Seed:

@@ -1,0 +1,134 @@
+"""`suchas expand`."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+import suchas
+from suchas import userfiles
+from suchas.cli.output import Output, note, output_options, say, show_report
+from suchas.cli.progress import show_progress
+from suchas.cli.web_options import web_options
+from suchas.export.controls import printable
+from suchas.model import Seed
+
+if TYPE_CHECKING:
+    from suchas.sources.web.settings import WebSettings
+
+_FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".md", ".html", ".htm", ".gz", ".index")
+
+
+@click.command("expand")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option(
+    "--seeds",
+    "seed_files",
+    multiple=True,
+    metavar="FILE",
+    help='Examples, with any attributes: CSV, TSV, xlsx, JSON, JSON Lines or a plain list. "-" is standard input.',
+)
+@click.option(
+    "--from",
+    "sources",
+    multiple=True,
+    metavar="SOURCE",
+    help="A file, folder, URL or index to read. Repeat it for more. Without it, the web is searched.",
+)
+@click.option("--about", metavar="TEXT", help='What the set is, such as "African countries".')
+@click.option("--not", "negatives", multiple=True, metavar="NAME", help="A near miss: lists that hold it count less.")
+@click.option("--exclude", "exclude_files", multiple=True, metavar="FILE", help="Hide the names in this file.")
+@click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The N best, whatever they score. By default the list ends where the set does, at a score of 0.5.",
+)
+@click.option("--all-columns", is_flag=True, help="Show every attribute found, not only the well-filled ones.")
+@click.option("--explain", metavar="NAME", help="Say why NAME ranks where it does, or why it is absent.")
+@click.option("--review", metavar="FILE", help='Apply the decisions saved by "suchas serve".')
+@click.option("--preset", metavar="NAME", help="One of the papers' systems, such as bing or es-all.")
+@click.option("--model", metavar="FILE", help='A ranker made by "suchas train".')
+@output_options
+@web_options
+def command(
+    *,
+    names: tuple[str, ...],
+    seed_files: tuple[str, ...],
+    sources: tuple[str, ...],
+    about: str | None,
+    negatives: tuple[str, ...],
+    exclude_files: tuple[str, ...],
+    top: int | None,
+    all_columns: bool,
+    explain: str | None,
+    review: str | None,
+    preset: str | None,
+    model: str | None,
+    output: Output,
+    web: WebSettings,
+) -> None:
+    """Name two or more things; get the rest of the set as a ranked table.
+
+    \b
+    From saved pages, or from one address:
+      suchas expand Ghana Kenya --from saved-pages/
+      suchas expand Ghana Kenya --from https://example.org/countries
+    \b
+    Rows as examples; their columns are filled for every new row:
+      suchas expand --seeds two-rows.csv --from my.index -o countries.xlsx
+    \b
+    Steer it, and ask why:
+      suchas expand France Italy --about "EU members" --not Norway --from my.index
+      suchas expand France Italy --from my.index --explain Malta
+
+    Results go to standard output, and notes to standard error.
+    """
+    _check_usage(names, seed_files, exclude_files, review)
+    output.check(inputs=[*seed_files, *exclude_files, *sources, *filter(None, [review, model])])
+    seeds: list[str | Seed] = [seed for path in seed_files for seed in userfiles.read_seeds(path, note)]
+    exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
+    with show_progress() as progress:
+        result = suchas.expand(
+            [*seeds, *names],
+            sources=list(sources) or None,
+            about=about,
+            top=top,
+            negatives=negatives,
+            exclude=exclude,
+            preset=preset,
+            model=model,
+            review=review,
+            all_columns=all_columns,
+            web=web,
+            progress=progress,
+        )
+    if explain is None:
+        output.show(result)
+        return
+    explanation = printable(result.explain(explain)).rstrip()
+    if output == Output():
+        say(explanation + "\n")
+        show_report(result)
+    else:  # the result was asked for too, and must stay readable by a program
+        output.show(result)
+        click.echo(explanation, err=True)
+
+
+def _check_usage(
+    names: tuple[str, ...], seed_files: tuple[str, ...], exclude_files: tuple[str, ...], review: str | None
+) -> None:
+    if not (names or seed_files or review):
+        raise click.UsageError("Name at least two examples, as in: suchas expand Ghana Kenya --from pages/")
+    if [*seed_files, *exclude_files].count("-") > 1:
+        raise click.UsageError('Standard input can be read once. Give "-" to only one of --seeds and --exclude.')
+    # A mistaken path would otherwise be sent to a search engine. It is also what `--from *.html` gives.
+    for name in names:
+        is_path = os.path.exists(name) and (os.sep in name or os.path.splitext(name)[1].lower() in _FILE_ENDINGS)
+        if is_path or name.startswith(("http://", "https://")):
+            raise click.UsageError(
+                f"{name!r} is a file or an address, not a name. Put --seeds before a file of examples, "
+                "and --from before each source."
+            )

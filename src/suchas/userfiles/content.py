@@ -1,0 +1,108 @@
+"""Get at what a user's file holds: text, or the sheets of a workbook."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from suchas import limits
+from suchas.errors import LimitError, SuchasError
+from suchas.userfiles.seeds import as_text
+
+Row = tuple[int, list[str]]  # a line or row number, counted from 1, and its cells
+
+STANDARD_INPUT = "-"
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>]*(?<!/)>""")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
+
+
+def read_bytes(path: str | Path) -> bytes:
+    try:
+        if str(path) == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(limits.USER_FILE_BYTES + 1)
+        else:
+            with open(os.path.expanduser(path), "rb") as file:
+                data = file.read(limits.USER_FILE_BYTES + 1)
+    except FileNotFoundError as error:
+        raise SuchasError(f"there is no such file.{_nearest(Path(path))}") from error
+    except IsADirectoryError as error:
+        raise SuchasError("it is a folder. Name one file.") from error
+    except OSError as error:
+        raise SuchasError(f"it cannot be read ({error.strerror}). Check the path and its permissions.") from error
+    _check_size(len(data))
+    return data
+
+
+def _nearest(path: Path) -> str:
+    from difflib import get_close_matches
+
+    names = os.listdir(path.parent) if os.access(path.parent, os.R_OK) else []
+    near = get_close_matches(path.name, names, n=1, cutoff=0.75)
+    return f' Did you mean "{path.with_name(near[0])}"?' if near else " Check the path."
+
+
+def _check_size(size: int) -> None:
+    if size > limits.USER_FILE_BYTES:
+        raise LimitError(
+            f"it holds more than {limits.USER_FILE_BYTES // limits.MB} MB. Keep only the rows that you need."
+        )
+
+
+def decode(data: bytes) -> str:
+    """The text, with every line ending in a line feed."""
+    from w3lib.encoding import html_to_unicode
+
+    text = html_to_unicode(None, data)[1]
+    if "\0" in text:
+        raise SuchasError("it holds NUL bytes, so it is not text. Save it as CSV in UTF-8, or as xlsx.")
+    return _COLOUR_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each visible sheet's name and rows."""
+    import python_calamine as calamine
+
+    try:
+        if data.startswith(_ZIP):
+            _check_unpacked(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in book.sheets_metadata:
+            if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+                sheet = book.get_sheet_by_name(about.name)
+                if sheet.start is not None:
+                    rows = enumerate(sheet.iter_rows(), start=1)
+                    yield about.name, ((number, [as_text(cell) for cell in row]) for number, row in rows)
+    except SuchasError:
+        raise
+    except Exception as error:  # zipfile and calamine raise many kinds for a damaged file
+        raise SuchasError(
+            f"it is not a workbook that can be read ({error}). Save it again as xlsx or CSV, without a password."
+        ) from error
+
+
+def _check_unpacked(data: bytes) -> None:
+    """The reader lays a sheet out as a full grid, so two far-apart cells could exhaust memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_size(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            letters, height = b"A", 0
+            for cell in _FILLED_CELL.finditer(archive.read(member)):
+                if (len(cell[1]), cell[1]) > (len(letters), letters):
+                    letters = cell[1]
+                height = max(height, int(cell[2]))
+            width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+            if width * height > limits.TABLE_CELLS:
+                raise LimitError(
+                    f"a sheet reaches to {letters.decode()}{height}, which is more than {limits.TABLE_CELLS:,} cells. "
+                    "Copy the table alone to a new workbook."
+                )

@@ -1,0 +1,105 @@
+"""Read text as a delimited table or as a plain list."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from suchas.errors import SuchasError
+from suchas.userfiles import headers
+from suchas.userfiles.content import Row
+from suchas.userfiles.seeds import as_text
+from suchas.userfiles.table import SAMPLE, Table, filled, find_header, from_grid, width
+
+DELIMITERS = "\t;,|"
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_DECLARED = re.compile(r'"?sep=(.)"?\n')  # Excel's way to name the delimiter
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)])\s+")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_END = "\0"  # no decoded text holds this, so a row that does has an unclosed quote
+
+
+def from_text(text: str, is_table_file: bool) -> Table:
+    """`is_table_file` says that the file's ending promises a table."""
+    if declared := _DECLARED.match(text):
+        return from_grid(_rows("\n" + text[declared.end() :], declared[1]), "line")
+    fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
+    if fits:
+        return from_grid(_rows(text, max(fits, key=fits.__getitem__)), "line")
+    return from_grid(_list_rows(text), "line", is_table_file)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(chain(_lines(text), [_END]), delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise SuchasError(f"a quote that opens on line {number} is never closed. Close it or remove it.")
+            yield number, [as_text(cell) for cell in cells]
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise SuchasError(
+            f"line {number} has a cell that is too long ({error}). Look for an unclosed quote."
+        ) from error
+
+
+def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float, int] | None:
+    """How well `delimiter` gives a table: a known header, then the share of even rows, then the width."""
+    sample = list(islice(filled(_until_error(_rows(text, delimiter))), SAMPLE))
+    if not sample:
+        return None
+    start = find_header(sample)
+    header, *body = [cells for _, cells in sample[start:]]
+    above = [cells for _, cells in sample[:start]]
+    is_known = any(map(headers.names_things, header))
+    if width(header) < 2 or (
+        not is_known and any(width(cells) == 1 and headers.says_name(cells[0]) for cells in above)
+    ):
+        return None
+    even = sum(len(cells) == len(header) for cells in body) / len(body) if body else 1.0
+    is_table = is_known or _is_table(header, body, len(above), delimiter, text)
+    if not is_table and is_table_file and even == 1 and body and not above:
+        raise SuchasError(
+            f'"{", ".join(header):.60}" could be one name or a header. Put "name" on a line above a list of names; '
+            'in a table, call the column of names "name".'
+        )
+    return (is_known, even, width(header)) if is_table else None
+
+
+def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimiter: str, text: str) -> bool:
+    """Without a known header. Names hold commas too: "Ahlfors, Lars", "Washington, D.C."."""
+    if sum(len(cells) > 1 for cells in body) < 0.8 * len(body) or titles > len(body):
+        return False
+    if delimiter != "," or sum(map(headers.is_header_word, header)) > 0:
+        return True
+    return ", ".join(header) not in text or (bool(body) and header[-1].lower() in headers.YES | headers.NO)
+
+
+def _until_error(rows: Iterable[Row]) -> Iterator[Row]:
+    """What looks like a fault under the wrong delimiter is none. Under the right one, it is met again."""
+    try:
+        yield from rows
+    except SuchasError:
+        return
+
+
+def _list_rows(text: str) -> Iterator[Row]:
+    sample = list(islice(filter(str.strip, _lines(text)), SAMPLE))
+    is_bulleted = sum(bool(_BULLET.match(line.strip())) for line in sample) > len(sample) / 2
+    for number, line in enumerate(_lines(text), start=1):
+        name = as_text(as_text(line).strip(DELIMITERS))
+        if is_bulleted and (bullet := _BULLET.match(name)):
+            name = name[bullet.end() :]
+        if quoted := _QUOTED.fullmatch(name):
+            name = as_text(quoted[1].replace('""', '"'))
+        yield number, [name]

@@ -1,0 +1,109 @@
+"""Tell a header from data, and find the column of names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from suchas.errors import SuchasError
+from suchas.text.folding import fold
+from suchas.userfiles.layout import OWN_PREFIX
+
+
+def _any_of(words: str) -> str:
+    """A pattern for each word and its plural."""
+    return "(?:" + "|".join(re.sub("y$", "(?:y|ie)", word) + "s?" for word in words.split()) + ")"
+
+
+_NAME = _any_of("name entity seed nom nombre nome naam namn navn nazwa имя название 名称 名前 姓名 이름")
+_TITLE = _any_of("title titre titel titulo label")
+_KIND = _any_of(
+    "actor album animal artist article athlete author band book brand city company compound country disease drug "
+    "element entry event example film game gene item keyword language laureate member movie musician nation "
+    "organisation organization people person place player product school song species state subject team term thing "
+    "university winner word"
+)
+_ATTRIBUTE = _any_of(
+    "address age alias area birthplace born capital category code comment currency date description died director "
+    "email founded genre height id link location nationality note number population price rank region released score "
+    "source status symbol type url value website year"
+)
+_EXACT = re.compile(rf"(?:full |{fold(OWN_PREFIX)} )?{_NAME}")
+_OF_NAMES = re.compile(rf"(?:\w+ )?(?:name|title|label)s?|name of .+|{_TITLE}")
+_OF_THINGS = re.compile(rf"(?:(?:list|name) of )?{_KIND}(?: ?(?:name|title|label)s?)?|{_TITLE}")
+_OF_VALUES = re.compile(rf"(?:\w+ )*{_ATTRIBUTE}(?: (?:of|in) .+)?")
+_OF_NUMBERING = re.compile(r"(?:\w+ )?(?:id|qid|uuid|key|code)|#|no|nr|row|index|rank|pos|position|unnamed \d+")
+_NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d\s.,:/%-]*|https?://\S+|Q\d+")
+_GIVEN_NAME = re.compile(r"(?:first|given) ?names?|forenames?")
+_FAMILY_NAME = re.compile(r"(?:last|family) ?name|surname")
+
+YES = frozenset(["1", "1.0", "+", "+1", "y", "yes", "t", "true", "accept", "accepted", "positive", "correct", "✓"])
+NO = frozenset(["0", "0.0", "-", "-1", "n", "no", "f", "false", "reject", "rejected", "negative", "incorrect", "✗"])
+
+
+def says_name(cell: str) -> bool:
+    return bool(_EXACT.fullmatch(fold(cell)))
+
+
+def names_things(cell: str) -> bool:
+    """Whether `cell` is a usual header over a column of names, such as "Name", "Title" or "Countries"."""
+    return says_name(cell) or bool(_OF_THINGS.fullmatch(fold(cell)))
+
+
+def is_header_word(cell: str) -> bool:
+    folded = fold(cell)
+    return names_things(cell) or any(kind.fullmatch(folded) for kind in (_OF_NAMES, _OF_VALUES, _OF_NUMBERING))
+
+
+def is_number_or_date(cell: str) -> bool:
+    return bool(_NUMBER_OR_DATE.fullmatch(cell))
+
+
+def is_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row of a table shows itself to be a row like the others."""
+    if any(names_things(cell) for cell in first):
+        return False
+    for place, cell in enumerate(first):
+        is_label = cell.lower() in YES | NO and place > 0
+        is_repeated = cell and any(row[place : place + 1] == [cell] and row != first for row in below)
+        if is_label or is_repeated or is_number_or_date(cell):
+            return True
+    return False
+
+
+def name_columns(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[int]:
+    """The column that holds the names, or the two that hold given and family names."""
+    folded = [fold(cell) for cell in header]
+    for exact in (fold(OWN_PREFIX + "name"), "name"):
+        if exact in folded:
+            return [folded.index(exact)]
+    columns = [[row[place] for row in sample if row[place]] for place in range(len(header))]
+    usable = [
+        place for place, cells in enumerate(columns) if cells and not _is_flags_or_numbering(folded[place], cells)
+    ]
+    worded = [place for place in usable if not all(map(is_number_or_date, columns[place]))]
+    if said := [place for place in worded if says_name(header[place])]:
+        return said[:1]
+    parts = [place for part in (_GIVEN_NAME, _FAMILY_NAME) for place in usable if part.fullmatch(folded[place])]
+    if len(parts) == 2:
+        return parts
+    candidates = [place for place in usable if place in worded or names_things(header[place])] or usable or [0]
+    return [_choose(header, candidates)]
+
+
+def _is_flags_or_numbering(folded: str, cells: Sequence[str]) -> bool:
+    return bool(_OF_NUMBERING.fullmatch(folded)) or all(cell.lower() in YES | NO for cell in cells)
+
+
+def _choose(header: Sequence[str], candidates: Sequence[int]) -> int:
+    """The first column, unless its header names an attribute or another column has a better claim."""
+    folded = {place: fold(header[place]) for place in candidates}
+    first, *later = [place for place in candidates if not _OF_VALUES.fullmatch(folded[place])] or candidates
+    if _OF_NAMES.fullmatch(folded[first]):
+        return first
+    titles = [place for place in later if re.fullmatch(_TITLE, folded[place])]
+    if titles and names_things(header[first]):
+        raise SuchasError(
+            f'the names could be under "{header[first]}" or under "{header[titles[0]]}". Call their column "name".'
+        )
+    return titles[0] if titles else first
