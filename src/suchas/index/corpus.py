@@ -23,6 +23,7 @@ from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
 _OPEN_SHARDS = 96  # each holds a file descriptor, and macOS allows 256
 _SHARD_CHARS = 16_000_000
+_TOGETHER = 0.15  # below this, a list or two merely spell one name in two ways
 
 
 class Corpus:
@@ -101,6 +102,11 @@ class Corpus:
             if place:
                 starts = starts[self.marks[starts + place] & (Mark.LINE | Mark.CELL) == 0]
         return starts, len(words)
+
+    def are_listed_together(self, one: int, other: int) -> bool:
+        """Whether two terms stand side by side in a fair share of the rarer one's lists."""
+        rarer, commoner = sorted((self.listings[one], self.listings[other]), key=len)
+        return bool(np.count_nonzero(find(commoner, rarer) >= 0) > _TOGETHER * len(rarer))
 
     def docs_at(self, tokens: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.doc_starts, tokens.astype(np.int64, copy=False), "right") - 1

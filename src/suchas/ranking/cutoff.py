@@ -1,0 +1,24 @@
+"""End the list where the set ends."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from suchas.model import ACCEPTED
+
+
+def place_cut(chances: np.ndarray) -> np.ndarray:
+    """Rescale chances of membership, keeping their order, so that 0.5 falls where the expected F1 peaks."""
+    if not len(chances):
+        return chances
+    falling = np.sort(chances)[::-1]
+    expected = np.cumsum(falling)
+    last = falling[np.argmax(expected / (np.arange(1, len(falling) + 1) + expected[-1]))]
+    return rescale(chances, max(float(last), 0.1))
+
+
+def rescale(scores: np.ndarray, lowest_accepted: float) -> np.ndarray:
+    """Map scores from 0 to 1 onto the same range, with `lowest_accepted` at the cut-off."""
+    above = ACCEPTED + (1 - ACCEPTED) * (scores - lowest_accepted) / max(1 - lowest_accepted, 1e-9)
+    below = (ACCEPTED - 0.001) * scores / max(lowest_accepted, 1e-9)
+    return np.where(scores >= lowest_accepted, above, below).clip(0, 1)

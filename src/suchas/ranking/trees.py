@@ -1,0 +1,118 @@
+"""Boosted trees: their file format, and scoring with numpy alone, so that ranking needs neither LightGBM nor libgomp."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from suchas.errors import SuchasError
+from suchas.steps import Features
+
+FORMAT = 1
+MOST_LEAVES = 16
+_ALL_LEAVES = np.uint16((1 << MOST_LEAVES) - 1)
+_BATCH = 2048
+
+Node = float | list
+"""A leaf's value, or [feature, threshold, whether a missing value goes left, left node, right node]."""
+
+
+@dataclass(frozen=True)
+class Trees:
+    """A sum of trees. A value at or under a threshold goes left."""
+
+    features: tuple[str, ...]
+    trees: tuple[Node, ...]
+    about: dict[str, Any] = field(default_factory=dict)  # what the file says of itself: how it was trained, for what
+
+    @classmethod
+    def from_lightgbm(cls, booster: Any, features: tuple[str, ...], about: dict[str, Any]) -> Trees:
+        def node(found: dict[str, Any]) -> Node:
+            if "leaf_value" in found:
+                return round(found["leaf_value"], 5)
+            threshold = float(f"{min(max(found['threshold'], -1e30), 1e30):.7g}")
+            missing_left = found["default_left"] if found["missing_type"] == "NaN" else threshold >= 0
+            return [
+                found["split_feature"],
+                threshold,
+                int(missing_left),
+                node(found["left_child"]),
+                node(found["right_child"]),
+            ]
+
+        return cls(features, tuple(node(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]), about)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Trees:
+        try:
+            head, *trees = map(json.loads, Path(path).read_text(encoding="utf-8-sig").strip().splitlines())
+            if head["suchas_ranker"] != FORMAT:
+                raise SuchasError(
+                    f"{path} is a ranker of format {head['suchas_ranker']}, and this suchas reads format {FORMAT}. "
+                    "Upgrade suchas, or train the ranker again."
+                )
+            loaded = cls(tuple(head["features"]), tuple(trees), head["about"])
+            if len(trees) != head["trees"] or len(loaded._tables[1]) != len(trees):
+                raise ValueError("trees are missing")
+        except OSError as error:
+            raise SuchasError(f"Cannot read the ranker {path}: {error.strerror}.") from error
+        except (ValueError, KeyError, TypeError, IndexError, OverflowError, RecursionError) as error:
+            raise SuchasError(f"{path} is not a whole ranker. `suchas train` writes one.") from error
+        return loaded
+
+    def dumps(self) -> str:
+        head = {"suchas_ranker": FORMAT, "trees": len(self.trees), "about": self.about, "features": self.features}
+        return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (head, *self.trees))
+
+    def predict(self, features: Features, count: int) -> np.ndarray:
+        """The sum of each row's leaves, by QuickScorer (Lucchese et al. 2015): a failed test rules out leaves."""
+        tables, leaves = self._tables
+        absent = np.full(len(leaves), _ALL_LEAVES)
+        binned = []
+        for name, (thresholds, masks) in tables.items():
+            if name in features:
+                values = features[name]
+                binned.append((masks, np.where(np.isnan(values), -1, np.searchsorted(thresholds, values))))
+            else:
+                absent &= masks[-1]
+        sums, offsets = np.zeros(count), np.arange(len(leaves)) * MOST_LEAVES
+        for start in range(0, count, _BATCH):
+            alive = np.tile(absent, (min(_BATCH, count - start), 1))
+            for masks, bins in binned:
+                alive &= masks.take(bins[start : start + _BATCH], axis=0)
+            leftmost = np.bitwise_count(~alive & (alive - np.uint16(1)))
+            sums[start : start + _BATCH] = leaves.take(leftmost + offsets).sum(axis=1)
+        return sums
+
+    @cached_property
+    def _tables(self) -> tuple[dict[str, tuple[np.ndarray, np.ndarray]], np.ndarray]:
+        """By feature, its thresholds and the leaves left alive in each bin (the last: missing); and the leaves."""
+        leaves = np.zeros((len(self.trees), MOST_LEAVES))
+        tests: list[tuple[int, float, int, int, int]] = []
+
+        def walk(node: Node, tree: int, first: int) -> int:
+            if not isinstance(node, list):
+                leaves[tree, first] = node
+                return first + 1
+            middle = walk(node[3], tree, first)
+            tests.append((node[0], node[1], node[2], tree, (1 << middle) - (1 << first)))
+            return walk(node[4], tree, middle)
+
+        for tree, root in enumerate(self.trees):
+            walk(root, tree, 0)
+        table, tables = np.array(tests, float).reshape(-1, 5), {}
+        for feature in sorted({test[0] for test in tests}):
+            _, threshold, missing_left, trees, left = table[table[:, 0] == feature].T
+            thresholds, step = np.unique(threshold, return_inverse=True)
+            masks = np.full((len(thresholds) + 2, len(leaves)), _ALL_LEAVES)
+            trees, alive = trees.astype(int), ~left.astype(np.uint16)
+            np.bitwise_and.at(masks, (step + 1, trees), alive)
+            masks[:-1] = np.bitwise_and.accumulate(masks[:-1])
+            np.bitwise_and.at(masks[-1], trees[missing_left == 0], alive[missing_left == 0])
+            tables[self.features[feature]] = thresholds, masks
+        return tables, leaves

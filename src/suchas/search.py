@@ -1,0 +1,109 @@
+"""One question put to one corpus: where its seeds stand, and what its `about` text names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from suchas.index.corpus import Corpus
+from suchas.index.ragged import distinct
+from suchas.model import Seed
+from suchas.text.inflection import forms
+from suchas.text.names import variants
+from suchas.text.tokens import Tokens, Word
+
+_MOST_PHRASE_SEARCHES = 200
+_MOST_PLACES = 2000  # of one seed, evenly spaced
+
+
+@dataclass(frozen=True)
+class Query:
+    seeds: tuple[Seed, ...]
+    about: str = ""
+    negatives: tuple[str, ...] = ()
+    top: int | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One word of `about`."""
+
+    word: str
+    terms: np.ndarray  # its inflected forms that the corpus has
+    weight: float  # its inverse frequency
+    is_head: bool  # "countries" in "African countries" and in "Countries of Africa"
+
+
+class Search:
+    """What every step may ask. Each part is worked out when a step first asks for it."""
+
+    def __init__(self, query: Query, corpus: Corpus) -> None:
+        self.query, self.corpus = query, corpus
+
+    @cached_property
+    def seed_terms(self) -> list[np.ndarray]:
+        """For each seed, the terms that spell it, the surest first."""
+        return self._spellings([(seed.name, *seed.aliases) for seed in self.query.seeds])
+
+    @cached_property
+    def negative_terms(self) -> list[np.ndarray]:
+        return self._spellings([(name,) for name in self.query.negatives])
+
+    @cached_property
+    def all_seed_terms(self) -> np.ndarray:
+        return distinct(np.concatenate(self.seed_terms))
+
+    @cached_property
+    def seed_places(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each seed, the spans of tokens that mention it, also where the chunker saw no term."""
+        places, searches = [], 0
+        for seed, terms in zip(self.query.seeds, self.seed_terms, strict=True):
+            first = np.sort(self.corpus.mentions.gather(terms, _MOST_PLACES)[1])
+            last = first + self.corpus.size_at[first]
+            if not len(first) and (searches := searches + 1) <= _MOST_PHRASE_SEARCHES:
+                first, size = self.corpus.search(seed.name)
+                first = first[:: len(first) // _MOST_PLACES + 1]
+                last = first + size
+            places.append((first, last))
+        return places
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        about = self.query.about
+        tokens = Tokens(about)
+        words = [about[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
+        small = tokens.is_a(Word.FUNCTION_WORDS).tolist()
+        content = [n for n, word in enumerate(words) if not small[n]]
+        head = next((n for n in content if n + 1 == len(words) or small[n + 1]), -1)
+        topics = []
+        for n in content:
+            terms = self.corpus.terms(forms(words[n]))
+            terms = distinct(terms[terms >= 0])
+            frequency = int(self.corpus.occurrences.sizes(terms).sum())
+            topics.append(
+                Topic(words[n], terms, float(np.log((len(self.corpus.word_at) + 1) / (frequency + 1))), n == head)
+            )
+        return topics
+
+    def _spellings(self, names: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        kind = next((forms(topic.word)[-1] for topic in self.topics if topic.is_head), "")
+        spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], kind)] for given in names]
+        terms = iter(self.corpus.terms([spelling for found in spellings for spelling in found]).tolist())
+        return [self._of_one_thing([next(terms) for _ in found]) for found in spellings]
+
+    def _of_one_thing(self, terms: list[int]) -> np.ndarray:
+        """Two spellings that stand in one list are two things: "John Quincy Adams" is not "John Adams"."""
+        surest, *others = [term for term in dict.fromkeys(terms) if term >= 0] or [-1]
+        kept = [term for term in others if not self.corpus.are_listed_together(surest, term)]
+        return np.array([surest, *kept] if surest >= 0 else [], np.int64)
+
+
+def with_and_without(name: str, kind: str) -> list[str]:
+    """`name` with the word for its kind added or dropped: "Marin County" and "Marin"."""
+    if not kind:
+        return []
+    *rest, last = name.split() or [""]
+    return [" ".join(rest)] if rest and last.casefold() == kind.casefold() else [f"{name} {kind}", f"{kind} of {name}"]

@@ -1,0 +1,81 @@
+"""The parts that a system is made of (Pennacchiotti and Pantel 2009, section 2.1), and what passes between them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from suchas.model import RecordSet
+from suchas.search import Search
+
+Features = dict[str, np.ndarray]
+"""One value for each candidate, under names such as "wF.documents". A name left out, or NaN, is missing, not zero."""
+
+
+def _no_features(terms: np.ndarray) -> Features:
+    return {}
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """What one extractor proposes. The three arrays run parallel, and each term is there once."""
+
+    terms: np.ndarray
+    confidence: np.ndarray
+    tokens: np.ndarray  # where a mention of each term shows why it was proposed, or -1
+    measure: Callable[[np.ndarray], Features] = _no_features  # what the extractor knows about any sorted terms
+    lists: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # the lists that it trusts, best first
+    record_sets: tuple[RecordSet, ...] = ()
+
+
+NOTHING = Extraction(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The union of all extractions."""
+
+    terms: np.ndarray  # sorted
+    extractions: Mapping[str, Extraction]  # by extractor
+    footprint: Mapping[str, np.ndarray]  # by extractor: each term's position in its extraction, or -1
+
+
+@dataclass(frozen=True)
+class Member:
+    """One thing that made the result, before its attributes are filled."""
+
+    name: str
+    aliases: tuple[str, ...]
+    terms: tuple[int, ...]  # its spellings that the corpus knows, the best-scoring first
+    score: float
+    seed: int | None = None
+
+
+class Extractor(Protocol):
+    @property
+    def name(self) -> str:
+        """Shown in `found_by`."""
+
+    def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
+        """Propose members. `earlier` holds what the extractors before this one proposed."""
+
+
+class FeatureGenerator(Protocol):
+    def generate(self, search: Search, candidates: Candidates) -> Features: ...
+
+
+class Ranker(Protocol):
+    def score(self, features: Features, count: int) -> np.ndarray:
+        """A score from 0 to 1 for each of `count` candidates, with 0.5 where the set ends."""
+
+
+@dataclass(frozen=True)
+class System:
+    """A configuration of the pipeline. The default and each of the papers' systems is one."""
+
+    extractors: tuple[Extractor, ...]
+    features: tuple[FeatureGenerator, ...]
+    ranker: Ranker
