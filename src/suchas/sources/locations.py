@@ -1,0 +1,151 @@
+"""Find the files that the user means. A location is a local path or an fsspec URL."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import IO, Any
+
+from suchas.errors import SuchasError
+from suchas.model import OnSkip, Skipped
+
+INDEX_MARKER = "suchas-index.json"
+"""The file that makes a folder an index. An index inside a folder of pages is not one of its pages."""
+
+_URL = re.compile(r"[A-Za-z][\w+.-]+://")
+_ASSET = re.compile(
+    r"(\.(png|jpe?g|gif|svg|webp|avif|bmp|ico|css|m?js|js\.download|map|woff2?|[ot]tf|eot|mp[34]|webm|ogg)"
+    r"|^thumbs\.db|^desktop\.ini)$",
+    re.IGNORECASE,
+)
+
+
+def is_url(location: str) -> bool:
+    return _URL.match(location) is not None
+
+
+def list_files(source: str | Path, on_skip: OnSkip) -> list[str]:
+    """The files that a path, a folder, a glob or an fsspec URL stands for, sorted."""
+    if is_url(str(source)):
+        return _list_remote(str(source))
+    path = os.path.expanduser(source)
+    if os.path.isdir(path):
+        return list(_walk(path, on_skip, set()))
+    if os.path.exists(path):
+        return [path]
+    matches = sorted(glob.glob(path, recursive=True))
+    if not matches:
+        raise SuchasError(_absent(path))
+    visited: set[str] = set()
+    return list(dict.fromkeys(file for match in matches for file in _enter(match, on_skip, visited)))
+
+
+def open_location(location: str) -> IO[bytes]:
+    if is_url(location):
+        system, path = _filesystem(location)
+        return system.open(path, "rb", block_size=1 << 20, cache_type="blockcache")
+    if os.path.exists(location) and not os.path.isfile(location):
+        raise OSError("not a regular file; save it to one first")  # opening a pipe would wait for ever
+    return open(location, "rb")
+
+
+def describe(location: str) -> tuple[int, str]:
+    """A file's size, and a stamp that changes when its content does."""
+    if not is_url(location):
+        status = os.stat(location)
+        return status.st_size, str(status.st_mtime_ns)
+    system, path = _filesystem(location)
+    info = system.info(path)
+    if info.get("size") is None:
+        raise OSError("the server does not give its size; download it first")
+    keys = ("ETag", "etag", "mtime", "LastModified", "Last-Modified", "last_modified", "updated")
+    return info["size"], next((str(info[key]) for key in keys if info.get(key)), "")
+
+
+def explain(error: Exception) -> str:
+    """Why a file could not be read, without its path again."""
+    if isinstance(error, FileNotFoundError):
+        return "not found"
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+def _walk(folder: str, on_skip: OnSkip, visited: set[str]) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in visited:  # links may form a loop
+        return
+    visited.add(real)
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        on_skip(Skipped(folder, explain(error)))
+        return
+    if INDEX_MARKER not in names:
+        for name in names:
+            yield from _enter(os.path.join(folder, name), on_skip, visited)
+
+
+def _enter(path: str, on_skip: OnSkip, visited: set[str]) -> Iterator[str]:
+    name = os.path.basename(path)
+    if name.startswith(".") or name == "__MACOSX":
+        return
+    if os.path.isdir(path):
+        yield from _walk(path, on_skip, visited)
+    elif not _ASSET.search(name):
+        yield path
+
+
+def _absent(path: str) -> str:
+    if glob.has_magic(path):
+        return f'No file matches "{path}". Check the pattern.'
+    missing = Path(path)
+    while not os.path.exists(missing.parent):
+        missing = missing.parent
+    try:
+        names = {name.casefold(): name for name in os.listdir(missing.parent)}
+    except OSError:
+        names = {}
+    for near in get_close_matches(missing.name.casefold(), names, n=1):
+        return (
+            f'"{path}" does not exist. Did you mean "{missing.parent / names[near] / Path(path).relative_to(missing)}"?'
+        )
+    return f'"{path}" does not exist. Check the path.'
+
+
+def _filesystem(url: str) -> tuple[Any, str]:
+    from fsspec.core import url_to_fs
+
+    scheme = url.partition(":")[0]
+    if re.match(r"[^/]*//[^/]*:[^/]*@", url):  # it would be stored in the index and shown as a source
+        raise SuchasError(f"A {scheme}:// address holds a password. Put it in fsspec's configuration instead.")
+    try:
+        return url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise SuchasError(
+            f"Cannot read {scheme}:// addresses ({error}). Check the address, or install fsspec's driver for it."
+        ) from error
+
+
+def _list_remote(url: str) -> list[str]:
+    system, path = _filesystem(url)
+    if url.startswith(("http://", "https://")):  # fsspec would take any page for a folder of its links
+        return [url]
+    try:
+        if system.isfile(path):
+            return [url]
+        found = system.glob(path, detail=True) if glob.has_magic(path) else system.find(path, detail=True)
+    except Exception as error:  # each driver has errors of its own
+        raise SuchasError(f'Cannot list "{url}": {explain(error)}. Check the address and your access.') from error
+    # Drivers such as SFTP leave the host out of the paths that they return.
+    root = url.rstrip("/").removesuffix(path.rstrip("/"))
+    files = [
+        root + name
+        for name, info in sorted(found.items())
+        if info["type"] == "file" and not (base := name.rpartition("/")[2]).startswith(".") and not _ASSET.search(base)
+    ]
+    if not files:
+        raise SuchasError(f'There is no file at "{url}". Check the address.')
+    return files
