@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, NoReturn
+from typing import IO, Literal
 
 from w3lib.encoding import html_to_unicode, read_bom
 
@@ -19,7 +19,7 @@ from suchas.sources import framing
 from suchas.sources.jsonlines import read_json, read_json_lines
 from suchas.sources.locations import describe, explain, list_files, open_location
 from suchas.sources.querylog import read_query_log
-from suchas.sources.unpack import Codec, codec_of, cuts, unpack
+from suchas.sources.unpack import Codec, codec_of, cuts, refuse_damage, unpack
 
 Kind = Literal["html", "text", "markdown", "json", "jsonl", "warc", "dump", "queries"]
 
@@ -134,7 +134,7 @@ def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterable[Document
         return read_json_lines(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, span.start, on_skip)
     if span.kind == "queries":
         return read_query_log(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, on_skip)
-    chunks = unpack(raw, span.codec, 0, span.size, _refuse)
+    chunks = unpack(raw, span.codec, 0, span.size, refuse_damage)
     if span.kind == "json":
         return read_json(chunks, span.location, on_skip)
     return [_saved_page(framing.whole(chunks, limits.PAGE_BYTES), span)]
@@ -149,10 +149,6 @@ def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSki
             yield from framing.before(unpack(raw, span.codec, span.end, span.size, lambda why: None), mark)
 
     return framing.onwards(content(), mark) if span.start else content()
-
-
-def _refuse(why: str) -> NoReturn:
-    raise SuchasError(why)
 
 
 def _saved_page(data: bytes, span: Span) -> Document:

@@ -7,10 +7,10 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Generator, Iterator
-from typing import IO, Literal
+from typing import IO, Literal, NoReturn
 
 from suchas import limits
-from suchas.errors import LimitError
+from suchas.errors import LimitError, SuchasError
 from suchas.sources import bzip2
 
 Codec = Literal["plain", "gz", "bz2", "xz", "zst"]
@@ -47,6 +47,11 @@ def unpack(raw: IO[bytes], codec: Codec, start: int, end: int, on_damage: OnDama
         if total > _BOMB_BYTES and total > _BOMB_RATIO * (raw.tell() - start):
             raise LimitError(f"unpacks to over {_BOMB_RATIO} times its size, as only a decompression bomb does")
         yield chunk
+
+
+def refuse_damage(why: str) -> NoReturn:
+    """The `OnDamage` of a file that is of no use in part."""
+    raise SuchasError(why)
 
 
 def cuts(raw: IO[bytes], codec: Codec, size: int, step: int, opening: bytes) -> list[int]:

@@ -1,0 +1,123 @@
+"""The file that says what an index holds. Replacing it is the one step that puts a new build into use."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from suchas import __version__
+from suchas.errors import SuchasError
+from suchas.model import Skipped
+from suchas.sources.locations import INDEX_MARKER
+
+FORMAT = "suchas-index"
+FORMAT_VERSION = 1
+SHARDS, REDUCED, PLANS, SCRATCH = "shards", "reduced", "plans", "scratch"
+SKIPPED_FILE = "skipped.jsonl"
+NAMED_SKIPS = 100  # every query reads the manifest; SKIPPED_FILE has the others
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """What one build did, in input files."""
+
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    absent: int = 0  # gone from a folder that the build named, but kept in the index
+
+
+@dataclass(frozen=True, slots=True)
+class IndexInfo:
+    folder: Path
+    files: int
+    counts: Mapping[str, int]  # pages, texts, articles, queries, lists, words
+    shards: int
+    bytes: int
+    skipped_count: int
+    skipped: tuple[Skipped, ...]  # the first NAMED_SKIPS
+    built: str  # an ISO time
+    built_by: str = __version__
+    version: int = FORMAT_VERSION
+    changes: Changes = field(default_factory=Changes)  # those of the last build
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    shards: list[Path]
+    reduced: Path
+    plan: Path
+    info: IndexInfo
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return self.info.skipped
+
+
+def is_index(path: str | Path) -> bool:
+    """True for a half-built index too, which must not be read as a folder of pages."""
+    return os.path.isfile(os.path.join(os.path.expanduser(path), INDEX_MARKER))
+
+
+def read_manifest(folder: str | Path) -> Manifest:
+    """The manifest of a whole index."""
+    folder = Path(folder).expanduser()
+    if not is_index(folder):
+        raise SuchasError(f'"{folder}" is not an index. Build one with: suchas index SOURCE... --into FOLDER')
+    manifest = last_manifest(folder)
+    if manifest is None:
+        raise SuchasError(
+            f'The index "{folder}" is not finished. If its build has stopped, run the same "suchas index" again.'
+        )
+    for path in (*manifest.shards, manifest.reduced):
+        if not path.exists():
+            raise SuchasError(f'The index "{folder}" lacks "{path.name}". Run "suchas index" again to repair it.')
+    return manifest
+
+
+def last_manifest(folder: Path) -> Manifest | None:
+    """What the last finished build wrote, if there was one."""
+    try:
+        stored = json.loads((folder / INDEX_MARKER).read_bytes())
+        _check_version(folder, stored)
+        return _parse(folder, stored) if stored["complete"] else None
+    except OSError as error:
+        raise SuchasError(f'Cannot read the index "{folder}": {error.strerror}. Check your access to it.') from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise SuchasError(f'"{folder / INDEX_MARKER}" is damaged. Build the index again, into a new folder.') from error
+
+
+def render_manifest(manifest: Manifest | None) -> str:
+    """None stands for an index whose first build is under way."""
+    stored: dict[str, Any] = {"format": FORMAT, "version": FORMAT_VERSION, "complete": manifest is not None}
+    if manifest:
+        stored["info"] = {key: value for key, value in asdict(manifest.info).items() if key != "folder"}
+        stored |= {"reduced": manifest.reduced.name, "plan": manifest.plan.name}
+        stored["shards"] = [shard.name for shard in manifest.shards]
+    return json.dumps(stored, indent=1)
+
+
+def _check_version(folder: Path, stored: dict[str, Any]) -> None:
+    version = stored["version"]
+    if version != FORMAT_VERSION:
+        advice = "Upgrade suchas" if version > FORMAT_VERSION else "Use the suchas that built it"
+        raise SuchasError(
+            f'The index "{folder}" has format version {version}, and suchas {__version__} reads version '
+            f"{FORMAT_VERSION}. {advice}, or build the index again into a new folder."
+        )
+
+
+def _parse(folder: Path, stored: dict[str, Any]) -> Manifest:
+    info = stored["info"]
+    info |= {"skipped": tuple(Skipped(**entry) for entry in info["skipped"]), "changes": Changes(**info["changes"])}
+    return Manifest(
+        [folder / SHARDS / name for name in stored["shards"]],
+        folder / REDUCED / stored["reduced"],
+        folder / PLANS / stored["plan"],
+        IndexInfo(folder, **info),
+    )
