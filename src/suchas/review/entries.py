@@ -21,6 +21,7 @@ _ACTIONS = {
     "column": ("column", "examples"),
     "undo": (),
 }
+_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,7 @@ def read_entry(data: object) -> Query | Decision:
 
 def _expect(value: object, kind: type, what: str) -> Any:
     if not isinstance(value, kind):
-        raise SuchasError(f'"{what}" must be {({str: "text", list: "a list", dict: "an object"})[kind]}.')
+        raise SuchasError(f'"{what}" must be {_KINDS[kind]}.')
     return value
 
 

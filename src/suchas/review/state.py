@@ -9,7 +9,7 @@ from suchas.model import Entity, Seed
 from suchas.result import Result
 from suchas.review.edits import corrected, merged
 from suchas.review.entries import Decision, Query
-from suchas.text.folding import key
+from suchas.userfiles.seeds import name_key
 
 _VERDICTS = {"accept": True, "reject": False, "clear": None}
 
@@ -63,7 +63,7 @@ class Review:
         """What was decided about the thing with these spellings, best first."""
         if not self._rows:
             return None
-        return next((self._rows[name] for name in map(_key, names) if name in self._rows), None)
+        return next((self._rows[name] for name in map(name_key, names) if name in self._rows), None)
 
     def seeds(self, base: Sequence[Seed] = ()) -> list[Seed]:
         """`base`, the review's own examples and the accepted rows, once each and without the rejected."""
@@ -72,7 +72,7 @@ class Review:
         for seed in (*base, *self.query.seeds, *accepted):
             row = self.row(seed.name, *seed.aliases)
             if row is None:
-                seeds.setdefault(_key(seed.name), seed)
+                seeds.setdefault(name_key(seed.name), seed)
             elif row.verdict is not False:
                 seeds.setdefault(row, self._reviewed_seed(seed, row))
         return list(seeds.values())
@@ -104,7 +104,9 @@ class Review:
         # A correction in a column that the pages supplied stays out: one example would redefine that column.
         taught = {*seed.attributes, *self._added_columns}
         cells = {column: values for column, values in row.cells.items() if column in taught}
-        aliases = dict.fromkeys((*seed.aliases, *(name for name in row.found_as if _key(name) != _key(seed.name))))
+        aliases = dict.fromkeys(
+            (*seed.aliases, *(name for name in row.found_as if name_key(name) != name_key(seed.name)))
+        )
         return Seed(seed.name, {**seed.attributes, **cells}, tuple(aliases))
 
     def _replay(self, decision: Decision) -> None:
@@ -121,12 +123,12 @@ class Review:
             row.cells[decision.column] = decision.values
         else:
             renamed = decision.action == "rename"
-            target = self._rows.setdefault(_key(decision.to), row) if renamed else self._open_row(decision.to)
+            target = self._rows.setdefault(name_key(decision.to), row) if renamed else self._open_row(decision.to)
             target.name, target.named = decision.to, True
             self._merge(row, target)
 
     def _open_row(self, name: str) -> Row:
-        return self._rows.setdefault(_key(name), Row(name, [name]))
+        return self._rows.setdefault(name_key(name), Row(name, [name]))
 
     def _merge(self, row: Row, target: Row) -> None:
         if row is target:
@@ -138,12 +140,8 @@ class Review:
         self._rows = {name: target if other is row else other for name, other in self._rows.items()}
 
 
-def _key(name: str) -> str:
-    return key(name) or name
-
-
 def _reviewed_entity(group: list[Entity], row: Row) -> Entity:
-    group.sort(key=lambda entity: _key(entity.name) != _key(row.found_as[0]))
+    group.sort(key=lambda entity: name_key(entity.name) != name_key(row.found_as[0]))
     entity = merged(group, row.name if row.named else group[0].name)
     for column, texts in row.cells.items():
         entity = corrected(entity, column, texts)

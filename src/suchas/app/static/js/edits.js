@@ -1,0 +1,78 @@
+// The dialogs that correct a cell, merge two rows and add a column.
+
+import { openDialog } from "./dialog.js";
+import { $ } from "./dom.js";
+import { fetchRow } from "./panel.js";
+import { decide } from "./session.js";
+import { fold } from "./view.js";
+
+const CHOICES = 50;
+
+export async function editCell(row, { attribute }) {
+  const values = attribute ? (await fetchRow(row)).attributes.find(([column]) => column === attribute)?.[1] ?? [] : [];
+  $("#edit-title").textContent = attribute ? row.name : `Rename “${row.name}”`;
+  $("#edit-label").textContent = attribute ?? "Name";
+  $("#edit-hint").textContent = attribute
+    ? "Shift+Enter starts another value. Save it empty to blank the cell."
+    : "The old name is kept as another spelling.";
+  const { text } = openDialog("#edit-dialog", () => decide(attribute
+    ? { do: "correct", name: row.name, column: attribute, values: text.value.split("\n") }
+    : { do: "rename", name: row.name, to: text.value.replace(/\s+/g, " ") }));
+  text.value = attribute ? values.filter(({ rival }) => !rival).map(({ value }) => value).join("\n") : row.name;
+  text.required = !attribute;
+  text.select();
+}
+
+export function mergeRow(row, rows) {
+  $("#merge-title").textContent = `Merge “${row.name}” into…`;
+  const { search, target } = openDialog("#merge-dialog", () => decide({ do: "merge", name: row.name, to: target.value }));
+  const others = likeliestFirst(row, rows);
+  search.value = "";
+  search.oninput = () => {
+    const typed = fold(search.value.trim());
+    const matches = others.filter(({ folded }) => folded.includes(typed)).slice(0, CHOICES);
+    target.replaceChildren(...matches.map(({ name }) => new Option(name, name)));
+    target.selectedIndex = 0;
+  };
+  search.onkeydown = (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    target.selectedIndex = Math.max(0, Math.min(target.selectedIndex + step, target.length - 1));
+  };
+  search.oninput();
+}
+
+/** The other rows, led by those that share most words and cells with `row`. */
+function likeliestFirst(row, rows) {
+  const words = fold(row.name).split(/[^\p{L}\p{N}]+/u).filter((word) => word.length > 2);
+  const others = rows.filter((other) => other !== row && other.verdict !== false).map(({ name, cells }) => {
+    const folded = fold(name);
+    const sharedCells = cells.filter((cell, at) => cell && cell === row.cells[at]).length;
+    return { name, folded, likeness: 2 * words.filter((word) => folded.includes(word)).length + sharedCells };
+  });
+  return others.sort((a, b) => b.likeness - a.likeness);
+}
+
+export function addColumn(rows) {
+  const names = rows.filter((row) => row.verdict !== false).map((row) => row.name);
+  const rowNamed = ({ value }) => {
+    const name = names.find((candidate) => fold(candidate) === fold(value.trim()));
+    if (!name) throw new Error(`No row is called “${value}”. Pick one from the table.`);
+    return name;
+  };
+  const fields = openDialog("#column-dialog", ({ column, name1, value1, name2, value2 }) => decide({
+    do: "column",
+    column: column.value,
+    examples: { [rowNamed(name1)]: value1.value, [rowNamed(name2)]: value2.value },
+  }));
+  fields.column.form.reset();
+  [fields.name1.value = "", fields.name2.value = ""] = names;
+  $("#row-names").replaceChildren(...names.slice(0, 20 * CHOICES).map((name) => new Option(name, name)));
+}
+
+$("#edit-dialog textarea").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});
