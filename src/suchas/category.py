@@ -1,0 +1,154 @@
+"""From a wiki's category to the members that it lacks (Bing et al. 2013)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import suchas
+from suchas.errors import SuchasError
+from suchas.model import Document, Entity, OnSkip, Progress, Seed, Skipped, no_progress
+from suchas.result import Result
+from suchas.sources.web.pagination import credit_pages
+from suchas.sources.web.search import search_web
+from suchas.sources.web.settings import WebSettings
+from suchas.sources.wikipedia import locate
+from suchas.sources.wikipedia.dumped import DumpedWiki
+from suchas.sources.wikipedia.kind import Kind
+from suchas.sources.wikipedia.members import read_category
+from suchas.sources.wikipedia.seeds import DESCRIBED, make_seeds
+from suchas.sources.wikipedia.status import StatusCheck
+from suchas.sources.wikipedia.wiki import Wiki
+from suchas.sources.wikipedia.wordnet import WordNet
+from suchas.text.names import strip_qualifier
+
+_ARTICLES_READ = 200  # the other members are seeds by their titles alone
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A category, read."""
+
+    title: str
+    seeds: list[Seed]
+    kind: Kind
+    items: dict[str, str]  # every member's title, and its Wikidata item where that was read
+
+
+def expand_category(
+    category: str,
+    *,
+    wiki: str | Path = locate.DEFAULT_WIKI,
+    sources: Any = None,
+    top: int | None = None,
+    depth: int = 0,
+    wordnet: str | Path | None = None,
+    about: str | None = None,
+    negatives: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    preset: str | None = None,
+    model: str | Path | None = None,
+    review: str | Path | None = None,
+    all_columns: bool = False,
+    web: WebSettings | None = None,
+    progress: Progress = no_progress,
+) -> Result:
+    """Find what a category lacks. Each entity's `wiki` gives its status; those already in the category come last.
+
+    `category` is a title or an address. `wiki` is a language code, the address of an api.php or the path of an XML
+    dump. `depth` is how many levels of subcategories count as members. The other options are those of `expand`.
+    """
+    _check(category, wiki, depth)
+    settings = web or WebSettings()
+    notes: list[str] = []
+    skipped: list[Skipped] = []
+    lexicon = WordNet(wordnet) if wordnet else None
+    title, where = locate.split_category(category, wiki)
+    is_dump = locate.is_dump(where)
+    site: Wiki = DumpedWiki(where, skipped.append, progress) if is_dump else locate.open_live(str(where), settings)
+    examples = read_examples(site, title, depth, lexicon, notes.append, progress)
+    about = about or examples.title
+    pages = [] if sources is not None else _search(site, examples, about, settings, skipped.append, notes, progress)
+    result = suchas.expand(
+        examples.seeds,
+        sources=pages or sources,
+        about=about,
+        top=top,
+        negatives=negatives,
+        exclude=exclude,
+        preset=preset,
+        model=model,
+        review=review,
+        all_columns=all_columns,
+        web=settings,
+        progress=progress,
+    )
+    wikidata = locate.wikidata_for(site, settings)
+    if wikidata is None:
+        why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia; SUCHAS_WIKIDATA_URL turns it on"
+        notes.append(f"Wikidata was not checked: {why}.")
+    lookups = None if is_dump else settings.max_lookups
+    check = StatusCheck(site, wikidata, examples.kind, examples.items, lookups, notes.append, progress)
+    entities = check.apply(credit_pages(result.entities, pages))
+    return _gaps_first(result, entities, all_columns, notes, skipped)
+
+
+def _check(category: object, wiki: object, depth: object) -> None:
+    if not isinstance(category, str) or not category.strip():
+        raise SuchasError('Give the title or the address of a category, such as "Fields Medalists".')
+    if not isinstance(wiki, str | Path) or not str(wiki).strip():
+        raise SuchasError("Give the wiki as a language code, the address of an api.php, or the path of a dump.")
+    if not isinstance(depth, int) or depth < 0:
+        raise SuchasError(f"The depth is {depth!r}. Give 0 for the category alone, or the levels below it to read.")
+
+
+def read_examples(
+    wiki: Wiki, title: str, depth: int, wordnet: WordNet | None, note: Callable[[str], None], progress: Progress
+) -> Examples:
+    progress("Reading the category", 0, 0)
+    category = read_category(wiki, title, depth, note, progress)
+    titles = [member.title for member in category.members]
+    # What a redirect leads to may be another thing, such as a film's series.
+    articles = wiki.articles(member.title for member in category.members[:_ARTICLES_READ] if not member.is_redirect)
+    kind = Kind(category.title, [articles[title] for title in titles if title in articles][:DESCRIBED])
+    synonyms = wordnet.synonyms(map(strip_qualifier, titles), kind.words) if wordnet else {}
+    items = {title: articles[title].item if title in articles else "" for title in titles}
+    return Examples(category.title, make_seeds(titles, articles, synonyms), kind, items)
+
+
+def _search(
+    wiki: Wiki,
+    examples: Examples,
+    about: str,
+    settings: WebSettings,
+    on_skip: OnSkip,
+    notes: list[str],
+    progress: Progress,
+) -> list[Document]:
+    settings = locate.searching(wiki, settings)
+    return search_web(examples.seeds, about, settings, on_skip, notes.append, progress, beyond_wiki=wiki.address)
+
+
+def _is_member(entity: Entity) -> bool:
+    return entity.wiki is not None and entity.wiki.status == "in_category"
+
+
+def _gaps_first(
+    result: Result, entities: Sequence[Entity], all_columns: bool, notes: Sequence[str], skipped: Sequence[Skipped]
+) -> Result:
+    gaps = [entity for entity in entities if not _is_member(entity)]
+    # An infobox has many fields that no list gives. Their columns would repeat what the wiki has, and hide the rest.
+    filled = tuple(column for column in result.columns if any(entity.cell(column) for entity in gaps))
+    report = replace(
+        result.report,
+        notes=(*notes, *result.report.notes),
+        sources_skipped=(*skipped, *result.report.sources_skipped),
+    )
+    return replace(
+        result,
+        entities=(*gaps, *filter(_is_member, entities)),
+        columns=result.columns if all_columns else filled,
+        report=report,
+    )
