@@ -1,0 +1,56 @@
+"""The fields that the record extractor read, as claims."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from suchas.claims import Claim, Witness
+from suchas.index.layout import label_hash, site_of
+from suchas.model import Evidence, Record, RecordSet
+from suchas.steps import Member
+from suchas.text.folding import key
+
+_BEST_REGION = 0.9
+_LATER_REGION = 0.5  # of the same page, about a cell that a better region has filled
+
+
+def record_claims(record_sets: Sequence[RecordSet], members: Sequence[Member]) -> list[Claim]:
+    """Every field of every record that names a member. A page's regions come best first."""
+    if not any(record.fields for found in record_sets for record in found.records):
+        return []
+    roll = _Roll(members)
+    claims = []
+    filled: dict[str, dict[tuple[int, str], int]] = {}
+    for number, found in enumerate(record_sets):
+        # Negative, to keep clear of the corpus's origins.
+        witness = Witness(label_hash(site_of(found.source)), -1 - number, is_record=True)
+        first_region = filled.setdefault(found.source, {}).setdefault
+        for record in found.records:
+            if not record.fields or (member := roll.find(record)) is None:
+                continue
+            for column, fields in record.fields.items():
+                weight = _BEST_REGION if first_region((member, column), number) == number else _LATER_REGION
+                for field in fields:
+                    evidence = Evidence(found.source, field.quote, found.retrieved)
+                    claims.append(Claim(member, column, field.text, weight, witness, evidence, field.value))
+    return claims
+
+
+class _Roll:
+    """Finds the member that a record names. Most are found by their exact spelling, with no folding."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        numbered = list(enumerate(members))[::-1]
+        self._by_seed = {member.seed: n for n, member in numbered if member.seed is not None}
+        self._by_name = {alias: n for n, member in numbered for alias in member.aliases}
+        self._by_name |= {member.name: n for n, member in numbered}
+        self._by_key: dict[str, int] = {}
+
+    def find(self, record: Record) -> int | None:
+        if record.seed is not None and record.seed in self._by_seed:
+            return self._by_seed[record.seed]
+        if record.name in self._by_name:
+            return self._by_name[record.name]
+        if not self._by_key:
+            self._by_key = {key(name): n for name, n in self._by_name.items()}
+        return self._by_key.get(key(record.name)) if key(record.name) else None
