@@ -1,0 +1,103 @@
+"""Propose the terms that occur in the same contexts as the seeds (Pantel et al. 2009)."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.association import SeedSample, budget, pack, quota, unpack, values_at
+from suchas.index.contexts import pmi, text_contexts
+from suchas.index.corpus import Corpus
+from suchas.index.link import Extent, Packing
+from suchas.index.mentions import Mentions
+from suchas.index.ragged import best, changes, find, spread, tally
+from suchas.search import Search
+from suchas.similarity import Neighbours, Vectors
+from suchas.steps import NOTHING, Extraction, Features
+
+_CELLS = 50_000
+_PLACES = 200  # of a seed that has no vector
+_YARDSTICK = 10  # the best other terms, whose mean confidence is 1 in "wD.relative"
+
+
+@dataclass(frozen=True)
+class DistributionalExtractor:
+    """The paper's KE_dis. A term's confidence is its cosine with the seeds' centroid, discounted if it is rare."""
+
+    detailed: bool = False
+    threshold: float = 0.005  # the paper's τ
+    name = "distributional"
+
+    def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
+        corpus, seeds = search.corpus, SeedSample.of(search)
+        if not corpus.web:
+            return NOTHING
+        vectors = Vectors.of_seeds(corpus.web, seeds)
+        vectors += _read_from_text(search, seeds, vectors.norms == 0)
+        if not len(vectors.contexts):
+            return NOTHING
+        near = Neighbours(corpus.web, vectors, budget(search, _CELLS))
+        confidence = np.where(near.cosines > self.threshold, near.supported, 0).clip(max=1)
+        chosen = best(confidence, min(quota(search), int(np.count_nonzero(confidence))))
+        others = confidence[chosen][find(search.all_seed_terms, near.terms[chosen]) < 0][:_YARDSTICK]
+        yardstick = others.mean() if len(others) else 1.0
+
+        def measure(terms: np.ndarray) -> Features:
+            found, each = values_at(near.terms, confidence, terms), near.to_each(terms)
+            features = {
+                "wD.confidence": found,
+                "wD.relative": found / yardstick,
+                "wD.centroid": near.to_centroid(terms),
+                "wD.max": each.max(axis=0),
+                "wD.mean": each.sum(axis=0) / np.count_nonzero(vectors.norms),
+            }
+            if self.detailed:
+                features |= {f"wD[{name}]": row for name, row in zip(seeds.names, each, strict=True)}
+            return features
+
+        terms = near.terms[chosen]
+        return Extraction(terms, confidence[chosen], _in_a_sentence(corpus, terms), measure)
+
+
+def _read_from_text(search: Search, seeds: SeedSample, wanted: np.ndarray) -> Vectors:
+    """Vectors for seeds that the chunker never took for a term, from the sentences that hold them."""
+    corpus, matrix = search.corpus, search.corpus.web
+    if not wanted.any():
+        return Vectors(len(seeds), np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+    seed, first, last = seeds.places(search, _PLACES)
+    kept = wanted[seed] & corpus.passage_is_prose[corpus.passages_at(first)]
+    keys, terms = _contexts_around(corpus, Mentions(first, last, seed + corpus.term_count).where(kept))
+    limit = Packing({"terms": corpus.term_count}, Extent(0, 0, 0)).context_limit("web")
+    contexts = matrix.contexts(keys % np.uint64(limit))
+    kept = (terms >= corpus.term_count) & (contexts >= 0)
+    cells, counts = tally(pack(terms[kept] - corpus.term_count, contexts[kept]))
+    owner, contexts = unpack(cells)
+    weights = pmi(counts, np.bincount(owner, counts)[owner], matrix.context_totals[contexts], matrix.events)
+    return Vectors(len(seeds), owner[weights > 0], contexts[weights > 0], weights[weights > 0])
+
+
+def _contexts_around(corpus: Corpus, spans: Mentions) -> tuple[np.ndarray, np.ndarray]:
+    """What the index would have counted in the sentence of each span, had the span been a mention."""
+    start = corpus.passage_spans(corpus.passages_at(spans.first))[0]
+    end = corpus.passage_spans(corpus.passages_at(spans.last - 1))[1]
+    which, token = spread(start, end + 1)
+    term, size = corpus.term_at[token].astype(np.int64), corpus.size_at[token].astype(np.int64)
+    term[(token < spans.last[which]) & (token + size > spans.first[which]) | (token == end[which])] = -1
+    opens = token == spans.first[which]
+    term[opens], size[opens] = spans.term, spans.last - spans.first
+    first = np.flatnonzero(term >= 0)
+    return text_contexts(Mentions(first, first + size[first], term[first]), corpus.word_at[token], corpus.marks[token])
+
+
+def _in_a_sentence(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
+    """A mention of each term in prose. Most are found at the first try, and the rest by looking further."""
+    tokens = np.full(len(terms), -1)
+    for most in (1, 6, 100):
+        lacking = np.flatnonzero(tokens < 0)
+        which, token = corpus.mentions.gather(terms[lacking], most)
+        prose = corpus.passage_is_prose[corpus.passages_at(token)]
+        which, token = which[prose], token[prose]
+        tokens[lacking[which[changes(which)]]] = token[changes(which)]
+    return tokens

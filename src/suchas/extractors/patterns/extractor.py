@@ -1,0 +1,73 @@
+"""Join what the patterns found into one confidence for each term."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.association import SeedSample, quota, ratio
+from suchas.extractors.patterns.definitions import Definitions, defining_mentions
+from suchas.extractors.patterns.findings import Findings
+from suchas.extractors.patterns.matching import match_pairs
+from suchas.extractors.patterns.series import Series
+from suchas.extractors.patterns.such_as import Examples
+from suchas.index.corpus import Corpus
+from suchas.index.ragged import best
+from suchas.index.schema import Count
+from suchas.search import Search
+from suchas.steps import NOTHING, Extraction, Features
+
+_FAINTEST = 0.003
+
+
+@dataclass(frozen=True)
+class PatternExtractor:
+    """The paper's KE_pat, with "such as", coordination and definitions beside its patterns of pairs."""
+
+    detailed: bool = False
+    name = "patterns"
+
+    def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
+        corpus, seeds = search.corpus, SeedSample.of(search)
+        if not len(seeds) or not corpus.passage_is_prose.any():
+            return NOTHING
+        pairs = match_pairs(search, seeds, earlier, self.detailed)
+        definitions, series = Definitions(search, seeds), Series(search, seeds)
+        sighted = {
+            "wP.pairs": pairs.findings,
+            "wP.such_as": Examples(corpus).of_class(search, seeds, definitions.kinds, definitions.kind_shares),
+            "wP.coordination": series.coordinated(),
+            "wP.lead_in": series.led_up_to(),
+        }
+
+        def measure(terms: np.ndarray) -> Features:
+            features = {name: found.at(terms) for name, found in sighted.items()} | definitions.features(terms)
+            scores = [np.nan_to_num(features[name]) for name in (*sighted, "wP.definition") if name in features]
+            confidence = (1 - np.prod(1 - np.array(scores), axis=0)) * _likeness(corpus, seeds, terms)
+            return {"wP.confidence": confidence, **features, **pairs.pmi.features("wP.pmi", terms, self.detailed)}
+
+        found = Findings.joined([*sighted.values(), definitions.findings()])
+        chosen = np.sort(best(found.confidence * _likeness(corpus, seeds, found.terms), quota(search)))
+        confidence = measure(found.terms[chosen])["wP.confidence"]
+        order = best(confidence, int(np.count_nonzero(confidence > _FAINTEST)))
+        terms, tokens = found.terms[chosen[order]], found.tokens[chosen[order]]
+        tokens[tokens < 0] = defining_mentions(corpus, terms[tokens < 0])
+        return Extraction(terms, confidence[order], tokens, measure)
+
+
+def _likeness(corpus: Corpus, seeds: SeedSample, terms: np.ndarray) -> np.ndarray:
+    """How far terms are written as the seeds are. It stands in for the paper's check of each pair's parts of speech."""
+    if not len(seeds.terms):
+        return np.ones(len(terms))
+    usual, found = _capitalised(corpus, seeds.surest), _capitalised(corpus, terms)
+    case = np.nan_to_num(np.abs(found - usual[~np.isnan(usual)].mean())) if not np.isnan(usual).all() else 0
+    # Where every seed has several words, one word is mostly a surname or a fragment.
+    clipped = (corpus.shapes[seeds.surest, 2] > 1).all() & (corpus.shapes[terms, 2] == 1)
+    return (1 - 0.9 * np.square(case)) * np.where(clipped, 0.5, 1)
+
+
+def _capitalised(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
+    upper, lower = corpus.counts[terms, Count.CAPITALISED], corpus.counts[terms, Count.LOWER_CASE]
+    return ratio(upper, upper + lower)

@@ -1,0 +1,55 @@
+"""What one kind of pattern found."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.association import values_at
+from suchas.index.ragged import changes, order_by
+
+_SUREST = 0.99
+
+
+@dataclass(frozen=True)
+class Findings:
+    terms: np.ndarray  # sorted
+    confidence: np.ndarray
+    tokens: np.ndarray  # each term's most telling mention, or -1
+
+    @classmethod
+    def of(cls, terms: np.ndarray, chances: np.ndarray, tokens: np.ndarray) -> Findings:
+        """Join sightings as independent evidence: a term is wrong only if every sighting of it is."""
+        order = order_by(terms)
+        terms, chances, tokens = terms[order], chances[order], tokens[order]
+        begins = changes(terms)
+        which = np.cumsum(begins) - 1
+        doubt = np.bincount(which, np.log1p(-chances.clip(0, _SUREST)))
+        telling, strongest = np.where(tokens >= 0, chances, -1.0), np.full(len(doubt), -1.0)
+        np.maximum.at(strongest, which, telling)
+        shown = np.flatnonzero(telling == strongest[which])
+        return cls(terms[begins].astype(np.int64), -np.expm1(doubt), tokens[shown[changes(which[shown])]])
+
+    @classmethod
+    def joined(cls, parts: Sequence[Findings]) -> Findings:
+        return cls.of(*(np.concatenate(arrays) for arrays in zip(*map(_arrays, (NONE, *parts)), strict=True)))
+
+    def at(self, terms: np.ndarray) -> np.ndarray:
+        return values_at(self.terms, self.confidence, terms)
+
+
+def _arrays(found: Findings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return found.terms, found.confidence, found.tokens
+
+
+NONE = Findings(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
+
+
+def reliability(known: np.ndarray, extracted: np.ndarray) -> np.ndarray:
+    """The trust in a pattern that extracts so many terms, of which so many are known members.
+
+    Most members are not known, so the known share understates its precision; one known member may be chance.
+    """
+    return np.maximum(known - 0.75, 0) / (known + 1) * np.sqrt(known / (np.maximum(extracted, known) + 2))
