@@ -87,6 +87,8 @@ def command(
     Results go to standard output, and notes to standard error.
     """
     _check_usage(names, seed_files, exclude_files, review)
+    if output.format == "quickstatements":
+        raise click.UsageError('QuickStatements needs each entity\'s Wikidata item, which "suchas category" looks up.')
     output.check(inputs=[*seed_files, *exclude_files, *sources, *filter(None, [review, model])])
     seeds: list[str | Seed] = [seed for path in seed_files for seed in userfiles.read_seeds(path, note)]
     exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]

@@ -18,7 +18,7 @@ from suchas.cli import table
 from suchas.errors import SuchasError
 from suchas.export import atomic
 from suchas.export.controls import one_line, printable
-from suchas.model import ACCEPTED
+from suchas.export.rows import tally
 
 if TYPE_CHECKING:
     from suchas.result import Result
@@ -58,6 +58,8 @@ class Output:
         note(_summary(result) + (f" Wrote {self.path}." if self.path else ""))
         if hidden:
             note(f"No room for {_some(hidden, 12)}. Widen the window, or add -o result.xlsx.")
+        for sentence in export.left_out(result, self.format, self.options):
+            note(sentence)
         show_report(result)
 
     def _write(self, content: bytes) -> None:
@@ -97,9 +99,7 @@ def show_report(result: Result) -> None:
 
 
 def _summary(result: Result) -> str:
-    seeds = sum(entity.seed for entity in result)
-    found = sum(not entity.seed and entity.score >= ACCEPTED for entity in result)
-    below = len(result) - seeds - found
+    seeds, found, below = tally(result)
     return (
         f"Found {found:,} beyond the {_count(seeds, 'seed')}, in {_count(result.report.sources_used, 'source')}."
         + f" {below:,} more {'is' if below == 1 else 'are'} below the cut-off." * bool(below)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from suchas.export.controls import one_line
-from suchas.export.rows import cell_text, has_wiki, status_text
+from suchas.export.rows import cell_text, has_wiki, score_text, status_text
 from suchas.model import ACCEPTED
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def draw(result: Result, width: int | None) -> tuple[str, Sequence[str]]:
     names = ["name", *[one_line(entity.name) for entity in result]]
     attributes = [[one_line(column), *[one_line(cell_text(e, column)) for e in result]] for column in result.columns]
     ending = [["wiki", *map(status_text, result)]] if has_wiki(result) else []
-    ending.append(["score", *["seed" if entity.seed else _score(entity.score) for entity in result]])
+    ending.append(["score", *map(score_text, result)])
 
     flexible = [names, *attributes]
     if width is None:
@@ -40,11 +40,6 @@ def draw(result: Result, width: int | None) -> tuple[str, Sequence[str]]:
     ]
     lines = [GAP.join(row).rstrip() for row in zip(*columns, strict=True)]
     return _decorate(lines, result), result.columns[len(widths) - 1 :]
-
-
-def _score(score: float) -> str:
-    """Never rounded up to the cut-off."""
-    return f"{score if score >= ACCEPTED else min(score, ACCEPTED - 0.01):.2f}"
 
 
 def _length(text: str) -> int:

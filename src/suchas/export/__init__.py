@@ -15,7 +15,7 @@ from suchas.export.schema import collector_paused
 if TYPE_CHECKING:
     from suchas.result import Result
 
-__all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "render", "write"]
+__all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "left_out", "render", "write"]
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,15 @@ def render(result: Result, format: str, options: ExportOptions = DEFAULTS) -> by
     module, function = check(format, options).writer.split(".")
     with collector_paused():
         return getattr(import_module(f"{__name__}.{module}"), function)(result, options)
+
+
+def left_out(result: Result, format: str, options: ExportOptions = DEFAULTS) -> list[str]:
+    """Sentences that say what of `result` the format could not take."""
+    if format != "quickstatements":
+        return []
+    from suchas.export import wikidata
+
+    return wikidata.left_out(result, options)
 
 
 def write(result: Result, path: str | Path, format: str | None = None, options: ExportOptions = DEFAULTS) -> None:

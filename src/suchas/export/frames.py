@@ -6,6 +6,7 @@ import io
 from typing import TYPE_CHECKING
 
 from suchas.errors import require
+from suchas.export.controls import printable
 from suchas.export.options import ExportOptions
 from suchas.export.rows import Cell, wide_header, wide_rows
 from suchas.userfiles.layout import OWN_COLUMNS
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def to_pandas(result: Result) -> pandas.DataFrame:
     library = require("pandas", "pandas", "Result.to_pandas()")
-    return library.DataFrame(_rows(result), columns=wide_header(result)).astype(_types(result, "string"))
+    return library.DataFrame(_rows(result), columns=_header(result)).astype(_types(result, "string"))
 
 
 def to_polars(result: Result) -> polars.DataFrame:
@@ -33,11 +34,15 @@ def parquet(result: Result, options: ExportOptions) -> bytes:
     return file.getvalue()
 
 
+def _header(result: Result) -> list[str]:
+    return list(map(printable, wide_header(result)))
+
+
 def _rows(result: Result) -> list[list[Cell | None]]:
-    return [[None if cell == "" else cell for cell in row] for row in wide_rows(result)]
+    return [[(printable(cell) or None) if isinstance(cell, str) else cell for cell in row] for row in wide_rows(result)]
 
 
 def _types(result: Result, text: object) -> dict[str, object]:
-    header = wide_header(result)
+    header = _header(result)
     own = dict(zip(OWN_COLUMNS, header[-len(OWN_COLUMNS) :], strict=True))
     return dict.fromkeys(header, text) | {own["score"]: float, own["seed"]: bool}

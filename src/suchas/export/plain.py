@@ -7,6 +7,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from suchas.export import schema
@@ -19,9 +20,10 @@ from suchas.export.rows import (
     claims,
     has_wiki,
     identifiers,
+    is_web_address,
     quote_address,
+    score_text,
     status_text,
-    web_evidence,
     wide_header,
     wide_rows,
 )
@@ -36,11 +38,11 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def wide_csv(result: Result, options: ExportOptions) -> bytes:
-    return _delimited(wide_header(result), wide_rows(result), ",")
+    return _for_spreadsheets(wide_header(result), wide_rows(result), ",")
 
 
 def wide_tsv(result: Result, options: ExportOptions) -> bytes:
-    return _delimited(wide_header(result), wide_rows(result), "\t")
+    return _for_spreadsheets(wide_header(result), wide_rows(result), "\t")
 
 
 def long_csv(result: Result, options: ExportOptions) -> bytes:
@@ -51,14 +53,22 @@ def long_csv(result: Result, options: ExportOptions) -> bytes:
         if not value.rival
         for evidence in value.evidence or NO_EVIDENCE
     )
-    return _delimited(LONG_COLUMNS, rows, ",")
+    return _for_spreadsheets(LONG_COLUMNS, rows, ",")
 
 
-def _delimited(header: Sequence[str], rows: Iterable[Sequence[Cell]], delimiter: str) -> bytes:
+def _for_spreadsheets(header: Sequence[str], rows: Iterable[Sequence[Cell]], delimiter: str) -> bytes:
+    return delimited(
+        (
+            [guard(cell) if isinstance(cell, str) else str(cell).lower() for cell in row]
+            for row in chain([header], rows)
+        ),
+        delimiter,
+    )
+
+
+def delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter)  # with its own line end, it quotes cells that hold CR or LF
-    writer.writerow(map(guard, header))
-    writer.writerows([guard(cell) if isinstance(cell, str) else str(cell).lower() for cell in row] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(rows)  # with its own line end, it quotes cells that hold CR or LF
     return encode(text.getvalue().replace("\r\n", "\n"))
 
 
@@ -107,11 +117,9 @@ def markdown(result: Result, options: ExportOptions) -> bytes:
     for entity in result:
         cells = [entity.name, *[cell_text(entity, column) for column in result.columns]]
         cells += [status_text(entity)] * with_wiki
-        if cited := web_evidence(entity.evidence):
-            source = f"<{quote_address(cited.source)}>"
-        else:
-            source = _markdown_text(entity.evidence[0].source) if entity.evidence else ""
-        rows.append([*map(_markdown_text, cells), "seed" if entity.seed else f"{entity.score:.2f}", source])
+        source = entity.evidence[0].source if entity.evidence else ""
+        source = f"<{quote_address(source)}>" if is_web_address(source) else _markdown_text(source)
+        rows.append([*map(_markdown_text, cells), score_text(entity), source])
     return encode("".join([f"| {' | '.join(row)} |\n" for row in rows]))
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from suchas.model import Entity, Evidence, Value
+from suchas.model import ACCEPTED, Entity, Evidence, Value
 from suchas.text.folding import words
 from suchas.userfiles.layout import OWN_COLUMNS, OWN_PREFIX, SEPARATOR, WIKI_COLUMNS
 
@@ -26,11 +26,32 @@ STATUS_WORDS = {
 NO_EVIDENCE = (Evidence("", ""),)
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.IGNORECASE)
+_WIKIPEDIA = re.compile(r"https?://([^/]*\.)?wikipedia\.org(/|$)", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"(?![+-]?[1-9][0-9]{0,2}\.[0-9]{3}$)(0|-?([1-9][0-9]*|0(?=\.))(\.[0-9]*[1-9])?)")
 _UNSAFE_IN_ADDRESS = re.compile(r"""[\s<>\[\]{}|"\\`]|''+|~~+|(?<=/)\*""")
 
 
 def is_web_address(source: str) -> bool:
     return bool(_WEB_ADDRESS.match(source))
+
+
+def is_plain_number(text: str) -> bool:
+    """Whether `text` survives as a number: not "01234", "1.50", or "1.234", which may be over a thousand."""
+    return len(text) <= 15 and bool(_PLAIN_NUMBER.fullmatch(text))
+
+
+def tally(result: Result) -> tuple[int, int, int]:
+    """How many entities are seeds, how many others are in the set, and how many are below the cut-off."""
+    seeds = sum(entity.seed for entity in result)
+    found = sum(not entity.seed and entity.score >= ACCEPTED for entity in result)
+    return seeds, found, len(result) - seeds - found
+
+
+def score_text(entity: Entity) -> str:
+    """Two decimals, never rounded up to the cut-off."""
+    if entity.seed:
+        return "seed"
+    return f"{entity.score if entity.score >= ACCEPTED else min(entity.score, ACCEPTED - 0.01):.2f}"
 
 
 def cell_text(entity: Entity, column: str) -> str:
@@ -72,9 +93,12 @@ def claims(entity: Entity, columns: Sequence[str]) -> Iterator[tuple[str, Value]
             yield column, value
 
 
-def web_evidence(evidence: Sequence[Evidence]) -> Evidence | None:
-    """The best evidence that someone else could look up. A path on this machine is no reference."""
-    return next((item for item in evidence if is_web_address(item.source)), None)
+def citable(evidence: Sequence[Evidence]) -> Evidence | None:
+    """The best evidence that a wiki takes as a reference: no path on this machine, and not Wikipedia itself."""
+    for item in evidence:
+        if is_web_address(item.source) and not _WIKIPEDIA.match(item.source):
+            return item
+    return None
 
 
 def quote_address(address: str) -> str:

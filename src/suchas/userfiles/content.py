@@ -19,7 +19,7 @@ Row = tuple[int, list[str]]  # a line or row number, counted from 1, and its cel
 STANDARD_INPUT = "-"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>]*(?<!/)>""")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
+_CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # comes along with text copied from Markdown
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -61,7 +61,7 @@ def decode(data: bytes) -> str:
     text = html_to_unicode(None, data)[1]
     if "\0" in text:
         raise SuchasError("it holds NUL bytes, so it is not text. Save it as CSV in UTF-8, or as xlsx.")
-    return _COLOUR_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return _CODE_FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def is_workbook(data: bytes) -> bool:
@@ -78,7 +78,7 @@ def sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.start is not None:
                     rows = enumerate(sheet.iter_rows(), start=1)
                     yield about.name, ((number, [as_text(cell) for cell in row]) for number, row in rows)

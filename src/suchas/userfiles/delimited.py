@@ -19,7 +19,7 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _DECLARED = re.compile(r'"?sep=(.)"?\n')  # Excel's way to name the delimiter
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)])\s+")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_END = "\0"  # no decoded text holds this, so a row that does has an unclosed quote
+_END = "\0"  # no decoded text holds this, so a cell that ends with it has an unclosed quote
 
 
 def from_text(text: str, is_table_file: bool) -> Table:

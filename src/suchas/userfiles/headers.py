@@ -33,7 +33,8 @@ _OF_NAMES = re.compile(rf"(?:\w+ )?(?:name|title|label)s?|name of .+|{_TITLE}")
 _OF_THINGS = re.compile(rf"(?:(?:list|name) of )?{_KIND}(?: ?(?:name|title|label)s?)?|{_TITLE}")
 _OF_VALUES = re.compile(rf"(?:\w+ )*{_ATTRIBUTE}(?: (?:of|in) .+)?")
 _OF_NUMBERING = re.compile(r"(?:\w+ )?(?:id|qid|uuid|key|code)|#|no|nr|row|index|rank|pos|position|unnamed \d+")
-_NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d\s.,:/%-]*|https?://\S+|Q\d+")
+_NUMBER_OR_DATE = re.compile(r"[-+$€£]?\d[\d\s.,:/%-]*")
+_IDENTIFIER = re.compile(r"https?://\S+|Q\d+")
 _GIVEN_NAME = re.compile(r"(?:first|given) ?names?|forenames?")
 _FAMILY_NAME = re.compile(r"(?:last|family) ?name|surname")
 
@@ -64,9 +65,9 @@ def is_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     if any(names_things(cell) for cell in first):
         return False
     for place, cell in enumerate(first):
-        is_label = cell.lower() in YES | NO and place > 0
-        is_repeated = cell and any(row[place : place + 1] == [cell] and row != first for row in below)
-        if is_label or is_repeated or is_number_or_date(cell):
+        is_label = all(row[place].lower() in YES | NO for row in (first, *below) if row[place])
+        is_repeated = cell and any(row[place] == cell and row != first for row in below)
+        if (cell and is_label) or is_repeated or is_number_or_date(cell):
             return True
     return False
 
@@ -78,6 +79,8 @@ def name_columns(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list
         if exact in folded:
             return [folded.index(exact)]
     columns = [[row[place] for row in sample if row[place]] for place in range(len(header))]
+    if sample and header[0] and not columns[0] and not _OF_NUMBERING.fullmatch(folded[0]):
+        raise SuchasError(f'the first column, "{header[0]}", is empty. Call the column of names "name".')
     usable = [
         place for place, cells in enumerate(columns) if cells and not _is_flags_or_numbering(folded[place], cells)
     ]
@@ -92,7 +95,8 @@ def name_columns(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list
 
 
 def _is_flags_or_numbering(folded: str, cells: Sequence[str]) -> bool:
-    return bool(_OF_NUMBERING.fullmatch(folded)) or all(cell.lower() in YES | NO for cell in cells)
+    is_flags = all(cell.lower() in YES | NO for cell in cells)
+    return is_flags or bool(_OF_NUMBERING.fullmatch(folded)) or all(map(_IDENTIFIER.fullmatch, cells))
 
 
 def _choose(header: Sequence[str], candidates: Sequence[int]) -> int:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -112,7 +111,7 @@ def _opened(path: str | Path, note: Note) -> Iterator[Table]:
     """The table in a file. Each error and note from here on starts with the file's name."""
     name = "Standard input" if str(path) == content.STANDARD_INPUT else str(path)
     try:
-        table = _table(content.read_bytes(path), Path(path).suffix.lower())
+        table = _table(content.read_bytes(path), Path(path).suffix.lower(), lambda text: note(f"{name}: {text}"))
         yield table
     except SuchasError as error:
         raise type(error)(f"{name}: {error}") from error
@@ -120,9 +119,9 @@ def _opened(path: str | Path, note: Note) -> Iterator[Table]:
         note(f"{name}: {sentence}")
 
 
-def _table(data: bytes, ending: str) -> Table:
+def _table(data: bytes, ending: str, note: Note) -> Table:
     if content.is_workbook(data):
-        return _best_sheet(data)
+        return _best_sheet(data, note)
     text = content.decode(data)
     if ending in (".json", ".jsonl", ".ndjson") or looks_like_json(text):
         return from_json(text)
@@ -131,7 +130,7 @@ def _table(data: bytes, ending: str) -> Table:
     return from_text(text, is_table_file=ending in (".csv", ".tsv", ".tab"))
 
 
-def _best_sheet(data: bytes) -> Table:
+def _best_sheet(data: bytes, note: Note) -> Table:
     """The first sheet with a header over names, or else the fullest: notes often stand on a sheet of their own."""
     found = []
     for title, rows in content.sheets(data):
@@ -145,5 +144,6 @@ def _best_sheet(data: bytes) -> Table:
     if not found:
         return Table(())
     _, title, rows = max(found, key=lambda sheet: sheet[0])
-    table = from_grid(rows, f'sheet "{title}", row')
-    return replace(table, notes=[f'only the sheet "{title}" is read.', *table.notes]) if len(found) > 1 else table
+    if len(found) > 1:
+        note(f'only the sheet "{title}" is read.')
+    return from_grid(rows, f'sheet "{title}", row')

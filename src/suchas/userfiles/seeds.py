@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import datetime
-import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,7 +15,8 @@ from suchas.text.folding import key
 
 SeedLike = str | Mapping[str, Any] | Seed
 
-_EDGE = "\u200b\u2060\ufeff"  # invisible, but not white space to Python
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # colours, from a program whose output was piped
+_EDGE = "\0\u200b\u2060\ufeff"  # invisible, but not white space to Python
 _ALIAS_COLUMN = re.compile(r"alias(es)?|aka|also known as|other names", re.IGNORECASE)
 
 
@@ -46,7 +47,7 @@ def as_seed(example: object) -> Seed:
         return _seed(example.name, example.attributes, example.aliases)
     if isinstance(example, Mapping):
         return _from_mapping(example)
-    if isinstance(example, str | numbers.Number):
+    if isinstance(example, str | int | float):
         return _seed(example, {}, ())
     raise SuchasError(f'A seed is a name, or a mapping such as {{"name": "Ghana"}}, but one is {example!r:.80}.')
 
@@ -54,7 +55,8 @@ def as_seed(example: object) -> Seed:
 def as_text(value: object) -> str:
     """One value as the user would type it. None and NaN are empty."""
     if isinstance(value, str):
-        return value.strip().strip(_EDGE).strip()
+        text = value if value.isprintable() else _TERMINAL_CODE.sub("", value).strip().strip(_EDGE)
+        return unicodedata.normalize("NFC", text.strip())
     if value is None or str(value) in ("nan", "NaT", "<NA>"):
         return ""
     if isinstance(value, bool):
@@ -100,7 +102,7 @@ def from_fields(name: object, fields: Mapping[str, Any]) -> Seed:
 def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str]) -> Seed:
     text, *others = _values(name) or ("",)
     if not text:
-        raise SuchasError("A name is empty. Fill it in or leave its entry out.")
+        raise SuchasError("A name is empty. Fill it in, or remove its row.")
     if len(text) > limits.NAME_CHARS:
         raise LimitError(
             f'The name "{text[:40]}..." is longer than {limits.NAME_CHARS:,} characters. Give each name separately.'

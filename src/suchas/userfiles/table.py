@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -16,6 +16,7 @@ SAMPLE = 50  # rows that are looked at to settle a file's shape
 
 _RULE = re.compile(r":?[-=_]{3,}:?")
 _TOTAL = re.compile(r"(grand |sub ?)?totals?|sum")
+_UNIT = re.compile(r"[(\[].*[)\]]|\D{0,3}")
 _BETWEEN_VALUES = re.compile(rf"{layout.SEPARATOR}|\n")
 
 
@@ -25,14 +26,14 @@ class Entry:
 
     place: str  # such as "line 3"
     name: object
-    fields: dict[str, object]
+    fields: Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Table:
     entries: Iterable[Entry]
     has_header: bool = True  # if not, the fields have no names
-    notes: Sequence[str] = ()  # choices that the file left open
+    notes: Sequence[str] = ()  # choices that the file left open; complete once the entries are read
     doubtful_header: str = ""  # the name column's header, where it could as well be a name
 
 
@@ -85,7 +86,8 @@ def from_grid(rows: Iterable[Row], unit: str, is_table_file: bool = True) -> Tab
         body = sample[find_header(sample) :]
         header = [f"column {place + 1}" for place in range(max(len(cells) for _, cells in body))]
         names = headers.name_columns(header, [_padded(cells, len(header)) for _, cells in body])
-        return Table(_entries(header, names, chain(body, rest), unit), has_header=False)
+        notes: list[str] = []
+        return Table(_entries(header, names, chain(body, rest), unit, notes), False, notes)
     return _from_headed(first, below, chain(body, rest), unit)
 
 
@@ -99,20 +101,25 @@ def _from_headed(header: list[str], sample: Sequence[list[str]], rows: Iterable[
         return Table(_long_entries(rows, unit))
     names = headers.name_columns(header, sample)
     title = header[names[0]]
-    entries = _entries(header, names, rows, unit)
-    if headers.says_name(title):
-        return Table(entries)
-    notes = [f'the names are taken from the column "{title}". To choose another, call it "name".'] * (len(names) == 1)
-    return Table(entries, notes=notes, doubtful_header="" if any(map(headers.is_header_word, header)) else title)
+    notes = []
+    if len(names) == 1 and not headers.says_name(title):
+        notes.append(f'the names are taken from the column "{title}". To choose another, call it "name".')
+    doubtful = "" if any(map(headers.is_header_word, header)) else title
+    return Table(_entries(header, names, rows, unit, notes), notes=notes, doubtful_header=doubtful)
 
 
-def _entries(header: list[str], names: Sequence[int], rows: Iterable[Row], unit: str) -> Iterator[Entry]:
+def _entries(
+    header: list[str], names: Sequence[int], rows: Iterable[Row], unit: str, notes: list[str]
+) -> Iterator[Entry]:
     columns = _attribute_columns(header, names)
     unheaded = [place for place, cell in enumerate(header) if not cell and place > names[0]]
-    for number, cells in rows:
+    for count, (number, cells) in enumerate(rows):
         cells = _padded(cells, len(header))
         name = " ".join(layout.unguard(cells[place]) for place in names).strip()
-        if _is_comment(cells) or cells[: len(header)] == header or _is_total(name, cells):
+        if _is_comment(cells) or cells[: len(header)] == header:
+            continue
+        if _is_total(name, cells) or (count == 0 and not name and all(map(_UNIT.fullmatch, cells))):
+            notes.append(f"{unit} {number} is left out, as a row of totals or units.")
             continue
         if stray := next(filter(None, [*cells[len(header) :], *(cells[place] for place in unheaded)]), None):
             raise SuchasError(
@@ -120,7 +127,7 @@ def _entries(header: list[str], names: Sequence[int], rows: Iterable[Row], unit:
                 "Name that column, or put quotes round any value that holds the separator."
             )
         fields = {column: [part for place in places for part in _split(cells[place])] for column, places in columns}
-        yield Entry(f"{unit} {number}", name, dict(fields))
+        yield Entry(f"{unit} {number}", name, fields)
 
 
 def _split(cell: str) -> list[str]:
