@@ -11,8 +11,8 @@ from suchas.index.matrix import ContextMatrix
 from suchas.index.ragged import Rows, changes, find, order_by, pointers, totals
 
 # Few contexts are shared by every seed, so a plain geometric mean is nearly always all zeros.
-_SMOOTHING = 0.3
-_SHORT = 0.5
+_SMOOTHING = 2.0
+_SHORT = 0.8  # of the seeds' usual length
 _MOST_CONTEXTS = 20_000  # of one term
 
 

@@ -17,7 +17,7 @@ from suchas.search import Search
 from suchas.similarity import Neighbours, Vectors
 from suchas.steps import NOTHING, Extraction, Features
 
-_CELLS = 50_000
+_CELLS = 40_000
 _PLACES = 200  # of a seed that has no vector
 _YARDSTICK = 10  # the best other terms, whose mean confidence is 1 in "wD.relative"
 

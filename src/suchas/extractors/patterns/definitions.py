@@ -20,7 +20,7 @@ _MOST_WORDS = 60  # of one term
 _MODIFIER = 0.4  # what a word counts for where it is not a head: "film" in "film critic"
 _OPENING = 12  # the words after a title among which its subject is defined
 _PLACES = 12
-_SUREST = 0.7
+_SUREST = 0.5
 
 
 class Definitions:
@@ -90,21 +90,22 @@ class Definitions:
         return Findings(terms[chosen], scores[chosen], np.full(len(chosen), -1))
 
 
-def defining_mentions(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
-    """Where each term opens the article about it, or else stands before "is a"; or -1."""
-    tokens = np.full(len(terms), -1)
+def defining_mentions(corpus: Corpus, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each term opens the article about it, or else stands before "is a", or -1; and its words there."""
+    tokens, sizes = np.full(len(terms), -1), np.zeros(len(terms), np.int64)
     which, doc = corpus.subject_of.gather(terms, 1)
-    title = corpus.doc_starts[doc].astype(np.int64)
-    span, token = corpus.mentions_within(title, title + corpus.arrays["doc.subject_size"][doc] + _OPENING)
+    # The title serves where the first sentence spells the name more fully.
+    tokens[which], sizes[which] = corpus.doc_starts[doc], corpus.arrays["doc.subject_size"][doc]
+    span, token = corpus.mentions_within(tokens[which] + 1, tokens[which] + sizes[which] + _OPENING)
     same = corpus.term_at[token] == terms[which[span]]
-    span, token = span[same][::-1], token[same][::-1]  # the title itself serves only if nothing follows it
-    tokens[which[span[changes(span)]]] = token[changes(span)]
+    opening = which[span[same]], token[same]
 
     lacking = np.flatnonzero(tokens < 0)
     which, token = corpus.mentions.gather(terms[lacking], _PLACES)
     after = end_of(corpus, token)
-    opens = has(corpus, token, Mark.SENTENCE) | is_a(corpus, token - 1, Word.ARTICLES)
-    defined = is_a(corpus, after, Word.COPULAS) & is_a(corpus, after + 1, Word.ARTICLES) & opens
-    which, token = which[defined], token[defined]
-    tokens[lacking[which[changes(which)]]] = token[changes(which)]
-    return tokens
+    defined = is_a(corpus, after, Word.COPULAS) & is_a(corpus, after + 1, Word.ARTICLES) | has(corpus, after, Mark.OPEN)
+    defined &= has(corpus, token - is_a(corpus, token - 1, Word.ARTICLES), Mark.SENTENCE)
+    for term, place in (opening, (lacking[which[defined]], token[defined])):
+        first = changes(term)
+        tokens[term[first]], sizes[term[first]] = place[first], corpus.size_at[place[first]]
+    return tokens, sizes

@@ -53,8 +53,9 @@ class PatternExtractor:
         confidence = measure(found.terms[chosen])["wP.confidence"]
         order = best(confidence, int(np.count_nonzero(confidence > _FAINTEST)))
         terms, tokens = found.terms[chosen[order]], found.tokens[chosen[order]]
-        tokens[tokens < 0] = defining_mentions(corpus, terms[tokens < 0])
-        return Extraction(terms, confidence[order], tokens, measure)
+        sizes, unseen = corpus.size_at[tokens], tokens < 0
+        tokens[unseen], sizes[unseen] = defining_mentions(corpus, terms[unseen])
+        return Extraction(terms, confidence[order], tokens, measure, sizes=sizes)
 
 
 def _likeness(corpus: Corpus, seeds: SeedSample, terms: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.association import values_at
-from suchas.index.ragged import changes, order_by
+from suchas.index.ragged import changes, order_by, places
 
 _SUREST = 0.99
 
@@ -21,16 +21,19 @@ class Findings:
 
     @classmethod
     def of(cls, terms: np.ndarray, chances: np.ndarray, tokens: np.ndarray) -> Findings:
-        """Join sightings as independent evidence: a term is wrong only if every sighting of it is."""
-        order = order_by(terms)
+        """Join each term's sightings. They are far from independent, so its nth best counts for one nth."""
+        chances = chances.clip(0, _SUREST)
+        order = order_by((1 - chances) * 2**20)
+        order = order[order_by(terms[order])]
         terms, chances, tokens = terms[order], chances[order], tokens[order]
         begins = changes(terms)
         which = np.cumsum(begins) - 1
-        doubt = np.bincount(which, np.log1p(-chances.clip(0, _SUREST)))
-        telling, strongest = np.where(tokens >= 0, chances, -1.0), np.full(len(doubt), -1.0)
-        np.maximum.at(strongest, which, telling)
-        shown = np.flatnonzero(telling == strongest[which])
-        return cls(terms[begins].astype(np.int64), -np.expm1(doubt), tokens[shown[changes(which[shown])]])
+        doubt = np.bincount(which, np.log1p(-chances) / (places(which) + 1))
+        shown = np.flatnonzero(tokens >= 0)
+        shown = shown[changes(which[shown])]
+        telling = np.full(len(doubt), -1)
+        telling[which[shown]] = tokens[shown]
+        return cls(terms[begins].astype(np.int64), -np.expm1(doubt), telling)
 
     @classmethod
     def joined(cls, parts: Sequence[Findings]) -> Findings:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,15 +13,17 @@ from suchas.extractors.patterns.pairs import Examples
 from suchas.extractors.patterns.sentences import BREAK, PAUSE, end_of, read
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import best
+from suchas.index.schema import Count
 from suchas.similarity import Neighbours, Vectors
 from suchas.text.tokens import Mark, Word
 
 _LONGEST_INFIX = 5
 _AFFIX = 2
-_EXAMPLES = 6  # for each pattern that is wanted
+_EXAMPLES = 10  # for each pattern that is wanted
 _SIMILAR_WORDS = 3
 _SIMILAR = 0.08
-_CELLS = 2_000
+_KNOWN = 12  # the contexts that a word must have been seen in before it is like any other
+_CELLS = 4_000
 
 # Closed classes of similar words. Any other word stands for itself, as its term.
 ARTICLE, COPULA, CONJUNCTION, MONTH, NUMBER, CAPITALISED = range(-7, -1)
@@ -75,9 +78,9 @@ def learn_patterns(corpus: Corpus, examples: Examples, most: int) -> dict[Patter
     members: dict[Pattern, set[int]] = defaultdict(set)
     for member, pattern in _basic_patterns(corpus, examples, most * _EXAMPLES):
         members[pattern].add(member)
-    ranked = sorted(members, key=lambda pattern: (-len(members[pattern]), not _is_worded(corpus, pattern)))
-    usable = (pattern for pattern in ranked if len(members[pattern]) > 1 or _is_worded(corpus, pattern))
-    return {pattern: members[pattern] for pattern, _ in zip(usable, range(most), strict=False)}
+    ranked = sorted(members, key=lambda pattern: (-len(members[pattern]), len(pattern.words)))
+    usable = (pattern for pattern in ranked if len(members[pattern]) > 1 or _may_recur(corpus, pattern))
+    return {pattern: members[pattern] for pattern in islice(usable, most)}
 
 
 def frequency(corpus: Corpus, word: int) -> int:
@@ -85,8 +88,9 @@ def frequency(corpus: Corpus, word: int) -> int:
     return len(corpus.occurrences[word]) if word >= 0 else 0
 
 
-def _is_worded(corpus: Corpus, pattern: Pattern) -> bool:
-    return any(frequency(corpus, word) for word in pattern.words)
+def _may_recur(corpus: Corpus, pattern: Pattern) -> bool:
+    """Whether a pattern that one member has is worth trying: it is short, and has a word that can be looked up."""
+    return len(pattern.words) <= _LONGEST_INFIX - 1 and any(frequency(corpus, word) > 1 for word in pattern.words)
 
 
 def _basic_patterns(corpus: Corpus, examples: Examples, most: int) -> Iterator[tuple[int, Pattern]]:
@@ -124,7 +128,10 @@ def generalise(corpus: Corpus, patterns: list[Pattern], most: int) -> list[Patte
         (number, place)
         for number, pattern in enumerate(patterns)
         for place, word in enumerate(pattern.infix)
-        if not pattern.prefix and not pattern.postfix and word >= 0 and corpus.web.term_totals[word]
+        if not pattern.prefix
+        and not pattern.postfix
+        and frequency(corpus, word)
+        and corpus.web.term_totals[word] >= _KNOWN
     ]
     made = []
     for number, place in slots[:most]:
@@ -139,8 +146,11 @@ def generalise(corpus: Corpus, patterns: list[Pattern], most: int) -> list[Patte
 def similar_words(corpus: Corpus, word: int) -> list[int]:
     vector = Vectors(1, *corpus.web.rows(np.array([word]), _CELLS))
     near = Neighbours(corpus.web, vector, _CELLS)
-    # Only a part of each vector is read, so a cosine counts by its share of the word's own.
-    floor = _SIMILAR * near.to_centroid(np.array([word]))[0]
-    fits = (near.terms != word) & (corpus.occurrences.sizes(near.terms) > 1) & (near.cosines > floor)
-    shared = near.cosines[fits] * np.sqrt(corpus.web.norms[near.terms[fits]])
-    return near.terms[fits][best(shared, _SIMILAR_WORDS)].tolist()
+    terms, likeness = near.terms, near.supported
+    # Only a part of each vector is read, so a likeness counts by its share of the word's own.
+    fits = (
+        (terms != word) & (likeness > _SIMILAR * likeness[terms == word].sum()) & (corpus.occurrences.sizes(terms) > 1)
+    )
+    fits &= corpus.counts[terms, Count.LOWER_CASE] > corpus.counts[terms, Count.CAPITALISED]
+    fits &= corpus.web.term_totals[terms] >= _KNOWN
+    return terms[fits][best(likeness[fits], _SIMILAR_WORDS)].tolist()

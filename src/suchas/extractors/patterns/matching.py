@@ -19,9 +19,9 @@ from suchas.search import Search
 from suchas.steps import Extraction
 from suchas.text.tokens import Mark
 
-_PATTERNS = 16
+_PATTERNS = 12
 _MOST_PATTERNS = 100  # as in the paper
-_GENERALISED = 8  # one pattern in so many
+_GENERALISED = 6  # one pattern in so many
 _INHERITED = 0.5  # the share of a pattern's reliability that it passes on with a similar word in it
 _PLACES = 800  # for one pattern
 

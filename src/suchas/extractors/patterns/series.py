@@ -65,4 +65,6 @@ def _word_before(corpus: Corpus, lists: np.ndarray) -> np.ndarray:
 def _members(corpus: Corpus, lists: np.ndarray, chances: np.ndarray) -> Findings:
     which, slots = corpus.lists.slots(lists, _ENTRIES)
     terms, tokens = corpus.lists.values[slots], corpus.entry_tokens[slots].astype(np.int64)
-    return Findings.of(terms, chances[which], np.where(corpus.term_at[tokens] == terms, tokens, -1))
+    # An entry that is no mention is part of a longer name: "Jay" in "Clerks and Jay and Silent Bob".
+    whole = corpus.term_at[tokens] == terms
+    return Findings.of(terms[whole], chances[which[whole]], tokens[whole])
