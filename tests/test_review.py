@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from suchas import Entity, Evidence, Result, Seed, SuchasError, Value
-from suchas.review import Decision, Query, Review, append_entry, read_review
+from suchas.review import Decision, Query, Review, append_entries, read_review
 
 QUERY = Query((Seed("Ghana", {"capital": ("Accra",)}), Seed("Kenya")), about="African countries")
 ATLAS, GUIDE = Evidence("atlas.html", "Ivory Coast Abidjan"), Evidence("guide.html", "Côte d'Ivoire: Yamoussoukro")
@@ -43,8 +43,8 @@ def capitals(entity):
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "review.jsonl"
-    append_entry(path, QUERY)
-    append_entry(path, Decision("accept", "Togo"))
+    append_entries(path, QUERY)
+    append_entries(path, Decision("accept", "Togo"))
     return path
 
 
@@ -58,24 +58,24 @@ def test_every_kind_of_entry_is_read_back(path):
         MERGE,
     ]
     for decision in decisions:
-        append_entry(path, decision)
+        append_entries(path, decision)
     assert read_review(path).query == QUERY
     assert read_review(path).decisions[1:] == decisions
 
 
 def test_a_file_cut_anywhere_in_its_last_line_loses_only_that_line(path):
     before = path.read_bytes()
-    append_entry(path, Decision("reject", "Perú"))
+    append_entries(path, Decision("reject", "Perú"))
     whole = path.read_bytes()
     for end in range(len(before), len(whole) - 1):
         path.write_bytes(whole[:end])
         assert read_review(path).labels() == {"Togo": True}
-    assert append_entry(path, Decision("reject", "Laos")).labels() == {"Togo": True, "Laos": False}
+    assert append_entries(path, Decision("reject", "Laos")).labels() == {"Togo": True, "Laos": False}
 
 
 def test_a_file_saved_by_a_windows_editor_reads_the_same(path):
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n").strip())
-    assert append_entry(path, Decision("reject", "Laos")).labels() == {"Togo": True, "Laos": False}
+    assert append_entries(path, Decision("reject", "Laos")).labels() == {"Togo": True, "Laos": False}
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_file_saved_by_a_windows_editor_reads_the_same(path):
 def test_another_file_is_refused_and_left_alone(path, content, message):
     path.write_text(content)
     with pytest.raises(SuchasError, match=message):
-        append_entry(path, Decision("accept", "Togo"))
+        append_entries(path, Decision("accept", "Togo"))
     assert path.read_text() == content
 
 

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 import suchas
 from suchas import demo
 from suchas.errors import SuchasError
-from suchas.model import Progress, no_progress
+from suchas.model import ACCEPTED, Progress, no_progress
 from suchas.result import Result
-from suchas.review import Query, Review
+from suchas.review import Decision, Query, Review, append_entries
 from suchas.sources.web.settings import WebSettings
+from suchas.sources.wikipedia import locate
 
 if TYPE_CHECKING:
-    from suchas.api import Sources
+    from suchas.collection import Sources
 
 DEMO = Query(tuple(demo.SEEDS), about=demo.ABOUT, source="demo")
-ROWS = 50_000
-_LANGUAGE_CODE = re.compile(r"[a-z]{2,12}(-[a-z]{1,12}){0,2}")
+ROWS_BELOW = 200
+_FIRST_TOP = 500
+_GROWTH = 1.2  # room for the set to grow when a row is accepted
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 
 
 class Finder:
@@ -39,30 +45,33 @@ class Finder:
         self._web = web
         self._given = suchas.open_sources(list(sources), web=web, progress=progress) if sources else None
 
-    def find(self, review: Review, progress: Progress) -> Result:
-        """The ranking for the review's seeds and negatives, before its corrections and merges."""
+    def find(self, review: Review, progress: Progress, last: Result | None = None) -> Result:
+        """The set and the next rows past its cut-off, before the review's corrections and merges.
+
+        Filling cells costs time for each row, so no more are asked for than the `last` ranking suggests.
+        """
+        run = partial(self._run, review, progress)
+        top = int(_size_of_set(last) * _GROWTH) + ROWS_BELOW if last else _FIRST_TOP
+        result = run(top)
+        if _size_of_set(result) >= top:
+            result = run(_size_of_set(run(None)) + ROWS_BELOW)
+        # A category's members come last whatever they score, but the table has one cut-off.
+        ordered = sorted(result, key=lambda entity: entity.score < ACCEPTED)
+        return replace(result, entities=tuple(ordered[: _size_of_set(result) + ROWS_BELOW]))
+
+    def _run(self, review: Review, progress: Progress, top: int | None) -> Result:
         query = review.query
-        sources = self._sources(query)
-        if query.category:
-            return suchas.expand_category(
-                query.category,
-                wiki=self._wiki(query),
-                sources=sources,
-                top=ROWS,
-                model=self._model,
-                web=self._web,
-                progress=progress,
-            )
-        return suchas.expand(
-            review.seeds(),
-            sources=sources,
-            about=review.about or None,
-            top=ROWS,
-            model=self._model,
-            negatives=review.negatives,
-            web=self._web,
-            progress=progress,
-        )
+        options: dict[str, Any] = {"top": top, "model": self._model, "web": self._web, "progress": progress}
+        options["sources"] = self._sources(query)
+        if not query.category:
+            return suchas.expand(review.seeds(), about=review.about, negatives=review.negatives, **options)
+        wiki = self._wiki(query)
+        # Only a review file can add seeds to a category. This one leaves out the edits, which must stay undoable.
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "review.jsonl")
+            rejections = [Decision("reject", name) for name in review.negatives]
+            append_entries(path, Query(tuple(review.seeds())), *rejections)
+            return suchas.expand_category(query.category, wiki=wiki, review=path, **options)
 
     @cached_property
     def _demo_pages(self) -> Sources:
@@ -82,6 +91,8 @@ class Finder:
         )
 
     def _wiki(self, query: Query) -> str:
+        if locate.split_category(query.category, "")[0] != query.category:
+            raise SuchasError("Type the category's title, such as Fields Medalists, rather than its address.")
         if self.wiki:
             return self.wiki
         if not query.wiki:
@@ -95,3 +106,7 @@ class Finder:
                 "For another wiki or a dump, start suchas serve with --wiki."
             )
         return query.wiki
+
+
+def _size_of_set(result: Result) -> int:
+    return sum(entity.score >= ACCEPTED for entity in result)

@@ -15,7 +15,7 @@ from suchas.app.shelf import Shelf
 from suchas.errors import SuchasError
 from suchas.model import Entity
 from suchas.result import Result
-from suchas.review import Decision, Query, Review, append_entry, read_review
+from suchas.review import Decision, Query, Review, append_entries, read_review
 
 _log = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ class Job:
     """One run. It is also that run's `Progress`."""
 
     review: Review
+    last: Result | None  # the ranking that it will replace
     step: str = "Starting"
     done: int = 0
     total: int = 0
@@ -111,7 +112,7 @@ class Workbench:
             table = self.current(name)
             if self.draft:
                 raise SuchasError("Another query has been started. Reload the page.")
-            review = append_entry(table.path, _under_known_heading(decision, table.found))
+            review = append_entries(table.path, _under_known_heading(decision, table.found))
             if not self.job or not _rank_alike(self.job.review, review):
                 self._stop()
                 if not _rank_alike(table.ranked_for, review):
@@ -146,14 +147,14 @@ class Workbench:
 
     def _start(self, review: Review) -> None:
         self._stop()
-        self.job = Job(review)
+        self.job = Job(review, None if self.draft else self.current().found)
         threading.Thread(target=self._run, args=(self.job,), daemon=True).start()
 
     def _run(self, job: Job) -> None:
         with self._running, suppress(_Cancelled):
             try:
                 job("Starting")
-                found = self.finder.find(job.review, job)
+                found = self.finder.find(job.review, job, job.last)
                 with self.lock:
                     job("Saving")
                     self._adopt(job, found)
@@ -173,7 +174,7 @@ class Workbench:
             with suppress(OSError):
                 path.touch()  # makes it the one to resume
         else:
-            append_entry(path, draft.query)
+            append_entries(path, draft.query)
         return path
 
     def _path_for_new_review(self) -> Path:

@@ -31,11 +31,12 @@ def read_review(path: str | Path) -> Review:
     return Review(entries)
 
 
-def append_entry(path: Path, entry: Query | Decision) -> Review:
-    """Put one entry on disk, creating the file if need be, and return the review as it then stands."""
+def append_entries(path: Path, *entries: Query | Decision) -> Review:
+    """Put `entries` on disk, creating the file if need be, and return the review as it then stands."""
     if path.exists():
         read_review(path)  # never write into a file that is something else
-    line = {**entry.to_dict(), "at": datetime.now(UTC).isoformat(timespec="seconds")}
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    lines = b"".join(_encode({**entry.to_dict(), "at": now}) for entry in entries)
     try:
         with path.open("a+b") as file:
             file.seek(0)
@@ -45,7 +46,7 @@ def append_entry(path: Path, entry: Query | Decision) -> Review:
                 file.truncate(len(kept))
             newline = b"\n" if kept and not kept.endswith(b"\n") else b""
             header = b"" if kept.strip() else _encode({"format": FORMAT, "version": VERSION})
-            file.write(newline + header + _encode(line))
+            file.write(newline + header + lines)
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:

@@ -9,7 +9,7 @@ from suchas.model import Entity, Seed
 from suchas.result import Result
 from suchas.review.edits import corrected, merged
 from suchas.review.entries import Decision, Query
-from suchas.userfiles.seeds import name_key
+from suchas.userfiles.seeds import distinct, name_key
 
 _VERDICTS = {"accept": True, "reject": False, "clear": None}
 
@@ -69,10 +69,10 @@ class Review:
         """`base`, the review's own examples and the accepted rows, once each and without the rejected."""
         accepted = [Seed(row.found_as[0]) for row in self.rows if row.verdict]
         seeds: dict[Row | str, Seed] = {}
-        for seed in (*base, *self.query.seeds, *accepted):
+        for seed in distinct((*base, *self.query.seeds, *accepted)):
             row = self.row(seed.name, *seed.aliases)
             if row is None:
-                seeds.setdefault(name_key(seed.name), seed)
+                seeds[seed.name] = seed
             elif row.verdict is not False:
                 seeds.setdefault(row, self._reviewed_seed(seed, row))
         return list(seeds.values())
