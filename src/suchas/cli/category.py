@@ -1,0 +1,94 @@
+"""`suchas category`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import suchas
+from suchas import userfiles
+from suchas.cli import expand
+from suchas.cli.output import Output, note, output_options, say
+from suchas.cli.progress import show_progress
+from suchas.cli.web_options import web_options
+from suchas.export.controls import printable
+from suchas.export.rows import status_text
+from suchas.sources.web.settings import WebSettings
+
+if TYPE_CHECKING:
+    from suchas.result import Result
+
+_AS_IN_EXPAND = ("sources", "about", "negatives", "exclude_files", "top", "all_columns", "explain", "review")
+
+
+@click.command(
+    "category", params=[each for each in expand.command.params if each.name in (*_AS_IN_EXPAND, "preset", "model")]
+)
+@click.argument("category")
+@click.option(
+    "--wiki",
+    default="en",
+    metavar="CODE|URL|DUMP",
+    help="A Wikipedia's language code, the address of an api.php, or an XML dump. Default: en.",
+)
+@click.option(
+    "--depth", type=click.IntRange(min=0), default=0, metavar="N", help="Count N levels of subcategories as members."
+)
+@click.option("--wordnet", metavar="PATH", help="A WordNet whose synonyms serve as variants of the members' names.")
+@click.option(
+    "--max-lookups",
+    type=click.IntRange(min=0),
+    default=WebSettings.max_lookups,
+    metavar="N",
+    help=f"Search the wiki and Wikidata for at most N names, one request each. Default: {WebSettings.max_lookups}.",
+)
+@output_options
+@web_options
+def command(
+    *,
+    category: str,
+    sources: tuple[str, ...],
+    exclude_files: tuple[str, ...],
+    explain: str | None,
+    max_lookups: int,
+    output: Output,
+    web: WebSettings,
+    **options: Any,
+) -> None:
+    """Find what a Wikipedia category lacks. CATEGORY is its title or its address.
+
+    \b
+      suchas category "MGM animated short films"
+      suchas category https://de.wikipedia.org/wiki/Kategorie:Staat_in_Afrika
+      suchas category "Fields Medalists" --wiki enwiki.xml.bz2 --from my.index
+
+    Each row has a status. What the category lacks comes first, and its members last.
+    """
+    output.check(
+        inputs=[*exclude_files, *sources, *filter(None, (options[name] for name in ("wiki", "review", "model")))]
+    )
+    exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
+    with show_progress() as progress:
+        result = suchas.expand_category(
+            category,
+            sources=list(sources) or None,
+            exclude=exclude,
+            web=replace(web, max_lookups=max_lookups),
+            progress=progress,
+            **options,
+        )
+    if explain is not None and output == Output():
+        say(printable(result.explain(explain)).rstrip() + "\n")
+        return
+    output.show(result)
+    note(_tally(result))
+    if explain is not None:
+        click.echo(printable(result.explain(explain)).rstrip(), err=True)
+
+
+def _tally(result: Result) -> str:
+    counts = Counter(map(status_text, result))
+    return "Statuses: " + ", ".join(f"{status} {count:,}" for status, count in counts.items()) + "."
