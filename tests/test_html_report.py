@@ -1,8 +1,13 @@
+import shutil
+
 import pytest
 from sample_result import ATLAS, countries, holding
 from selectolax.lexbor import LexborHTMLParser
 
 from suchas import export
+from suchas.export import report
+
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 def page_of(result):
@@ -34,3 +39,18 @@ def test_page_text_stays_text_and_nothing_is_loaded(text):
     assert not page.css("script, img, link, iframe, [src]")
     assert page.css_first("summary b").text() == text
     assert {link.attributes["href"] for link in page.css("a")} == ({text} if text.startswith("https") else set())
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
+def test_a_late_row_opens_in_a_browser(tmp_path, monkeypatch):
+    from playwright.sync_api import expect, sync_playwright
+
+    monkeypatch.setattr(report, "EAGER_ROWS", 1)
+    countries().save(tmp_path / "report.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        page = browser.new_page()
+        page.goto((tmp_path / "report.html").as_uri())
+        expect(page.locator("mark", has_text="7 August 1960")).to_have_count(0)
+        page.locator("summary", has_text="Yamoussoukro").click()
+        expect(page.locator("mark", has_text="7 August 1960")).to_be_visible()

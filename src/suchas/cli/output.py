@@ -18,7 +18,7 @@ from suchas.cli import table
 from suchas.errors import SuchasError
 from suchas.export import atomic
 from suchas.export.controls import one_line, printable
-from suchas.export.rows import tally
+from suchas.export.rows import tally, unexplained_seeds
 
 if TYPE_CHECKING:
     from suchas.result import Result
@@ -90,7 +90,7 @@ def show_report(result: Result) -> None:
     report = result.report
     for sentence in report.notes:
         click.echo(printable(sentence), err=True)
-    if unsaid := [name for name in report.seeds_not_found if not any(f'"{name}"' in each for each in report.notes)]:
+    if unsaid := unexplained_seeds(result):
         note(f"Not found in any source: {_some(unsaid, LISTED)}.")
     for skipped in report.sources_skipped[:LISTED]:
         note(f"Skipped {skipped.source}: {skipped.reason}")

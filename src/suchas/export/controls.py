@@ -6,12 +6,11 @@ import re
 
 # C0 but for tabs and line ends, C1, the overrides of text direction, and lone surrogates.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_LONE_RETURN = re.compile("\r(?!\n)")
 
 
 def printable(text: str) -> str:
-    """`text` with a replacement character for each control character. Tabs and line ends stay."""
-    return _LONE_RETURN.sub("\n", _CONTROL.sub("\ufffd", text))
+    """`text` with a replacement character for each control character. Tabs stay, and line ends become LF."""
+    return _CONTROL.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def one_line(text: str) -> str:

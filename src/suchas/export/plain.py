@@ -69,7 +69,7 @@ def _for_spreadsheets(header: Sequence[str], rows: Iterable[Sequence[Cell]], del
 def delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)  # with its own line end, it quotes cells that hold CR or LF
-    return encode(text.getvalue().replace("\r\n", "\n"))
+    return encode(text.getvalue())
 
 
 def whole_json(result: Result, options: ExportOptions) -> bytes:

@@ -1,7 +1,9 @@
-"""HTML: a report in one file, with no script and nothing to load, and a small table for notebooks."""
+"""HTML: a report in one file, with nothing to load, and a small table for notebooks."""
 
 from __future__ import annotations
 
+import base64
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from html import escape
@@ -11,7 +13,16 @@ from typing import TYPE_CHECKING
 from suchas.export.controls import encode, printable
 from suchas.export.options import ExportOptions
 from suchas.export.plot import score_plot
-from suchas.export.rows import cell_text, claims, has_wiki, is_web_address, score_text, status_text, tally
+from suchas.export.rows import (
+    cell_text,
+    claims,
+    has_wiki,
+    is_web_address,
+    score_text,
+    status_text,
+    tally,
+    unexplained_seeds,
+)
 from suchas.model import ACCEPTED, Entity, Evidence, Value
 
 if TYPE_CHECKING:
@@ -19,8 +30,17 @@ if TYPE_CHECKING:
 
 QUOTES = 3  # shown for each value
 CHUNK = 100  # rows that the browser lays out together, once they come into view
+EAGER_ROWS = 1_000  # the evidence of later rows is parsed when they are opened
 NOTEBOOK_ROWS = 50
 NOTES = 50
+
+# A browser that runs scripts passes over <noscript> as plain text, many times faster than it builds elements.
+_SCRIPT = (
+    'document.addEventListener("toggle", event => {'
+    ' const held = event.target.querySelector("noscript"); if (held) held.outerHTML = held.textContent; }, true);'
+)
+_SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
+_POLICY = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{_SCRIPT_HASH}'"
 
 _SourceLine = Callable[[str, str], str]
 
@@ -30,11 +50,13 @@ def report(result: Result, options: ExportOptions) -> bytes:
     title = result.about or (f"Things such as {' and '.join(seeds[:2])}" if seeds else "Result")
     title = escape(title[0].upper() + title[1:])
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    script = f"<script>{_SCRIPT}</script>" if len(result) > EAGER_ROWS else ""
     return encode(
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-        f'<meta name="referrer" content="no-referrer">\n<title>{title}</title>\n<style>\n{style}</style></head>\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f'<meta name="referrer" content="no-referrer">\n<title>{title}</title>\n'
+        f"<style>\n{style}</style>{script}</head>\n"
         f"<body><h1>{title}</h1>\n{_overview(result)}\n{_notes(result)}\n{_entities(result)}\n"
         "<footer>Extracted by suchas. Check the evidence before you rely on a value.</footer></body></html>\n"
     )
@@ -76,7 +98,7 @@ def _overview(result: Result) -> str:
 
 
 def _notes(result: Result) -> str:
-    notes = [*result.report.notes, *[f'"{name}" was found in no source.' for name in result.report.seeds_not_found]]
+    notes = [*result.report.notes, *[f'"{name}" was found in no source.' for name in unexplained_seeds(result)]]
     notes += [f"Skipped {skipped.source}: {skipped.reason}" for skipped in result.report.sources_skipped]
     if len(notes) > NOTES:
         notes[NOTES:] = [f"{len(notes) - NOTES:,} more are in the JSON export."]
@@ -113,10 +135,12 @@ def _rows(result: Result, with_wiki: bool) -> Iterator[str]:
             past_cut_off = True
             yield '<div class="end">The set ends here</div>'
         cells = "".join([f"<span>{escape(text)}</span>" for text in _cells(entity, result.columns, with_wiki)])
+        support = f"<dl>{''.join(_support(entity, result.columns, source_line))}</dl>"
+        if rank > EAGER_ROWS:
+            support = f"<noscript>{support}</noscript>"
         yield (
             f'<details class="{kind}"><summary><span>{rank}</span><b>{escape(entity.name)}</b>{cells}'
-            f'<i style="--s:{entity.score:.0%}">{score_text(entity)}</i></summary>'
-            f"<dl>{''.join(_support(entity, result.columns, source_line))}</dl></details>\n"
+            f'<i style="--s:{entity.score:.0%}">{score_text(entity)}</i></summary>{support}</details>\n'
         )
 
 

@@ -47,6 +47,12 @@ def tally(result: Result) -> tuple[int, int, int]:
     return seeds, found, len(result) - seeds - found
 
 
+def unexplained_seeds(result: Result) -> list[str]:
+    """The seeds that were not found, and of which no note says so."""
+    notes = "\n".join(result.report.notes)
+    return [name for name in result.report.seeds_not_found if f'"{name}"' not in notes]
+
+
 def score_text(entity: Entity) -> str:
     """Two decimals, never rounded up to the cut-off."""
     if entity.seed:

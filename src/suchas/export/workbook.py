@@ -9,9 +9,10 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
+from itertools import count
 from typing import TYPE_CHECKING
 
 from suchas.export.controls import printable
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 SHEET_ROWS = 1_048_575  # what Excel holds below a header
 CELL_CHARS = 32_767
+BATCH = 500  # rows that are held as XML at one time
 
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -53,12 +55,19 @@ def xlsx(result: Result, options: ExportOptions) -> bytes:
         title = "Evidence" if part == 1 else f"Evidence {part}"
         sheets[title] = _sheet([*LONG_COLUMNS, "rival"], evidence[start : start + SHEET_ROWS])
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, xml in _parts(sheets):
-            content = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' + xml
-            # A bare ZipInfo has a fixed date, so equal results give equal files.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, xml in _package(list(sheets)):
+            _store(archive, name, [xml])
+        for number, pieces in enumerate(sheets.values(), start=1):
+            _store(archive, f"xl/worksheets/sheet{number}.xml", pieces)
     return file.getvalue()
+
+
+def _store(archive: zipfile.ZipFile, name: str, pieces: Iterable[str]) -> None:
+    with archive.open(name, "w") as member:
+        member.write(b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n')
+        for piece in pieces:
+            member.write(piece.encode())
 
 
 def _entity_rows(result: Result) -> list[list[Cell]]:
@@ -78,28 +87,34 @@ def _evidence_rows(result: Result) -> Iterator[Sequence[Cell]]:
                 yield entity.name, column, value.value, item.source, item.quote, item.retrieved, "yes" * value.rival
 
 
-def _sheet(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
+def _sheet(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
     letters = [_letters(place) for place in range(len(header))]
-    text_cell = cache(_text_cell)  # names, attributes and sources repeat down the evidence
-    lines = ['<row r="1">', *[f'<c r="{at}1"{_text_cell(cell, 2)}' for at, cell in zip(letters, header, strict=True)]]
-    for number, row in enumerate(rows, start=2):
-        cells = [
-            f'<c r="{at}{number}"{text_cell(cell) if isinstance(cell, str) else _number_cell(cell)}'
-            for at, cell in zip(letters, row, strict=True)
-            if cell != ""
-        ]
-        lines.append(f'</row><row r="{number}">{"".join(cells)}')
-    widths = [max(len(str(row[place])) for row in (header, *rows[:200])) for place in range(len(header))]
+    extent = f"A1:{letters[-1]}{len(rows) + 1}"
+    widths = [max(len(str(row[place])) for row in (header, *rows[:BATCH])) for place in range(len(header))]
     columns = "".join(
         f'<col min="{place}" max="{place}" width="{min(width + 4, 60)}" customWidth="1"/>'
         for place, width in enumerate(widths, start=1)
     )
-    extent = f"A1:{letters[-1]}{len(rows) + 1}"
-    return (
+    head = "".join(f'<c r="{letter}1"{_text_cell(cell, 2)}' for letter, cell in zip(letters, header, strict=True))
+    yield (
         f'<worksheet xmlns="{_MAIN}"><dimension ref="{extent}"/><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
-        f'<cols>{columns}</cols><sheetData>{"".join(lines)}</row></sheetData><autoFilter ref="{extent}"/></worksheet>'
+        f'<cols>{columns}</cols><sheetData><row r="1">{head}</row>'
     )
+    for start in range(0, len(rows), BATCH):
+        yield "".join(_rows(rows[start : start + BATCH], start + 2, letters))
+    yield f'</sheetData><autoFilter ref="{extent}"/></worksheet>'
+
+
+def _rows(rows: Sequence[Sequence[Cell]], first: int, letters: Sequence[str]) -> Iterator[str]:
+    text_cell = cache(_text_cell)  # names, attributes and sources repeat down the evidence
+    for number, row in zip(map(str, count(first)), rows, strict=False):
+        cells = [
+            f'<c r="{letter}{number}"{text_cell(cell) if isinstance(cell, str) else _number_cell(cell)}'
+            for letter, cell in zip(letters, row, strict=True)
+            if cell != ""
+        ]
+        yield f'<row r="{number}">{"".join(cells)}</row>'
 
 
 def _letters(place: int) -> str:
@@ -121,10 +136,9 @@ def _number_cell(value: float | bool) -> str:
     return f' t="b"><v>{value:d}</v></c>' if isinstance(value, bool) else f"><v>{value:.15g}</v></c>"
 
 
-def _parts(sheets: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """The files of the package, as ECMA-376 lays them out."""
+def _package(sheets: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The files that ECMA-376 wants round sheets with these titles."""
     kinds = {f"worksheets/sheet{number}.xml": "worksheet" for number in range(1, len(sheets) + 1)}
-    paths = list(kinds)
     kinds["styles.xml"] = "styles"
     overrides = "".join(
         f'<Override PartName="/xl/{path}" ContentType="{_TYPE}.{kind}+xml"/>'
@@ -145,7 +159,6 @@ def _parts(sheets: dict[str, str]) -> Iterator[tuple[str, str]]:
     )
     yield "xl/_rels/workbook.xml.rels", _relations(kinds)
     yield "xl/styles.xml", _STYLES
-    yield from zip((f"xl/{path}" for path in paths), sheets.values(), strict=True)
 
 
 def _relations(kinds: dict[str, str]) -> str:
