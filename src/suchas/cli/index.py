@@ -91,4 +91,4 @@ def _report_changes(info: IndexInfo) -> None:
     absent = counts.pop("absent")
     click.echo("Files: " + ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) + ".", err=True)
     if absent:
-        click.echo(f"Archives that no longer exist stay in the index ({absent:,}). --prune drops them.", err=True)
+        click.echo(f"Files that no longer exist stay in the index ({absent:,}). --prune drops them.", err=True)

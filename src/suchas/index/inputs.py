@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -41,12 +42,16 @@ class Input:
 class Request:
     files: dict[str, bool] = field(default_factory=dict)  # is it a query log?
     sources: set[str] = field(default_factory=set)  # the files and folders that were named outright
+    patterns: list[str] = field(default_factory=list)
     samples: list[str] = field(default_factory=list)  # a local file of each source
     skipped: list[Skipped] = field(default_factory=list)
 
     def covers(self, location: str) -> bool:
-        """Whether a local file is, or would be, in a folder that was named."""
-        return not is_url(location) and any(str(parent) in self.sources for parent in Path(location).parents)
+        """Whether a local file is, or would be, in a folder or a pattern that was named."""
+        if is_url(location):
+            return False
+        path = Path(location)
+        return any(str(parent) in self.sources for parent in path.parents) or any(map(path.match, self.patterns))
 
 
 def list_request(sources: Iterable[str | Path], queries: Iterable[str | Path], into: Path) -> Request:
@@ -64,6 +69,8 @@ def list_request(sources: Iterable[str | Path], queries: Iterable[str | Path], i
             found = [_absolute(location) for location in found]
             request.files |= dict.fromkeys(found, is_log)
             request.sources.add(_absolute(source))
+            if glob.has_magic(source) and not is_url(source) and not os.path.exists(source):
+                request.patterns.append(_absolute(source))
             request.samples += [location for location in found[:1] if not is_url(location)]
     return request
 

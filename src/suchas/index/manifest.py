@@ -29,7 +29,7 @@ class Changes:
     changed: int = 0
     unchanged: int = 0
     removed: int = 0
-    absent: int = 0  # gone from a folder that the build named, but kept in the index
+    absent: int = 0  # no longer on disk, but kept in the index
 
 
 @dataclass(frozen=True, slots=True)

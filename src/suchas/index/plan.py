@@ -19,6 +19,7 @@ from suchas.index.inputs import PACKED_RATIO, Input, Request
 from suchas.index.manifest import FORMAT_VERSION, Changes
 from suchas.model import Skipped
 from suchas.sources.files import SAVED_PAGES, Span
+from suchas.sources.locations import is_url
 
 SHARD_BYTES = 30 * limits.MB
 """How much HTML a shard takes. The memory that a worker needs follows from this."""
@@ -102,9 +103,10 @@ def revise(last: Plan, request: Request, look: Look, prune: bool) -> tuple[Plan,
     seen = look([(file, _is_log(file, request, known), known.get(file)) for file in request.files])
     fresh = {found.location: found for found in seen if isinstance(found, Input) and found != known.get(found.location)}
     unnamed = known.keys() - request.files.keys()
-    absent = {file for file in unnamed if request.covers(file) and _is_gone(file)}
+    absent = {file for file in unnamed if not is_url(file) and _is_gone(file)}
     # A saved page is cited by its path, so it goes with its file. An archive is often deleted only to save space.
-    removed = unnamed if prune else {file for file in absent if known[file].spans[0].kind in SAVED_PAGES}
+    deleted = {file for file in absent if known[file].spans[0].kind in SAVED_PAGES and request.covers(file)}
+    removed = unnamed if prune else deleted
     outdated = removed | fresh.keys()
     kept = [part for part in last.parts if all(span.location not in outdated for span in part.spans)]
     neighbours = known.keys() - outdated - Plan(kept).inputs.keys()

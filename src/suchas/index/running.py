@@ -15,13 +15,14 @@ ATTEMPTS = 3
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 _TICK_SECONDS = 0.25
+_FETCH_SECONDS = 60  # a cluster's worker may die between ending a call and handing over its result
 _NAMED_FAILURES = 5
 
 
 class Task(Protocol):
     def add_done_callback(self, callback: Callable[[Any], object], /) -> None: ...
 
-    def result(self) -> Any: ...
+    def result(self, timeout: float, /) -> Any: ...
 
 
 class Pool(Protocol):
@@ -66,7 +67,7 @@ def run_calls(
         else:
             del running[number]
             try:
-                results[number] = task.result()
+                results[number] = task.result(_FETCH_SECONDS)
             except Exception as error:
                 if isinstance(error, SuchasError) or (isinstance(error, OSError) and error.errno in NO_SPACE):
                     raise
@@ -75,7 +76,8 @@ def run_calls(
                     submit(number)
                 else:
                     failures[number] = error
-        tick(results)
+        if ended.empty():
+            tick(results)
     if failures:
         raise SuchasError(_describe(failures, name)) from next(iter(failures.values()))
     return [results[number] for number in range(len(calls))]

@@ -36,6 +36,7 @@ _ENDINGS: dict[Kind, tuple[str, ...]] = {
 _HEAD_BYTES = 1 << 16
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body|table|div|ul|ol|p|h1)[\s>]", re.IGNORECASE)
 _SEVERAL_LINES = re.compile(rb"\[|\{\s*[\r\n]|\{[^\r\n]*,[ \t]*[\r\n]+\s*\"")
+_ONE_LINE = re.compile(rb"[\r\n]\{[^\r\n]*\} *[\r\n]\s*+(?![],])")  # then only the first line is broken
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +108,7 @@ def _kind(location: str, head: bytes, is_log: bool) -> Kind:
     if re.match(rb"(<\?xml[^>]*>\s*)?<mediawiki\b", head):
         return "dump"
     if named == "jsonl" or (named in (None, "text") and re.match(rb'\{\s*"', head)):
-        return "json" if _SEVERAL_LINES.match(head) else "jsonl"
+        return "json" if _SEVERAL_LINES.match(head) and not _ONE_LINE.search(head) else "jsonl"
     if named in (None, "text") and is_text and head.startswith(b"<") and _HTML.search(head[:4096]):
         return "html"
     if named == "warc" or (named and is_text):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from suchas import limits
+from suchas.errors import LimitError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.framing import lines, too_large, whole, without_bom
 
@@ -33,6 +34,8 @@ def read_json(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterat
     """An array of records, or records that each take several lines."""
     try:
         values = list(_values(whole(without_bom(chunks), limits.LINE_BYTES).decode()))
+    except LimitError as error:
+        raise LimitError(f"{error}; write it as JSON Lines, one record a line") from None
     except (ValueError, RecursionError) as error:
         line = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         on_skip(Skipped(location, line + _reason(error)))

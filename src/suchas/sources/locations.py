@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import IO, Any
 
-from suchas.errors import SuchasError
+from suchas.errors import SuchasError, require
 from suchas.model import OnSkip, Skipped
 
 INDEX_MARKER = "suchas-index.json"
@@ -41,7 +41,9 @@ def list_files(source: str | Path, on_skip: OnSkip) -> list[str]:
     if not matches:
         raise SuchasError(_absent(path))
     visited: set[str] = set()
-    return list(dict.fromkeys(file for match in matches for file in _enter(match, on_skip, visited)))
+    files = [file for match in matches for file in _enter(match, on_skip, visited)]
+    # `**` follows links, so one file may match under many names.
+    return sorted({os.path.realpath(file): file for file in sorted(files, key=len, reverse=True)}.values())
 
 
 def open_location(location: str) -> IO[bytes]:
@@ -121,6 +123,8 @@ def _filesystem(url: str) -> tuple[Any, str]:
     scheme = url.partition(":")[0]
     if re.match(r"[^/]*//[^/]*:[^/]*@", url):  # it would be stored in the index and shown as a source
         raise SuchasError(f"A {scheme}:// address holds a password. Put it in fsspec's configuration instead.")
+    if scheme in ("http", "https"):
+        require("aiohttp", "cluster", "Indexing from a web address")
     try:
         return url_to_fs(url)
     except (ImportError, ValueError) as error:

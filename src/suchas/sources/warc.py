@@ -34,7 +34,7 @@ def read_warc(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterat
         try:
             document = _document(record, location)
         except (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError) as error:
-            on_skip(Skipped(location, f"{_name(record)}: {error or 'cut short'}"))
+            on_skip(Skipped(location, f"{_name(record)}: {str(error) or 'cut short'}"))
             continue
         if document:
             yield document

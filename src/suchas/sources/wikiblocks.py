@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from os.path import commonpath
 
 _LISTS = {"*": ("ul", "li"), "#": ("ol", "li"), ";": ("dl", "dt"), ":": ("dl", "dd")}
 _BLOCK_TAG = re.compile(r"</?(?:table|caption|t[rdh]|div|[uod]l|li|p|blockquote|center|h\d)\b")
@@ -73,7 +72,7 @@ class _Writer:
 
     def _open_lists(self, markers: str) -> None:
         if markers != self.bullets:
-            shared = len(commonpath([markers, self.bullets]))
+            shared = sum(markers.startswith(self.bullets[: n + 1]) for n in range(len(self.bullets)))
             self.out += [f"</{_LISTS[marker][0]}>" for marker in reversed(self.bullets[shared:])]
             self.out += [f"<{_LISTS[marker][0]}>" for marker in markers[shared:]]
             self.bullets = markers
