@@ -149,6 +149,12 @@ def test_the_name_column_is_found(saved, content, name):
     assert read_seeds(saved(content))[0].name == name
 
 
+def test_names_in_one_line(saved):
+    assert read_names(saved("Ghana, Kenya, Togo\n")) == ["Ghana", "Kenya", "Togo"]
+    assert read_names(saved("Ghana;Korea, South")) == ["Ghana", "Korea, South"]
+    assert read_names(saved("Korea, South\n")) == ["Korea, South"]
+
+
 def test_a_choice_is_reported(saved):
     notes = []
     read_seeds(saved(CLEAN), notes.append)

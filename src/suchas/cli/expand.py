@@ -9,10 +9,9 @@ import click
 
 import suchas
 from suchas import userfiles
-from suchas.cli.output import Output, note, output_options, say, show_report
+from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
 from suchas.cli.web_options import web_options
-from suchas.export.controls import printable
 from suchas.model import Seed
 
 if TYPE_CHECKING:
@@ -107,16 +106,7 @@ def command(
             web=web,
             progress=progress,
         )
-    if explain is None:
-        output.show(result)
-        return
-    explanation = printable(result.explain(explain)).rstrip()
-    if output == Output():
-        say(explanation + "\n")
-        show_report(result)
-    else:  # the result was asked for too, and must stay readable by a program
-        output.show(result)
-        click.echo(explanation, err=True)
+    output.show(result, explain)
 
 
 def _check_usage(

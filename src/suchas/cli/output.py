@@ -45,8 +45,18 @@ class Output:
         if spec.binary and not self.path and sys.stdout.isatty():
             raise click.UsageError(f"A terminal cannot show {self.format}. Add -o result{spec.endings[0]}.")
 
-    def show(self, result: Result) -> None:
-        """Write the result, then its notes."""
+    def show(self, result: Result, explain: str | None = None) -> None:
+        """Write the result, then its notes. The explanation of a name takes the place of a printed table."""
+        if explain is None:
+            self._show_result(result)
+        elif self.format == TABLE and not self.path:
+            say(printable(result.explain(explain)).rstrip() + "\n")
+        else:
+            self._show_result(result)
+            click.echo(printable(result.explain(explain)).rstrip(), err=True)
+        show_report(result)
+
+    def _show_result(self, result: Result) -> None:
         hidden: Sequence[str] = ()
         if self.format != TABLE:
             self._write(export.render(result, self.format, self.options))
@@ -60,7 +70,6 @@ class Output:
             note(f"No room for {_some(hidden, 12)}. Widen the window, or add -o result.xlsx.")
         for sentence in export.left_out(result, self.format, self.options):
             note(sentence)
-        show_report(result)
 
     def _write(self, content: bytes) -> None:
         if self.path:

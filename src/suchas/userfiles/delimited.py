@@ -11,7 +11,7 @@ from suchas.errors import SuchasError
 from suchas.userfiles import headers
 from suchas.userfiles.content import Row
 from suchas.userfiles.seeds import as_text
-from suchas.userfiles.table import SAMPLE, Table, filled, find_header, from_grid, width
+from suchas.userfiles.table import SAMPLE, Entry, Table, filled, find_header, from_grid, width
 
 DELIMITERS = "\t;,|"
 
@@ -26,10 +26,22 @@ def from_text(text: str, is_table_file: bool) -> Table:
     """`is_table_file` says that the file's ending promises a table."""
     if declared := _DECLARED.match(text):
         return from_grid(_rows("\n" + text[declared.end() :], declared[1]), "line")
+    if names := _names_in_one_line(text):
+        return Table(Entry("line 1", name, {}) for name in names)
     fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
     if fits:
         return from_grid(_rows(text, max(fits, key=fits.__getitem__)), "line")
     return from_grid(_list_rows(text), "line", is_table_file)
+
+
+def _names_in_one_line(text: str) -> list[str]:
+    """As in "Ghana, Kenya, Togo". One comma and a space more often stand inside a name."""
+    line = text.strip()
+    if "\n" in line or not (delimiter := next((each for each in DELIMITERS if each in line), None)):
+        return []
+    cells = [cell for _, row in _until_error(_rows(line, delimiter)) for cell in row if cell]
+    is_one_name = len(cells) == 2 and delimiter == "," and ", " in line
+    return [] if is_one_name or any(map(headers.is_header_word, cells[:SAMPLE])) else cells
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -45,7 +57,8 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith(_END):
                 raise SuchasError(f"a quote that opens on line {number} is never closed. Close it or remove it.")
-            yield number, [as_text(cell) for cell in cells]
+            if cells:
+                yield number, [as_text(cell) for cell in cells]
             number = reader.line_num + 1
     except csv.Error as error:
         raise SuchasError(
@@ -97,6 +110,8 @@ def _list_rows(text: str) -> Iterator[Row]:
     sample = list(islice(filter(str.strip, _lines(text)), SAMPLE))
     is_bulleted = sum(bool(_BULLET.match(line.strip())) for line in sample) > len(sample) / 2
     for number, line in enumerate(_lines(text), start=1):
+        if line.isspace():
+            continue
         name = as_text(as_text(line).strip(DELIMITERS))
         if is_bulleted and (bullet := _BULLET.match(name)):
             name = name[bullet.end() :]

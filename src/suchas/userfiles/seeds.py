@@ -115,7 +115,9 @@ def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str]) -
 
 
 def _values(value: object) -> tuple[str, ...]:
-    each = value if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping) else (value,)
+    if isinstance(value, str):
+        return (text,) if (text := as_text(value)) else ()
+    each = value if isinstance(value, Iterable) and not isinstance(value, bytes | Mapping) else (value,)
     return tuple(dict.fromkeys(filter(None, map(as_text, each))))
 
 
