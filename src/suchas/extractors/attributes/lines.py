@@ -1,0 +1,84 @@
+"""Values that one page lays out alike for each member: in its line, in a line nearby, or in a heading above."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from suchas.extractors.attributes.places import Anchors, Places, doc_spans
+from suchas.extractors.attributes.question import Question
+from suchas.extractors.attributes.series import series_of
+from suchas.extractors.attributes.shapes import Kind
+from suchas.extractors.attributes.sightings import Routes, Sightings, route
+from suchas.extractors.attributes.strips import Strip, among
+from suchas.extractors.attributes.windows import Windows
+from suchas.index.ragged import changes, distinct, spread
+from suchas.text.tokens import Mark
+
+_REACH = 18
+_HEADING_WORDS = 6
+_MOST_PASSAGES = 3000  # of one page
+_FIELD = Mark.CELL | Mark.BAR | Mark.OPEN
+
+
+def in_lines(where: Places, question: Question, anchors: Anchors) -> Sightings:
+    corpus = where.corpus
+    docs = corpus.docs_at(anchors.first)
+    start, end = doc_spans(corpus, docs)
+    passage = corpus.passages_at(anchors.first)
+    prose = corpus.passage_is_prose[passage]
+    line_start, line_end = corpus.passage_spans(passage)
+    low = np.maximum(np.where(prose, line_start, start), anchors.first - _REACH)
+    high = np.maximum(np.minimum(np.where(prose, line_end, end), anchors.last + _REACH), anchors.last)
+    windows = Windows(where, question.shape, anchors, low, high, prose)
+    strip, owner = windows.strip, windows.owner
+
+    lines = windows.between(strip.has(Mark.LINE))
+    # A line that names a member is about that member.
+    taken = np.searchsorted(where.tokens, corpus.passage_spans(corpus.passages_at(windows.tokens)))
+    free = (lines == 0) | (taken[0] == taken[1])
+    fields = windows.between(strip.has(_FIELD) | strip.dashed)
+    page = route("line", series_of(corpus, docs)[owner], windows.after, windows.gap_before, prose[owner])
+    counted = np.flatnonzero(free & (windows.ordinal < 4) & (~prose[owner] | (windows.far - windows.near < 2)))
+    layout = route("field", page, lines, fields if question.shape.kind is Kind.TEXT else windows.ordinal)
+    if question.shape.kind is Kind.TEXT:
+        layout = route("name", layout, windows.ordinal)
+    # After a label or a fixed phrase, as in "Capital: Accra".
+    led = np.flatnonzero(free & ~strip.opens[windows.first] & (windows.first > windows.near) & windows.after)
+    phrase = route("label", page[led], strip.words[windows.first[led] - 1])
+    opening = np.flatnonzero((lines == 0) & ~windows.after & (windows.gap_before & Mark.LINE > 0))
+    routes = [
+        Routes(counted, layout[counted], 1.3 * question.doubt),
+        Routes(led, phrase, 2 * question.doubt),
+        Routes(opening, route("opening", page[opening], windows.gap_after[opening]), 1.3 * question.doubt),
+    ]
+    return windows.sightings(start[owner], routes)
+
+
+def in_headings(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
+    """The nearest short line above each mention that holds a value. A name must be `kin` to the known values."""
+    corpus = where.corpus
+    docs = corpus.docs_at(anchors.first)
+    start, end = (corpus.passages_at(edge) for edge in doc_spans(corpus, distinct(docs)))
+    first, last = corpus.passage_spans(spread(start, np.minimum(end, start + _MOST_PASSAGES))[1])
+    short = (last - first <= _HEADING_WORDS) & (
+        np.searchsorted(where.tokens, first) == np.searchsorted(where.tokens, last)
+    )
+    strip = Strip(corpus, first[short], last[short])
+    found = question.shape.find(strip, labelled=True)
+    alone = np.bincount(strip.owner[strip.has(Mark.CELL) & ~strip.opens[:-1]], minlength=len(strip.bounds)) == 0
+    kept = alone[strip.owner[found.first]]
+    if question.shape.kind is Kind.TEXT:
+        kept &= among(kin, strip.terms[found.first]) | among(question.cues, strip.words[found.last - 1])
+    found = found.where(kept)
+    found = found.where(changes(strip.owner[found.first]))
+    tokens = strip.tokens[found.first]
+    above = np.searchsorted(tokens, anchors.first) - 1
+    under = np.flatnonzero(np.append(corpus.docs_at(tokens), -1)[above] == docs)
+    above = above[under]
+    # A page may name a member again far below, so the first time under each heading is the one that counts.
+    first, size = tokens[above], (found.last - found.first)[above]
+    setting = corpus.marks[anchors.first[under]] & Mark.GAP, strip.opens[found.first][above]
+    hashed = route("heading", series_of(corpus, docs[under]), *setting)
+    routes = [Routes(np.arange(len(under)), hashed, 1.3 * question.doubt)]
+    origins = corpus.doc_starts[docs[under]].astype(np.int64)
+    return Sightings(anchors.member[under], first, first + size, found.identity[above], origins, routes)

@@ -1,0 +1,162 @@
+"""Where the members stand in the corpus: their mentions, and the pages that are about them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from suchas.extractors.attributes.strips import Strip
+from suchas.index.corpus import Corpus
+from suchas.index.ragged import changes, distinct, find, highest, numbered, order_by, places, pointers, spread
+from suchas.model import ACCEPTED
+from suchas.search import Search
+from suchas.steps import Member
+from suchas.text.tokens import Word
+
+MOST_MEMBERS = 6000
+_MOST_MENTIONS = 150_000
+_TRUSTED_LISTS = 60
+_PAGES_PER_NAME = 6
+_OPENING_WORDS = 40
+_NAMESAKE = 0.6  # a page that is less like the other members' than this share of its member's best is of a namesake
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """Mentions of members."""
+
+    member: np.ndarray
+    first: np.ndarray
+    last: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.member)
+
+    def where(self, kept: np.ndarray) -> Anchors:
+        return Anchors(self.member[kept], self.first[kept], self.last[kept])
+
+
+class Places:
+    def __init__(self, search: Search, members: Sequence[Member], lists: np.ndarray) -> None:
+        self.search, self.corpus, self.lists = search, search.corpus, lists[:_TRUSTED_LISTS].astype(np.int64)
+        self.count = len(members)
+        self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
+        self.accepted = np.array([member.score >= ACCEPTED for member in members], bool)
+        read = sorted({*range(min(len(members), MOST_MEMBERS)), *self.seeds.values()})
+        owners = {term: n for n in reversed(read) for term in members[n].terms if 0 <= term < self.corpus.term_count}
+        self.terms = np.array(sorted(owners), np.int64)
+        self.owners = np.array([owners[term] for term in self.terms.tolist()], np.int64)
+
+    def member_of(self, terms: np.ndarray) -> np.ndarray:
+        """The member that each term spells, or -1."""
+        return np.append(self.owners, -1)[find(self.terms, terms)]
+
+    @cached_property
+    def listed(self) -> Anchors:
+        """The members' entries in the trusted lists. Some, such as "Curie, Marie", are no mentions."""
+        _, slots = self.corpus.lists.slots(self.lists, MOST_MEMBERS)
+        member = self.member_of(self.corpus.lists.values[slots])
+        first = self.corpus.entry_tokens[slots].astype(np.int64)
+        return Anchors(member, first, first + self.corpus.entry_sizes[slots]).where(member >= 0)
+
+    @cached_property
+    def _mentions(self) -> tuple[np.ndarray, np.ndarray]:
+        """(member, token), by member. The commonest names are sampled, and doubtful members more thinly."""
+        found = []
+        for kept, share in ((self.accepted[self.owners], 1), (~self.accepted[self.owners], 0.1)):
+            sizes = self.corpus.mentions.sizes(self.terms[kept])
+            which, tokens = self.corpus.mentions.gather(self.terms[kept], fair_share(sizes, share * _MOST_MENTIONS))
+            found.append(self.owners[kept][which] << 40 | tokens)
+        found.append(self.listed.member << 40 | self.listed.first)
+        found += [member << 40 | self.search.seed_places[seed][0] for seed, member in self.seeds.items()]
+        packed = distinct(np.concatenate(found))
+        return packed >> 40, packed & (1 << 40) - 1
+
+    @cached_property
+    def _by_token(self) -> tuple[np.ndarray, np.ndarray]:
+        member, tokens = self._mentions
+        packed = np.sort(tokens << 23 | member)
+        return packed & (1 << 23) - 1, packed >> 23
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return pointers(np.bincount(self._mentions[0], minlength=self.count))
+
+    @property
+    def tokens(self) -> np.ndarray:
+        """Where every mention starts, in order."""
+        return self._by_token[1]
+
+    @property
+    def members(self) -> np.ndarray:
+        """Whom each of `tokens` names."""
+        return self._by_token[0]
+
+    def of(self, member: int) -> np.ndarray:
+        return self._mentions[1][self._starts[member] : self._starts[member + 1]]
+
+    def anchors(self, which: np.ndarray) -> Anchors:
+        """Some of `tokens`, with their lengths."""
+        member, first = self.members[which], self.tokens[which]
+        size = np.maximum(self.corpus.size_at[first], 1).astype(np.int64)
+        known, sizes = self._listed_sizes
+        at = find(known, first)
+        return Anchors(member, first, first + np.where(at >= 0, sizes[at], size))
+
+    @cached_property
+    def _listed_sizes(self) -> tuple[np.ndarray, np.ndarray]:
+        spans = [(self.listed.first, self.listed.last), *(self.search.seed_places[seed] for seed in self.seeds)]
+        first, last = (np.concatenate(ends).astype(np.int64) for ends in zip(*spans, strict=True))
+        order = np.argsort(first, kind="stable")
+        return first[order], np.append((last - first)[order], 0)
+
+    def within(self, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(which span of tokens, which of `tokens`) for the mentions that start in each."""
+        return spread(np.searchsorted(self.tokens, first), np.searchsorted(self.tokens, last))
+
+    @cached_property
+    def pages(self) -> tuple[np.ndarray, np.ndarray]:
+        """(member, document) for the pages whose title is a member's name, but for those of namesakes."""
+        which, docs = self.corpus.subject_of.gather(self.terms, _PAGES_PER_NAME)
+        order = order_by(self.owners[which])
+        member, docs = self.owners[which][order], docs[order]
+        if changes(member).all():
+            return member, docs
+        likeness = self._likeness(member, docs)
+        kept = likeness >= _NAMESAKE * highest(member, likeness, self.count)[member]
+        return member[kept], docs[kept]
+
+    def _likeness(self, member: np.ndarray, docs: np.ndarray) -> np.ndarray:
+        """How far each page opens with the words that other members' pages open with."""
+        first, last = doc_spans(self.corpus, docs)
+        strip = Strip(self.corpus, first, np.minimum(last, first + _OPENING_WORDS))
+        content = ~strip.is_a(Word.FUNCTION_WORDS)
+        pairs = distinct(strip.owner[content] << 32 | strip.words[content])
+        page, (_, word) = pairs >> 32, numbered(pairs & 0xFFFFFFFF)
+        members = np.bincount(distinct(member[page] << 32 | word) & 0xFFFFFFFF)
+        return np.bincount(page, members[word] - 1, len(docs))
+
+
+def doc_spans(corpus: Corpus, docs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    following = corpus.doc_starts[np.minimum(docs + 1, len(corpus.doc_starts) - 1)]
+    last = np.where(docs + 1 < len(corpus.doc_starts), following, len(corpus.word_at) - 1)
+    return corpus.doc_starts[docs].astype(np.int64), last.astype(np.int64)
+
+
+def fair_share(sizes: np.ndarray, total: float) -> int:
+    """The most that any one may have, so that all together have about `total`."""
+    ordered = np.sort(sizes).astype(np.int64)
+    used = np.cumsum(ordered) + ordered * np.arange(len(ordered))[::-1]
+    over = int(np.searchsorted(used, total, "right"))
+    if over == len(ordered):
+        return int(ordered.max(initial=1))
+    return max(int((total - ordered[:over].sum()) / (len(ordered) - over)), 1)
+
+
+def first_few(owner: np.ndarray, total: float) -> np.ndarray:
+    """About `total` positions, shared fairly among the owners; each gets its earliest."""
+    order = order_by(owner)
+    return np.sort(order[places(owner[order]) < fair_share(np.bincount(owner), total)])

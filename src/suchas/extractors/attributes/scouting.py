@@ -1,0 +1,85 @@
+"""Choose what to read for one column. The corpus is never scanned: known values and cue words point the way."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from suchas.extractors.attributes.places import Places, first_few
+from suchas.extractors.attributes.question import Examples, Question
+from suchas.index.corpus import Corpus
+from suchas.index.ragged import best, distinct, tally
+from suchas.index.schema import Cue, ListKind
+from suchas.text.tokens import Mark, mix
+
+_NEAR = 30
+_ABOVE = 400  # a heading, or a cell over several rows
+_MOST_EXAMPLES = 60
+_LISTS_PER_VALUE = 150
+_KIN_LISTS = 60
+_KIN_ENTRIES = 300
+_HEADED_LISTS = 3000
+
+
+def lined_up(where: Places, examples: Examples) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(member, token, how telling it is) for the mentions that have the member's known value near or above them."""
+    corpus, none = where.corpus, np.zeros(0, np.int64)
+    pairs = distinct((examples.member << 32 | examples.word)[examples.word >= 0])
+    found = [(none, none, none, none)]
+    for pair in pairs[:: len(pairs) // _MOST_EXAMPLES + 1].tolist():
+        tokens, values = where.of(pair >> 32), corpus.occurrences[pair & 0xFFFFFFFF]
+        if len(values):
+            at = values.searchsorted(tokens.astype(values.dtype))
+            found.append((np.full(len(at), pair >> 32), tokens, values.take(at - 1), values.take(at, mode="clip")))
+    member, tokens, before, after = (np.concatenate(part) for part in zip(*found, strict=True))
+    distance = np.minimum(np.abs(tokens - before), np.abs(after - tokens))
+    above = (tokens > before) & (tokens - before <= _ABOVE)
+    above[above] = (corpus.marks[before[above]] | corpus.marks[before[above] - 1]) & Mark.LINE > 0
+    kept = (distance <= _NEAR) | above
+    return member[kept], tokens[kept], np.where(distance <= _NEAR, 1 - distance / (2 * _NEAR), 0.4)[kept]
+
+
+def support(keys: np.ndarray, member: np.ndarray, telling: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys, and for each the sum over its members of their most telling mention."""
+    distinct_keys = distinct(keys)
+    pairs = np.searchsorted(distinct_keys, keys) << 23 | member
+    order = np.argsort(-telling, kind="stable")
+    _, firsts = np.unique(pairs[order], return_index=True)
+    return distinct_keys, np.bincount(pairs[order[firsts]] >> 23, telling[order[firsts]], len(distinct_keys))
+
+
+def headed(corpus: Corpus, question: Question) -> np.ndarray:
+    """A token in each table column whose header has a word of the column's name."""
+    cues = corpus.cues(Cue.HEADER, question.cues)
+    _, lists = corpus.cued.gather(cues[cues >= 0], _HEADED_LISTS)
+    lists = lists[(corpus.list_kinds[lists] == ListKind.COLUMN) & (corpus.lists.sizes(lists) > 0)]
+    return distinct(corpus.entry_tokens[corpus.lists.starts[lists]].astype(np.int64))
+
+
+def kin_of(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
+    """These terms, and those of the lists that they have most in common with."""
+    terms = distinct(terms[terms >= 0])
+    lists, shared = tally(corpus.listings.gather(terms[:: len(terms) // _MOST_EXAMPLES + 1], _LISTS_PER_VALUE * 10)[1])
+    enough = shared >= min(2, shared.max(initial=0))
+    lists, shared = lists[enough], shared[enough]
+    chosen = lists[best(shared / np.sqrt(corpus.lists.sizes(lists)), _KIN_LISTS)]
+    return distinct(np.append(terms, corpus.lists.gather(chosen, _KIN_ENTRIES)[1]))
+
+
+def telling_mentions(where: Places, question: Question, wanted: np.ndarray, total: int) -> np.ndarray:
+    """About `total` of the wanted members' mentions, those near the column's words or the topic's first."""
+    corpus = where.corpus
+    which = np.flatnonzero(wanted[where.members])
+    if len(which) <= total:
+        return which
+    tokens = where.tokens[which]
+    rank = corpus.passage_is_prose[corpus.passages_at(tokens)] + (mix(tokens, 1) >> np.uint64(54)) / 2048
+    groups = [(question.cues, 2.0), *((topic.related, topic.weight / 8) for topic in where.search.topics)]
+    for terms, weight in groups:
+        near = np.zeros(len(tokens), bool)
+        for term in terms.tolist():
+            if len(cues := corpus.occurrences[term]):
+                following = cues.take(cues.searchsorted(np.maximum(tokens - 12, 0).astype(cues.dtype)), mode="clip")
+                near |= np.abs(following - tokens) <= 12
+        rank += weight * near
+    which = which[np.argsort(-rank)]
+    return np.sort(which[first_few(where.members[which], total)])

@@ -1,0 +1,60 @@
+"""Turn the believed sightings of one column into claims, in the sources' own words."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from suchas.claims import Claim, Span, Witness
+from suchas.extractors.attributes.question import Question
+from suchas.extractors.attributes.shapes import Kind
+from suchas.extractors.attributes.sightings import Sightings
+from suchas.extractors.attributes.strips import among
+from suchas.extractors.attributes.trust import FAINT, Beliefs, pooled
+from suchas.index.corpus import Corpus
+from suchas.index.ragged import changes, highest, places
+
+_WORTH_SHOWING = 0.25  # the share of a cell's strongest value that a rival needs
+_MOST_VALUES = 6
+_MOST_SITES = 8
+_ONE_SITE = 0.995
+
+
+def state(corpus: Corpus, question: Question, seen: Sightings, beliefs: Beliefs) -> list[Claim]:
+    """One claim for each value and site. Its weight is that of all the site's pages together."""
+    strongest = highest(beliefs.member, beliefs.strength, int(beliefs.member.max()) + 1)[beliefs.member]
+    shown = beliefs.strength >= _WORTH_SHOWING * strongest
+    at = np.flatnonzero(shown[beliefs.cell] & (beliefs.reliability >= FAINT))
+    docs = corpus.docs_at(seen.first[at])
+    sites = corpus.doc_sites[docs]
+    order = np.lexsort((-beliefs.reliability[at], docs, beliefs.cell[at]))
+    order = order[changes(beliefs.cell[at[order]], docs[order])]
+    order = order[np.lexsort((-beliefs.reliability[at[order]], sites[order], beliefs.cell[at[order]]))]
+    at, sites = at[order], sites[order]
+    begins = changes(beliefs.cell[at], sites)
+    group = np.cumsum(begins) - 1
+    weights = np.minimum(1 - np.exp(-np.bincount(group, pooled(beliefs.reliability[at], places(group)))), _ONE_SITE)
+    at, sites = at[begins], sites[begins]
+    first, last = _trimmed(corpus, question, seen, at)
+    rows = zip(
+        *(array.tolist() for array in (seen.member[at], weights, sites, seen.origin[at], first, last)),
+        corpus.texts.spellings(first, last),
+        strict=True,
+    )
+    return [
+        Claim(
+            member, question.name, " ".join(text.split()), weight, Witness(site, origin), Span(corpus.texts, start, end)
+        )
+        for member, weight, site, origin, start, end, text in rows
+    ]
+
+
+def _trimmed(corpus: Corpus, question: Question, seen: Sightings, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Say "Labour" for "Labour Party" if the seeds do."""
+    first, last = seen.first[at], seen.last[at]
+    if question.shape.kind is not Kind.TEXT:
+        return first, last
+    padded = among(question.cues, corpus.word_at[seen.last - 1]) & (seen.last - seen.first > 1)
+    theirs = padded & among(np.sort(question.examples.identity), seen.identity)
+    if not theirs.any() or any(question.fit(text.split()[-1]) for text in question.texts if text):
+        return first, last
+    return first, last - padded[at]

@@ -1,0 +1,101 @@
+"""Values in the same row as a member."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.extractors.attributes.grids import Grids
+from suchas.extractors.attributes.places import Places
+from suchas.extractors.attributes.question import Question
+from suchas.extractors.attributes.series import series_of
+from suchas.extractors.attributes.sightings import Routes, Sightings, route
+from suchas.extractors.attributes.strips import Strip
+from suchas.index.layout import label_hash
+from suchas.index.ragged import changes, distinct, highest, places, spread
+from suchas.text.tokens import Mark, Word
+
+_LONGEST_CELL = 30
+_HEADER = 0.75  # the reliability of a column that has the very name asked for, until its values say otherwise
+_APART = Mark.GAP & ~(Mark.SPACE | Mark.HYPHEN | Mark.DOT)
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The cells that name members."""
+
+    member: np.ndarray
+    table: np.ndarray
+    column: np.ndarray
+    row: np.ndarray  # its first cell
+
+
+def find_keys(where: Places, grids: Grids) -> Keys:
+    """A name is a key if it is set off from the rest of its cell, so "Bank of Ghana" and "Ghana Airways" are not."""
+    corpus = where.corpus
+    short = np.flatnonzero((grids.last > grids.first) & (grids.last - grids.first <= _LONGEST_CELL))
+    cell, which = where.within(grids.first[short], grids.last[short])
+    anchors = where.anchors(which)
+    # The commonest names' mentions are only sampled, but those that open a cell can be looked up.
+    opening = where.member_of(corpus.term_at[grids.first[short]])
+    named = short[opening >= 0]
+    cell, member = np.append(short[cell], named), np.append(anchors.member, opening[opening >= 0])
+    first = np.append(anchors.first, grids.first[named])
+    last = np.append(anchors.last, grids.first[named] + corpus.size_at[grids.first[named]])
+    before = (first == grids.first[cell]) | _parted(where, first, first - 1)
+    after = (last >= grids.last[cell]) | _parted(where, last, last)
+    pairs = distinct((cell << 23 | member)[before & after])
+    return Keys(pairs & (1 << 23) - 1, *grids.locate(pairs >> 23))
+
+
+def _parted(where: Places, gaps: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    marks, classes = where.corpus.marks, where.corpus.classes[neighbours]
+    dash = marks[gaps] & (Mark.SPACE | Mark.HYPHEN) == Mark.SPACE | Mark.HYPHEN
+    harmless = (classes & (Word.ARTICLES | Word.CONJUNCTIONS | Word.ABBREVIATIONS) > 0) | (
+        marks[neighbours] & Mark.NUMBER > 0
+    )
+    return (marks[gaps] & _APART > 0) | dash | harmless
+
+
+def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
+    keys = find_keys(where, grids)
+    fits = question.fits(grids.headers)
+    key, column = spread(grids.columns[keys.table], grids.columns[keys.table + 1])
+    table = keys.table[key]
+    cell = keys.row[key] + column - grids.columns[table]
+    # Where one column bears the name asked for, another that matches the seeds does so by chance.
+    named = highest(np.repeat(np.arange(len(grids.cells) - 1), np.diff(grids.columns)), fits, len(grids.cells)) == 1
+    kept = (~named[table] | (fits[column] == 1)) & (grids.last[cell] > grids.first[cell])
+    key, column, cell = key[kept], column[kept], cell[kept]
+
+    strip = Strip(where.corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
+    found = question.shape.find(strip)
+    owner, first = strip.owner[found.first], strip.tokens[found.first]
+    key, column, last = key[owner], column[owner], first + found.last - found.first
+    kept = (column != keys.column[key]) | (where.member_of(where.corpus.term_at[first]) != keys.member[key])
+    kept &= last < grids.first[cell[owner]] + _LONGEST_CELL
+    found, owner, first, last, key, column = found.where(kept), *(a[kept] for a in (owner, first, last, key, column))
+
+    origins = grids.first[grids.cells[:-1]]
+    labels = _labels(where, grids, origins)
+    pair = route("cell", labels[keys.column[key]], labels[column])
+    slot = places(owner)
+    aside = strip.has(Mark.OPEN)[found.first] & ~strip.opens[found.first]
+    gap = np.where(changes(owner), aside, strip.marks[found.first] & Mark.GAP)
+    every, several = np.arange(len(owner)), np.flatnonzero(~aside)
+    prior = _HEADER * fits[column] * ((slot == 0) & (column != keys.column[key]))
+    routes = [
+        Routes(every, route("part", pair, slot, gap), question.doubt, prior),
+        Routes(several, pair[several], question.doubt),
+    ]
+    return Sightings(keys.member[key], first, last, found.identity, origins[keys.table[key]], routes)
+
+
+def _labels(where: Places, grids: Grids, origins: np.ndarray) -> np.ndarray:
+    """A hash for each column. Tables of one series of pages share theirs if they have the same headers."""
+    table, column = spread(grids.columns[:-1], grids.columns[1:])
+    headers = np.fromiter(map(label_hash, grids.headers), np.uint64, len(grids.headers))
+    layout = np.add.reduceat(headers, grids.columns[:-1]) if len(headers) else headers
+    series = series_of(where.corpus, where.corpus.docs_at(origins))
+    return route("column", series[table], layout[table], column - grids.columns[table])

@@ -1,0 +1,64 @@
+"""The values that stand around some mentions, and what stands between."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from suchas.extractors.attributes.places import Anchors, Places
+from suchas.extractors.attributes.shapes import Shape
+from suchas.extractors.attributes.sightings import Routes, Sightings
+from suchas.extractors.attributes.strips import Strip, running
+from suchas.index.ragged import places
+from suchas.text.tokens import Mark, mix
+
+
+class Windows:
+    """Each array has one entry for each value found, and its positions are those of `strip`."""
+
+    def __init__(
+        self, where: Places, shape: Shape, anchors: Anchors, low: np.ndarray, high: np.ndarray, prose: np.ndarray
+    ) -> None:
+        self.anchors, self.corpus = anchors, where.corpus
+        self.strip = strip = Strip(where.corpus, low, high)
+        found = shape.find(strip, prose, labelled=True)
+        owner = strip.owner[found.first]
+        shift = (strip.bounds[:-1] - low)[owner]
+        name_first, name_last = anchors.first[owner] + shift, anchors.last[owner] + shift
+        after = found.first >= name_last
+        # A value at the edge of a window may go on beyond it.
+        cut_low, cut_high = (where.corpus.marks[edge] & (Mark.SENTENCE | Mark.CELL) == 0 for edge in (low, high))
+        whole = ~(strip.opens[found.first] & cut_low[owner]) & ~(strip.opens[found.last] & cut_high[owner])
+        kept = (after | (found.last <= name_first)) & whole
+        self.first, self.last, self.identity = found.where(kept)
+        self.owner, self.after = owner[kept], after[kept]
+        self.near = np.where(self.after, name_last[kept], self.last)  # the words between run from `near` to `far`
+        self.far = np.where(self.after, self.first, name_first[kept])
+        self.tokens = strip.tokens[self.first]
+        self.gap_before = strip.marks[self.first] & Mark.GAP
+        self.gap_after = where.corpus.marks[self.tokens + self.last - self.first] & Mark.GAP
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @cached_property
+    def wording(self) -> np.ndarray:
+        """Running sums that hash any span of the strip, with its punctuation. All numbers are alike."""
+        strip = self.strip
+        return running(mix(np.where(strip.has(Mark.NUMBER), -1, strip.words), strip.marks & Mark.GAP))
+
+    @cached_property
+    def ordinal(self) -> np.ndarray:
+        """How many values stand between each and its name."""
+        side = self.owner * 2 + self.after
+        return np.where(self.after, places(side), places(side[::-1])[::-1])
+
+    def between(self, flags: np.ndarray) -> np.ndarray:
+        """How many of the gaps between each value and its name are flagged."""
+        sums = running(flags)
+        return sums[np.minimum(self.far + 1, len(flags))] - sums[self.near]
+
+    def sightings(self, origins: np.ndarray, routes: list[Routes]) -> Sightings:
+        last = self.tokens + self.last - self.first
+        return Sightings(self.anchors.member[self.owner], self.tokens, last, self.identity, origins, routes)
