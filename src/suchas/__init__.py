@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from suchas.errors import SuchasError
 
 if TYPE_CHECKING:
-    from suchas.api import expand, open_sources
+    from suchas.api import expand
     from suchas.category import expand_category
+    from suchas.collection import open_sources
     from suchas.index.build import build_index
     from suchas.model import Entity, Evidence, Report, Seed, Value
     from suchas.result import Result
@@ -43,7 +44,7 @@ _HOMES = {
     "build_index": "index.build",
     "expand": "api",
     "expand_category": "category",
-    "open_sources": "api",
+    "open_sources": "collection",
 }
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import distinct
 from suchas.model import Seed
-from suchas.text.inflection import forms
+from suchas.text.folding import key
+from suchas.text.inflection import forms, relatives
 from suchas.text.names import variants
 from suchas.text.tokens import Tokens, Word
 
@@ -33,6 +35,7 @@ class Topic:
 
     word: str
     terms: np.ndarray  # its inflected forms that the corpus has
+    related: np.ndarray  # those, words of the same stem, and initialisms that it is part of
     weight: float  # its inverse frequency
     is_head: bool  # "countries" in "African countries" and in "Countries of Africa"
 
@@ -42,6 +45,7 @@ class Search:
 
     def __init__(self, query: Query, corpus: Corpus) -> None:
         self.query, self.corpus = query, corpus
+        self._new_terms: dict[str, int] = {}
 
     @cached_property
     def seed_terms(self) -> list[np.ndarray]:
@@ -78,19 +82,31 @@ class Search:
         small = tokens.is_a(Word.FUNCTION_WORDS).tolist()
         content = [n for n, word in enumerate(words) if not small[n]]
         head = next((n for n in content if n + 1 == len(words) or small[n + 1]), -1)
+        initials = _initialisms(words)
         topics = []
         for n in content:
-            terms = self.corpus.terms(forms(words[n]))
-            terms = distinct(terms[terms >= 0])
-            frequency = int(self.corpus.occurrences.sizes(terms).sum())
-            topics.append(
-                Topic(words[n], terms, float(np.log((len(self.corpus.word_at) + 1) / (frequency + 1))), n == head)
-            )
+            inflected = forms(words[n])
+            found = self.corpus.terms([*inflected, *relatives(words[n]), *initials.get(n, ())])
+            terms, related = (distinct(some[some >= 0]) for some in (found[: len(inflected)], found))
+            frequency = int(self.corpus.occurrences.sizes(related).sum())
+            weight = float(np.log((len(self.corpus.word_at) + 1) / (frequency + 1)))
+            topics.append(Topic(words[n], terms, related, weight, n == head))
         return topics
 
+    @cached_property
+    def kind(self) -> str:
+        """What `about` calls one member: "county" for "counties of Ohio"."""
+        return next((forms(topic.word)[-1] for topic in self.topics if topic.is_head), "")
+
+    def number(self, names: Sequence[str]) -> np.ndarray:
+        """The term of each name. One that the corpus's vocabulary lacks gets a number past its end."""
+        terms = self.corpus.terms(names)
+        for n in np.flatnonzero(terms < 0).tolist():
+            terms[n] = self._new_terms.setdefault(key(names[n]), self.corpus.term_count + len(self._new_terms))
+        return terms
+
     def _spellings(self, names: Sequence[Sequence[str]]) -> list[np.ndarray]:
-        kind = next((forms(topic.word)[-1] for topic in self.topics if topic.is_head), "")
-        spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], kind)] for given in names]
+        spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], self.kind)] for given in names]
         terms = iter(self.corpus.terms([spelling for found in spellings for spelling in found]).tolist())
         return [self._of_one_thing([next(terms) for _ in found]) for found in spellings]
 
@@ -107,3 +123,13 @@ def with_and_without(name: str, kind: str) -> list[str]:
         return []
     *rest, last = name.split() or [""]
     return [" ".join(rest)] if rest and last.casefold() == kind.casefold() else [f"{name} {kind}", f"{kind} of {name}"]
+
+
+def _initialisms(words: list[str]) -> dict[int, list[str]]:
+    """For each word of a run of capitalised words, the run's initials: "NBA" for "National Basketball Association"."""
+    found: dict[int, list[str]] = {}
+    for capitalised, run in groupby(range(len(words)), lambda n: words[n].istitle()):
+        places = list(run)
+        if capitalised and len(places) > 1:
+            found |= dict.fromkeys(places, ["".join(words[n][0] for n in places)])
+    return found

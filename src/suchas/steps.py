@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from suchas.index.ragged import find
 from suchas.model import RecordSet
 from suchas.search import Search
 
@@ -29,6 +30,17 @@ class Extraction:
     measure: Callable[[np.ndarray], Features] = _no_features  # what the extractor knows about any sorted terms
     lists: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # the lists that it trusts, best first
     record_sets: tuple[RecordSet, ...] = ()
+    sizes: np.ndarray | None = None  # the words at each of `tokens`, where that is not the mention which starts there
+
+
+def lookup(terms: np.ndarray, columns: Features, absent: float = 0) -> Callable[[np.ndarray], Features]:
+    """A `measure` for features that are already worked out for some sorted terms."""
+
+    def measure(wanted: np.ndarray) -> Features:
+        at = find(terms, wanted)
+        return {name: np.append(values, absent)[at] for name, values in columns.items()}
+
+    return measure
 
 
 NOTHING = Extraction(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
@@ -41,6 +53,13 @@ class Candidates:
     terms: np.ndarray  # sorted
     extractions: Mapping[str, Extraction]  # by extractor
     footprint: Mapping[str, np.ndarray]  # by extractor: each term's position in its extraction, or -1
+
+    def within(self, term_count: int) -> Candidates:
+        """Those that a vocabulary of this size holds."""
+        known = np.searchsorted(self.terms, term_count)
+        return Candidates(
+            self.terms[:known], self.extractions, {name: at[:known] for name, at in self.footprint.items()}
+        )
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.index.ragged import changes, order_by, runs, spread
+from suchas.index.ragged import runs, spread
 from suchas.index.schema import Chunk
 from suchas.text.tokens import Mark, Tokens, Word
 
@@ -126,22 +126,3 @@ def _joined(tokens: Tokens, close: np.ndarray, first: np.ndarray, last: np.ndarr
         (first[attached], last[attached] + 1),
         (first[led] - 1, last[led]),
     ]
-
-
-def find_series(tokens: Tokens, chunks: Chunks, prose: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The members of each "A, B and C" in a sentence, as (which series, first word, last word)."""
-    whole = np.flatnonzero(chunks.kinds <= Chunk.PHRASE)
-    whole = whole[order_by(chunks.first[whole])]
-    whole = whole[prose[chunks.first[whole]] | (chunks.kinds[whole] == Chunk.NAME)]
-    first, last, kinds = chunks.first[whole], chunks.last[whole], chunks.kinds[whole]
-    gap, start = np.roll(last, 1) % max(len(tokens), 1), first - tokens.is_a(Word.ARTICLES)[first - 1]
-    plain = tokens.marks & (Mark.GAP & ~(Mark.SPACE | Mark.COMMA | Mark.QUOTE) | Mark.SENTENCE) == 0
-    comma = (start == gap) & tokens.has(Mark.COMMA)[start] & plain[start]
-    conjunction = (start == gap + 1) & tokens.is_a(Word.CONJUNCTIONS)[gap] & plain[gap] & plain[start]
-    joined = (comma | conjunction) & ~changes(kinds) & ~np.roll(conjunction, 1)
-    begin, end = runs(np.ones(len(first), bool), joined)
-    size, closed = end - begin, conjunction[end - 1]
-    # Without its "and", a short run is as likely to be an address: "Austin, Texas, USA".
-    kept = (size >= 4) | closed & ((size == 3) | (size == 2) & (kinds[begin] == Chunk.NAME) & prose[first[begin]])
-    series, member = spread(begin[kept], end[kept])
-    return series, first[member], last[member]

@@ -15,7 +15,7 @@ import numpy as np
 from suchas.index.matrix import ContextMatrix
 from suchas.index.ragged import Rows, find, spread
 from suchas.index.reduce import REDUCED_FILES, reduce_in_memory
-from suchas.index.schema import Count, Cue, DocKind
+from suchas.index.schema import LABELS, Count, Cue, DocKind
 from suchas.index.storage import Arrays, read_arrays
 from suchas.index.texts import Texts
 from suchas.model import Document, OnSkip
@@ -56,6 +56,7 @@ class Corpus:
             arrays["list.reading"],
         )
         self.list_cues = Rows(arrays["list.cues"], arrays["cue.id"])
+        self.label_words = arrays["list.label_words"].reshape(-1, len(LABELS))  # how many words each label has
         self.cued = Rows(arrays["cued.size"], arrays["cued"])
 
         self.web, self.wiki = ContextMatrix(arrays, "web"), ContextMatrix(arrays, "wiki")

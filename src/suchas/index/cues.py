@@ -8,9 +8,9 @@ import numpy as np
 
 from suchas.index.groups import Columns, Groups, tagged
 from suchas.index.layout import Elements
-from suchas.index.ragged import pointers, spread
+from suchas.index.ragged import highest, numbered, pointers, spread
 from suchas.index.readings import Lists
-from suchas.index.schema import Cue, ListKind
+from suchas.index.schema import LABELS, Cue, ListKind
 from suchas.text.tokens import Mark, Tokens, Word, mix, tokenise_each
 
 _LABEL_WORDS = 12
@@ -45,15 +45,33 @@ def find_labels(
     breaks = np.append(np.flatnonzero(tokens.has(Mark.LINE | Mark.CELL)), len(tokens))
     column = columns.of_element[element]
     unheaded = np.array([not header for header in columns.headers])[column]
+    end, series = lists.first[lists.starts[1:] - 1], groups.kind[lists.item] == ListKind.SERIES
+    lead_in = _lead_in(tokens, breaks, start, body, series, unheaded & ~_has_parts(groups, lists))
+    caption = _caption(tokens, elements, breaks, element)
+    opening = _opening(tokens, lead_in[0], body)
     spans = {
-        Cue.HEADER: _lead_in(tokens, breaks, start, body, groups.kind[lists.item] == ListKind.SERIES, unheaded),
-        Cue.CAPTION: _caption(tokens, elements, breaks, element),
-        Cue.HEADING: _heading(tokens, elements, start, body),
+        Cue.HEADER: lead_in,
+        Cue.CAPTION: (np.where(series, opening[0], caption[0]), np.where(series, opening[1], caption[1])),
+        Cue.HEADING: _heading(tokens, elements, start, end, body),
         Cue.TITLE: (titles[0][doc], body),
     }
     return Labels(
         {cue: (first, np.minimum(last, first + _LABEL_WORDS)) for cue, (first, last) in spans.items()}, column
     )
+
+
+def _has_parts(groups: Groups, lists: Lists) -> np.ndarray:
+    """Which lists begin with a shorter list. The label before them is that one's."""
+    sizes = np.bincount(groups.group)[groups.group[lists.item]]
+    starts, which = numbered(groups.first[lists.item])
+    return sizes > 1.3 / highest(which, 1 / sizes, len(starts))[which]
+
+
+def _opening(tokens: Tokens, before: np.ndarray, body: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The words before a series's lead-in, in its sentence or else in the one before."""
+    sentences = np.flatnonzero(tokens.has(Mark.SENTENCE))
+    sentence = sentences[np.maximum(np.searchsorted(sentences, before) - 1, 0)]
+    return np.minimum(np.maximum(np.maximum(sentence, before - _LABEL_WORDS), body), before), before
 
 
 def _lead_in(
@@ -87,10 +105,18 @@ def _caption(
     return found[0], found[1]
 
 
-def _heading(tokens: Tokens, elements: Elements, start: np.ndarray, body: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    heading = tagged(elements, "h1 h2 h3 h4 h5 h6")
+def _heading(
+    tokens: Tokens, elements: Elements, start: np.ndarray, end: np.ndarray, body: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest heading above a list or, if the list runs on under others, the one above that."""
+    level = sum(rank * tagged(elements, f"h{rank}") for rank in range(1, 7))
+    heading = np.flatnonzero(level)
     first, last = (np.append(0, ends) for ends in tokens.within(elements.starts[heading], elements.ends[heading]))
-    nearest = np.maximum(np.searchsorted(first, start) - 1, 0)
+    level, above = np.append(0, np.asarray(level)[heading]), np.zeros(len(first), np.int64)
+    for rank in range(2, 7):
+        above[level == rank] = np.maximum.accumulate(np.where(level < rank, np.arange(len(first)), 0))[level == rank]
+    nearest, final = (np.maximum(np.searchsorted(first, token) - 1, 0) for token in (start, end))
+    nearest = np.where((final > nearest) & (level[final] <= level[nearest]), above[nearest], nearest)
     return first[nearest], np.where(first[nearest] >= body, last[nearest], first[nearest])
 
 
@@ -98,8 +124,8 @@ def label_hashes(tokens: Tokens, labels: Labels, cue: Cue) -> np.ndarray:
     return tokens.hash(*labels.spans[cue])
 
 
-def find_cues(tokens: Tokens, columns: Columns, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
-    """Every cue of every list, as (list, hash)."""
+def find_cues(tokens: Tokens, columns: Columns, labels: Labels) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Every cue of every list, as (list, hash), and how many words each of its labels has."""
     headers, first, last = tokenise_each(columns.headers)
     header_hashes = headers.hash(first, last)
     whole = np.where(
@@ -109,12 +135,15 @@ def find_cues(tokens: Tokens, columns: Columns, labels: Labels) -> tuple[np.ndar
     found = [(owner, cue.of(word)) for cue, (owner, word) in words.items()]
     owner, word = _content_words(headers, first[labels.column], last[labels.column])
     found.append((owner, Cue.HEADER.of(word)))
+    counts = np.stack([np.bincount(words[cue][0], minlength=len(whole)) for cue in LABELS], axis=1)
+    counts[:, LABELS.index(Cue.HEADER)] += np.bincount(owner, minlength=len(whole))
     for owner, word in (words[Cue.HEADING], words[Cue.TITLE], words[Cue.CAPTION]):
         headed = labels.column[owner] > 0
         found.append((owner[headed], Cue.CROSSED.of(mix(word[headed], whole[owner[headed]]))))
     owner, beside = _beside(columns, labels.column)
     found.append((owner, Cue.BESIDE.of(mix(header_hashes[beside], whole[owner]))))
-    return np.concatenate([owner for owner, _ in found]), np.concatenate([hashes for _, hashes in found])
+    owners, hashes = (np.concatenate(column) for column in zip(*found, strict=True))
+    return owners, hashes, counts.clip(max=255).astype(np.uint8).ravel()
 
 
 def _content_words(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -66,6 +66,22 @@ def totals(keys: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return keys[order[begins]], np.bincount(np.cumsum(begins) - 1, weights[order])
 
 
+def numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted distinct keys, which are under 2**31, and each key's position among them."""
+    order = order_by(keys)
+    begins = changes(keys[order])
+    which = np.empty(len(keys), np.int64)
+    which[order] = np.cumsum(begins) - 1
+    return keys[order[begins]].astype(np.int64), which
+
+
+def highest(which: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    """For each number under `count`, the highest of its values, or 0."""
+    found = np.zeros(count)
+    np.maximum.at(found, which, values.astype(float, copy=False))
+    return found
+
+
 def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """The position of each key, or -1."""
     if not len(sorted_keys):

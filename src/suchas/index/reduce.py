@@ -27,7 +27,7 @@ REDUCED_FILES = ("vocabulary", "text", "lists", "postings", "contexts")
 _WORDS_IN_A_PART = 4_000_000
 _FROM_SHARDS = {
     "text": ("token.marks", "token.classes", "doc.kind", "doc.site", "doc.chars", "doc.subject_size"),
-    "lists": ("list.kind", "list.reading", "list.table", "list.column"),
+    "lists": ("list.kind", "list.reading", "list.label_words"),
 }
 _FROM_LINKED = {
     "text": (

@@ -49,6 +49,9 @@ class Cue(IntEnum):
         return mix(words, self.value)
 
 
+LABELS = (Cue.HEADER, Cue.CAPTION, Cue.HEADING, Cue.TITLE)
+
+
 class Chunk(IntEnum):
     """Why a span of words may be a term."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import zstandard
 
-from suchas.index.chunks import LONGEST_TERM, find_chunks, find_series, in_prose, is_dash
+from suchas.index.chunks import LONGEST_TERM, find_chunks, in_prose, is_dash
 from suchas.index.cues import Labels, find_cues, find_labels, label_hashes
 from suchas.index.definitions import find_definitions
 from suchas.index.groups import Columns, Groups, element_groups, line_groups, number_columns, plain_groups
@@ -16,6 +16,7 @@ from suchas.index.layout import Elements, Layout, label_hash, lay_out, site_of
 from suchas.index.ragged import distinct, pointers, spread
 from suchas.index.readings import Lists, read_lists
 from suchas.index.schema import Chunk, Cue, DocKind, ListKind, Reading
+from suchas.index.series import find_series
 from suchas.index.storage import Arrays, pack_blobs, pack_strings, write_pieces
 from suchas.model import Document, OnSkip
 from suchas.text.tokens import Mark, Tokens, mix
@@ -140,11 +141,11 @@ def _vocabulary(name: str, **uses: tuple[np.ndarray, np.ndarray | int, np.ndarra
 
 
 def _cue_arrays(tokens: Tokens, columns: Columns, labels: Labels) -> Arrays:
-    owner, hashes = find_cues(tokens, columns, labels)
+    owner, hashes, words = find_cues(tokens, columns, labels)
     cues, ids = _vocabulary("cues", all=(hashes, _FULL_SUPPORT, 0))
     pairs = distinct(owner << 32 | ids["all"])
     sizes = np.bincount(pairs >> 32, minlength=len(labels.column))
-    return cues | {"list.cues": sizes.astype(np.int32), "cue.id": pairs.astype(np.int32)}
+    return cues | {"list.cues": sizes.astype(np.int32), "cue.id": pairs.astype(np.int32), "list.label_words": words}
 
 
 def _signature_arrays(fingerprints: np.ndarray, signatures: np.ndarray) -> Arrays:

@@ -1,0 +1,39 @@
+"""Choose how to show a name that sources spell in several ways."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from suchas.markup.page import one_line
+
+_INITIAL_FIRST = re.compile(r"\w\b")
+
+
+def tidy(spelling: str) -> str:
+    """A span of words as a name: on one line, with the bracket or quotation mark closed that it opened."""
+    name = spelling if spelling.isascii() and spelling.isprintable() else one_line(spelling)
+    return name + ")" if name.count("(") > name.count(")") else name
+
+
+def rank_spellings(seen: Iterable[str], lower_case: bool = False) -> list[str]:
+    """The best spelling, then the others, most frequent first. `lower_case` says that the seeds are written so."""
+    counts = Counter(seen)
+    if len(counts) == 1:
+        return list(counts)
+
+    def merit(name: str) -> tuple[bool, bool, bool, bool, float]:
+        inverted = ", " in name and any("," not in other for other in counts)
+        shouted = name.isupper() and len(name) > 4
+        accented = 1 if name.isascii() else 2
+        return (
+            not inverted,
+            not _INITIAL_FIRST.match(name),
+            not shouted,
+            name[0].islower() == lower_case,
+            counts[name] * accented,
+        )
+
+    first = max(counts, key=merit)
+    return [first, *(name for name, _ in counts.most_common() if name != first)]

@@ -1,0 +1,129 @@
+"""What tells a list of the set from one of a subset, a superset or something else."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from suchas.extractors.lists.labels import Labels
+from suchas.index.pool import Pool
+from suchas.index.ragged import best, distinct, find, spread
+from suchas.index.schema import ListKind, Reading
+from suchas.likeness import Likeness
+from suchas.search import Search
+from suchas.steps import Features
+from suchas.text.folding import words
+
+_MOST_SHARED_TERMS = 1500
+_NEAR = 14  # words on either side of a seed in which its values may stand
+_MOST_SEEDS_WITH_VALUES = 8
+
+
+def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels) -> Features:
+    """`hits` is the number of seeds in each list."""
+    corpus, count = search.corpus, len(pool.lists)
+    listed_seeds = [terms for terms in search.seed_terms if len(terms)]
+    share = hits / len(listed_seeds)
+    weights = (hits / hits.max()) ** 3
+    weights *= pool.independence(weights)
+    kinds, readings = corpus.list_kinds[pool.lists], corpus.list_readings[pool.lists]
+    size = np.log(pool.sizes)
+    rarest = min(int(corpus.listings.sizes(terms).sum()) for terms in listed_seeds)
+    compared = _agreement(pool, weights) | _items(search, pool, weights)
+    full = hits == hits.max()
+    behind = {
+        f"{name}_behind": compared[name] - compared[name][full].max() for name in ("agreement", "twin", "affinity")
+    }
+    return {
+        "seeds": share,
+        "seeds_behind": hits / hits.max(),
+        "seed_count": np.full(count, min(len(listed_seeds), 12.0)),
+        "rivals": np.full(count, np.log(weights[full].sum())),
+        "togetherness": np.full(count, np.count_nonzero(full) / (rarest + 2)),
+        "size": size,
+        "size_over_usual": size - np.average(size, weights=weights),
+        "is_column": (kinds == ListKind.COLUMN).astype(float),
+        "is_links": (kinds == ListKind.LINKS).astype(float),
+        "is_series": (kinds == ListKind.SERIES).astype(float),
+        "is_split": (readings == Reading.EVERY).astype(float),
+        "spread": _spread(pool),
+        **compared,
+        **behind,
+        **labels.describe(pool.lists),
+        **_values(search, pool),
+    }
+
+
+def _spread(pool: Pool) -> np.ndarray:
+    """Words of text from one entry to the next: few in a plain list, many in one gathered over a page."""
+    starts, tokens = pool.corpus.lists.starts, pool.corpus.entry_tokens
+    first, last = (tokens[slots].astype(float) for slots in (starts[pool.lists], starts[pool.lists + 1] - 1))
+    return np.log1p(np.abs(last - first) / pool.sizes)
+
+
+def _agreement(pool: Pool, weights: np.ndarray) -> Features:
+    counts = np.bincount(pool.which)
+    column = np.full(len(counts), -1)
+    shared = best(counts, min(_MOST_SHARED_TERMS, np.count_nonzero(counts > 1)))
+    column[shared] = np.arange(len(shared))
+    matrix = np.zeros((len(pool.lists), len(shared) + 1), np.float32)
+    matrix[pool.owner, column[pool.which]] = 1
+    overlap = matrix[:, :-1] @ matrix[:, :-1].T
+    sizes = pool.sizes.astype(np.float32)
+    jaccard = overlap / (sizes[:, None] + sizes - overlap)
+    others = (pool.docs[:, None] != pool.docs) * weights.astype(np.float32)
+    total = others.sum(axis=1) + 0.2
+    apart = jaccard * (others > 0)
+    same_page = (pool.docs[:, None] == pool.docs) & (overlap >= 0.9 * sizes[:, None]) & (sizes > 1.15 * sizes[:, None])
+    return {
+        "agreement": (jaccard * others).sum(axis=1) / total,
+        "twin": apart.max(axis=1),
+        "twins": np.log1p((apart**4).sum(axis=1)),
+        "inside_others": (overlap / sizes[:, None] * others).sum(axis=1) / total,
+        "holds_others": (overlap / sizes * others).sum(axis=1) / total,
+        "has_whole": same_page.any(axis=1).astype(float),
+        "has_part": same_page.any(axis=0).astype(float),
+    }
+
+
+def _items(search: Search, pool: Pool, weights: np.ndarray) -> Features:
+    """How far a list's items keep the seeds' company elsewhere, and how far they resemble the seeds."""
+    corpus = search.corpus
+    here, everywhere = np.bincount(pool.which), corpus.listings.sizes(pool.terms)
+    elsewhere = pool.total(weights)[pool.which] - weights[pool.owner]
+    support = np.bincount(pool.owner, elsewhere) / pool.sizes / (weights.sum() - weights + 0.2)
+    pages = np.bincount(distinct(pool.which << 32 | pool.docs[pool.owner]) >> 32)
+    fame = np.log(everywhere)
+    seed_fame = np.mean([np.log1p(corpus.listings.sizes(terms).sum()) for terms in search.seed_terms if len(terms)])
+    alike = Likeness(search).describe(pool.terms)
+    defined = pool.mean(np.abs(alike["defined"]))
+    return {
+        "support": support,
+        "affinity": pool.mean((pages - 1) / np.sqrt(everywhere)),
+        "loyalty": pool.mean((here - 1) / (everywhere + 1)),
+        "strangers": pool.mean(pages == 1),
+        "fame": pool.mean(fame) - seed_fame,
+        "fame_spread": np.sqrt(np.maximum(pool.mean(fame**2) - pool.mean(fame) ** 2, 0)),
+        "shape": pool.mean(alike["shape"]),
+        "case": pool.mean(alike["case"]),
+        "defined": pool.mean(alike["defined"]) / (defined + 0.1),
+    }
+
+
+def _values(search: Search, pool: Pool) -> Features:
+    """The share of the seeds' values that stand beside the seeds in each list."""
+    corpus = search.corpus
+    pairs = [
+        (terms, max(words(values[0]), key=len, default=""))
+        for seed, terms in zip(search.query.seeds[:_MOST_SEEDS_WITH_VALUES], search.seed_terms, strict=False)
+        for values in seed.attributes.values()
+        if values and len(terms)
+    ]
+    if not pairs:
+        return {}
+    found = np.zeros(len(pool.lists))
+    for (terms, _), word in zip(pairs, corpus.terms([word for _, word in pairs]).tolist(), strict=True):
+        entry = np.flatnonzero(np.isin(pool.which, find(pool.terms, terms)))
+        token = corpus.entry_tokens[pool.slots[entry]].astype(np.int64)
+        owner, near = spread(np.maximum(token - _NEAR, 0), np.minimum(token + _NEAR, len(corpus.word_at)))
+        found[distinct(pool.owner[entry[owner[corpus.word_at[near] == word]]])] += 1
+    return {"values": found / len(pairs), "values_behind": (found - found.max()) / len(pairs)}

@@ -1,0 +1,128 @@
+"""The steps, in order: sources, extractors, aggregate, features, ranking, attributes, result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from suchas.aggregate.entities import Found, from_records, from_terms
+from suchas.aggregate.union import unite
+from suchas.aggregate.values import fuse
+from suchas.claims import Claim
+from suchas.collection import Sources
+from suchas.extractors.attributes import corpus_claims, record_claims
+from suchas.extractors.pages import RecordExtractor
+from suchas.model import ACCEPTED, Entity, Progress, no_progress
+from suchas.search import Query, Search
+from suchas.steps import Candidates, Extraction, Features, Member, System
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One corpus's candidates, with all that is known of them."""
+
+    search: Search
+    candidates: Candidates
+    features: Features
+    scores: np.ndarray
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One corpus's or one page's table."""
+
+    entities: list[Entity]
+    columns: tuple[str, ...]
+    seeds_found: frozenset[int]
+    hidden: bool  # whether members were left out because the user excluded them
+    ranking: Ranking | None = None
+
+
+def run(
+    query: Query, sources: Sources, system: System, hidden: Collection[str], all_columns: bool, progress: Progress
+) -> list[Answer]:
+    """An answer from each corpus. `hidden` holds the keys of names to leave out."""
+    if (page := _answer_from_one_page(query, sources, system, hidden, all_columns)) is not None:
+        return [page]
+    progress("Indexing the pages")
+    answers = []
+    for corpus in sources.corpora:
+        search = Search(query, corpus)
+        candidates = propose(search, system, progress)
+        progress("Ranking")
+        features = describe(search, candidates, system)
+        scores = system.ranker.score(features, len(candidates.terms))
+        found = from_terms(search, candidates, scores, None if query.top is None else query.top + len(hidden))
+        progress("Filling attributes")
+        answer = _tabulate(found, partial(_claims, search, candidates), query, hidden, all_columns)
+        answers.append(replace(answer, ranking=Ranking(search, candidates, features, scores)))
+    return answers
+
+
+def propose(search: Search, system: System, progress: Progress = no_progress) -> Candidates:
+    extractions: dict[str, Extraction] = {}
+    for done, extractor in enumerate(system.extractors):
+        progress("Finding candidates", done, len(system.extractors))
+        extractions[extractor.name] = extractor.extract(search, extractions)
+    return unite(extractions, also=search.all_seed_terms)
+
+
+def describe(search: Search, candidates: Candidates, system: System) -> Features:
+    """Every feature of every candidate. A name that only the record extractor read has no statistics."""
+    known = candidates.within(search.corpus.term_count)
+    features: Features = {}
+    for extraction in known.extractions.values():
+        features |= extraction.measure(known.terms)
+    for generator in system.features:
+        features |= generator.generate(search, known)
+    if unknown := len(candidates.terms) - len(known.terms):
+        features = {name: np.append(values, np.full(unknown, np.nan)) for name, values in features.items()}
+    for name, extraction in candidates.extractions.items():
+        if len(extraction.terms):
+            features[f"{name}.confidence"] = np.append(extraction.confidence, 0)[candidates.footprint[name]]
+    return features
+
+
+def _answer_from_one_page(
+    query: Query, sources: Sources, system: System, hidden: Collection[str], all_columns: bool
+) -> Answer | None:
+    """One page has no statistics to add to its own list, so if it has such a list, that is the answer."""
+    readers = [extractor for extractor in system.extractors if isinstance(extractor, RecordExtractor)]
+    if sources.indexes or len(sources.documents) != 1 or not readers:
+        return None
+    record_sets = readers[0].read(sources.documents[0], query.seeds, query.negatives)[:1]
+    if not record_sets:
+        return None
+    return _tabulate(
+        from_records(record_sets[0], query), partial(record_claims, record_sets), query, hidden, all_columns
+    )
+
+
+def _claims(search: Search, candidates: Candidates, members: Sequence[Member]) -> list[Claim]:
+    extractions = candidates.extractions.values()
+    lists = np.concatenate([np.zeros(0, np.int64), *(extraction.lists for extraction in extractions)])
+    record_sets = [some for extraction in extractions for some in extraction.record_sets]
+    return [*record_claims(record_sets, members), *corpus_claims(search, members, lists)]
+
+
+def _tabulate(
+    found: list[Found],
+    claims: Callable[[Sequence[Member]], list[Claim]],
+    query: Query,
+    hidden: Collection[str],
+    all_columns: bool,
+) -> Answer:
+    """Cut the list, and fill its cells. Excluded seeds stay until then, since attributes are learned from them."""
+    seeds_found = frozenset(one.member.seed for one in found if one.member.seed is not None)
+    if query.top is None:
+        found = [one for one in found if one.member.score >= ACCEPTED]
+    shown = [n for n, one in enumerate(found) if not hidden or one.keys().isdisjoint(hidden)][: query.top]
+    filled = sorted({*shown, *range(len(seeds_found))})
+    members = [found[n].member for n in filled]
+    attributes, columns = fuse(claims(members), members, query.seeds, all_columns)
+    cells = dict(zip(filled, attributes, strict=True))
+    excluded = any(one.member.seed is None for one in found) and len(shown) < len(found) and query.top is None
+    return Answer([found[n].entity(cells[n]) for n in shown], columns, seeds_found, excluded)

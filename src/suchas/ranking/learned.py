@@ -1,0 +1,63 @@
+"""The rankers that are boosted trees: the shipped one, and those that `suchas train` writes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from suchas.ranking.cutoff import place_cut
+from suchas.ranking.trees import Trees
+from suchas.steps import Features
+
+SHIPPED = Path(__file__).with_name("default.txt")
+
+
+def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
+    return 1 / (1 + np.exp(-trees.predict(features, count)))
+
+
+def choice_inputs(features: Features) -> Features:
+    """A list's own features. Those that compare it with the other lists count again where `about` was given."""
+    inputs = {
+        name: values for name, values in features.items() if not name.endswith("_behind") or name == "seeds_behind"
+    }
+    inputs["size_squared"] = (features["size"] - 3.5) ** 2
+    inputs["is_whole"] = (features["seeds_behind"] == 1).astype(float)
+    if "about" in features:
+        matched = features["about_tight"].max()
+        inputs |= {f"{name}_if_about": matched * features[name] for name in ("agreement", "twins", "size", "seeds")}
+    return inputs
+
+
+def choose(weights: dict[str, float], features: Features) -> Features:
+    """Each list's chance of being the best one, and how far it trails the favourite."""
+    logits = sum(weights.get(name, 0) * values for name, values in choice_inputs(features).items())
+    behind = np.asarray(logits) - np.max(logits)
+    return {"choice": np.exp(behind) / np.exp(behind).sum(), "choice_behind": behind}
+
+
+@dataclass(frozen=True)
+class GeneralRanker:
+    """Serves every class. Its file also holds the smaller models that judge lists, under `about["judges"]`."""
+
+    trees: Trees
+
+    def score(self, features: Features, count: int) -> np.ndarray:
+        return place_cut(chances(self.trees, features, count))
+
+    def judge(self, features: Features, count: int) -> Features:
+        chosen = choose(self.trees.about["judges"]["choice"], features)
+        return chosen | {name: chances(trees, features | chosen, count) for name, trees in self._judges.items()}
+
+    @cached_property
+    def _judges(self) -> dict[str, Trees]:
+        judges = self.trees.about["judges"]["trees"]
+        return {name: Trees(tuple(judge["features"]), tuple(judge["trees"])) for name, judge in judges.items()}
+
+
+@cache
+def shipped() -> GeneralRanker:
+    return GeneralRanker(Trees.load(SHIPPED))

@@ -1,0 +1,92 @@
+"""The default system and the papers' systems, as configurations of the same parts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from suchas.errors import SuchasError
+from suchas.extractors import records
+from suchas.extractors.distributional import DistributionalExtractor
+from suchas.extractors.lists import ListExtractor
+from suchas.extractors.pages import RecordExtractor
+from suchas.extractors.patterns import PatternExtractor
+from suchas.extractors.propagation import PropagationExtractor
+from suchas.extractors.topics import TopicExtractor
+from suchas.features.queries import QueryFeatures
+from suchas.features.tables import TableFeatures
+from suchas.features.terms import TermFeatures
+from suchas.features.web import WebFeatures
+from suchas.features.wikipedia import WikipediaFeatures
+from suchas.ranking.learned import GeneralRanker, shipped
+from suchas.ranking.rules import ConfidenceRanker
+from suchas.ranking.trees import Trees
+from suchas.steps import FeatureGenerator, Ranker, System
+
+PRESETS = ("bing", "bing-supervised", "b1", "b2", "b3", "b4", "es-all")
+TRAINED_PRESETS = ("b4", "es-all")
+"""Those whose ranker is fitted to labels for one class."""
+
+_PAPER_PAGES = (200, 100_000_000)  # Bing et al. read a search's first 200 hits
+
+
+def default_system(ranker: GeneralRanker | None = None) -> System:
+    """What runs when no preset is named. Pass a changed copy as `system=` to add parts of your own."""
+    ranker = ranker or shipped()
+    extractors = (
+        ListExtractor(ranker.judge),
+        RecordExtractor(),
+        PatternExtractor(),
+        DistributionalExtractor(),
+        TopicExtractor(),
+        PropagationExtractor(),
+    )
+    return System(extractors, (TermFeatures(), *_table_one(detailed=False)), ranker)
+
+
+def _table_one(detailed: bool) -> tuple[FeatureGenerator, ...]:
+    return tuple(family(detailed=detailed) for family in (WebFeatures, QueryFeatures, TableFeatures, WikipediaFeatures))
+
+
+def ensemble_system(preset: str, ranker: Ranker | None = None) -> System:
+    """One of Pennacchiotti and Pantel's systems (section 4.1). Without `ranker`, B4 and ES-all rank as B3 does."""
+    detailed = preset in TRAINED_PRESETS
+    both = PatternExtractor(detailed=detailed), DistributionalExtractor(detailed=detailed)
+    extractors = {"b1": both[:1], "b2": both[1:]}.get(preset, both)
+    ranker = ranker or ConfidenceRanker(tuple(f"{extractor.name}.confidence" for extractor in extractors))
+    return System(extractors, _table_one(detailed) if preset == "es-all" else (), ranker)
+
+
+def choose_system(preset: str | None, model: str | Path | None) -> System:
+    if preset is not None and (preset := preset.lower()) not in PRESETS:
+        raise SuchasError(f'There is no preset "{preset}". The presets are {", ".join(PRESETS)}.')
+    if model is not None:
+        return _trained_system(preset, model)
+    if preset is None:
+        return default_system()
+    if preset in TRAINED_PRESETS:
+        raise SuchasError(
+            f"The preset {preset} ranks with a model fitted to labels for your class. "
+            f"Make one with `suchas train --preset {preset} --labels FILE`, and pass it as --model."
+        )
+    if preset in records.PRESETS:
+        reader = RecordExtractor(records.PRESETS[preset], weighted=False)
+        reader = replace(reader, budget_if_small=_PAPER_PAGES, budget_if_large=_PAPER_PAGES)
+        return System((reader,), (), ConfidenceRanker(("records.confidence",)))
+    return ensemble_system(preset)
+
+
+def _trained_system(preset: str | None, model: str | Path) -> System:
+    trees = Trees.load(model)
+    made_for = trees.about.get("preset")
+    if preset not in (None, made_for):
+        raise SuchasError(
+            f"{model} was trained for {made_for or 'the default system'}, not {preset}. Leave out the preset."
+        )
+    if made_for in TRAINED_PRESETS:
+        from suchas.ranking.per_class import ClassRanker
+
+        return ensemble_system(made_for, ClassRanker(trees))
+    if "judges" not in trees.about:
+        raise SuchasError(f"{model} is not a whole ranker. `suchas train` writes one.")
+    return default_system(GeneralRanker(trees))
