@@ -178,6 +178,14 @@ def test_with_a_dump_and_local_pages_no_network_is_needed(dump, tmp_path):
     assert "Wikidata was not checked: the wiki is a dump." in result.report.notes
 
 
+def test_top_keeps_the_gaps_and_a_member_can_be_ruled_out(dump, tmp_path):
+    (tmp_path / "cartoons.html").write_text(table(CARTOONS))
+    options = {"wiki": dump, "sources": [tmp_path / "cartoons.html"]}
+    assert [entity.seed for entity in suchas.expand_category(CATEGORY, top=3, **options)] == [False] * 3
+    result = suchas.expand_category(CATEGORY, negatives=["Blitz Wolf"], **options)
+    assert {entity.name for entity in result} == set(CARTOONS) - {"Blitz Wolf"}
+
+
 def test_with_no_provider_the_wikis_own_search_is_used(mediawiki):
     address = mediawiki.replace("api.php", f"index.php?title=Category:{CATEGORY.replace(' ', '_')}")
     result = suchas.expand_category(address, web=quick(allow_networks=[]))

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import suchas
 from suchas.errors import SuchasError
-from suchas.model import Document, Entity, OnSkip, Progress, Seed, Skipped, no_progress
+from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, no_progress
 from suchas.result import Result
-from suchas.sources.web.pagination import credit_pages
+from suchas.review import read_review
 from suchas.sources.web.search import search_web
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.wikipedia import locate
@@ -22,7 +22,11 @@ from suchas.sources.wikipedia.seeds import DESCRIBED, make_seeds
 from suchas.sources.wikipedia.status import StatusCheck
 from suchas.sources.wikipedia.wiki import Wiki
 from suchas.sources.wikipedia.wordnet import WordNet
+from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
+
+if TYPE_CHECKING:
+    from suchas.steps import System
 
 _ARTICLES_READ = 200  # the other members are seeds by their titles alone
 
@@ -50,6 +54,7 @@ def expand_category(
     exclude: Iterable[str] = (),
     preset: str | None = None,
     model: str | Path | None = None,
+    system: System | None = None,
     review: str | Path | None = None,
     all_columns: bool = False,
     web: WebSettings | None = None,
@@ -60,48 +65,51 @@ def expand_category(
     `category` is a title or an address. `wiki` is a language code, the address of an api.php or the path of an XML
     dump. `depth` is how many levels of subcategories count as members. The other options are those of `expand`.
     """
-    _check(category, wiki, depth)
+    _check(category, wiki, depth, top)
     settings = web or WebSettings()
     notes: list[str] = []
     skipped: list[Skipped] = []
     lexicon = WordNet(wordnet) if wordnet else None
     title, where = locate.split_category(category, wiki)
-    is_dump = locate.is_dump(where)
-    site: Wiki = DumpedWiki(where, skipped.append, progress) if is_dump else locate.open_live(str(where), settings)
+    site = locate.open_wiki(where, settings, skipped.append, progress)
     examples = read_examples(site, title, depth, lexicon, notes.append, progress)
     about = about or examples.title
-    pages = [] if sources is not None else _search(site, examples, about, settings, skipped.append, notes, progress)
+    negatives = [negatives] if isinstance(negatives, str) else list(negatives)
+    seeds = _without(examples.seeds, [*negatives, *(read_review(review).negatives if review else ())])
+    if sources is None:
+        searching = locate.searching(site, settings)
+        sources = search_web(seeds, about, searching, skipped.append, notes.append, progress, beyond_wiki=site.address)
     result = suchas.expand(
-        examples.seeds,
-        sources=pages or sources,
+        seeds,
+        sources=sources,
         about=about,
-        top=top,
+        top=top and top + len(seeds),
         negatives=negatives,
         exclude=exclude,
         preset=preset,
         model=model,
+        system=system,
         review=review,
         all_columns=all_columns,
         web=settings,
         progress=progress,
     )
-    wikidata = locate.wikidata_for(site, settings)
-    if wikidata is None:
-        why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia; SUCHAS_WIKIDATA_URL turns it on"
-        notes.append(f"Wikidata was not checked: {why}.")
-    lookups = None if is_dump else settings.max_lookups
-    check = StatusCheck(site, wikidata, examples.kind, examples.items, lookups, notes.append, progress)
-    entities = check.apply(credit_pages(result.entities, pages))
-    return _gaps_first(result, entities, all_columns, notes, skipped)
+    entities = _with_statuses(result.entities, site, examples, settings, notes.append, progress)
+    report = replace(
+        result.report, notes=(*notes, *result.report.notes), sources_skipped=(*skipped, *result.report.sources_skipped)
+    )
+    return _gaps_first(replace(result, entities=tuple(entities), report=report), top, all_columns)
 
 
-def _check(category: object, wiki: object, depth: object) -> None:
+def _check(category: object, wiki: object, depth: object, top: object) -> None:
     if not isinstance(category, str) or not category.strip():
         raise SuchasError('Give the title or the address of a category, such as "Fields Medalists".')
     if not isinstance(wiki, str | Path) or not str(wiki).strip():
         raise SuchasError("Give the wiki as a language code, the address of an api.php, or the path of a dump.")
     if not isinstance(depth, int) or depth < 0:
         raise SuchasError(f"The depth is {depth!r}. Give 0 for the category alone, or the levels below it to read.")
+    if top is not None and (not isinstance(top, int) or top < 1):
+        raise SuchasError(f"top is {top!r}. Give the number of rows wanted, or None to end where the set does.")
 
 
 def read_examples(
@@ -118,37 +126,39 @@ def read_examples(
     return Examples(category.title, make_seeds(titles, articles, synonyms), kind, items)
 
 
-def _search(
+def _without(seeds: Sequence[Seed], strays: Iterable[object]) -> list[Seed]:
+    """A category may hold a page that the user knows to be no member."""
+    unwanted = {key(strip_qualifier(str(name))) for name in strays}
+    return [seed for seed in seeds if key(seed.name) not in unwanted]
+
+
+def _with_statuses(
+    entities: Sequence[Entity],
     wiki: Wiki,
     examples: Examples,
-    about: str,
     settings: WebSettings,
-    on_skip: OnSkip,
-    notes: list[str],
+    note: Callable[[str], None],
     progress: Progress,
-) -> list[Document]:
-    settings = locate.searching(wiki, settings)
-    return search_web(examples.seeds, about, settings, on_skip, notes.append, progress, beyond_wiki=wiki.address)
+) -> list[Entity]:
+    is_dump = isinstance(wiki, DumpedWiki)
+    wikidata = locate.wikidata_for(wiki, settings)
+    if wikidata is None:
+        why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia (SUCHAS_WIKIDATA_URL turns it on)"
+        note(f"Wikidata was not checked: {why}.")
+    lookups = locate.most_lookups(wiki, settings)
+    return StatusCheck(wiki, wikidata, examples.kind, examples.items, lookups, note, progress).apply(entities)
 
 
 def _is_member(entity: Entity) -> bool:
     return entity.wiki is not None and entity.wiki.status == "in_category"
 
 
-def _gaps_first(
-    result: Result, entities: Sequence[Entity], all_columns: bool, notes: Sequence[str], skipped: Sequence[Skipped]
-) -> Result:
-    gaps = [entity for entity in entities if not _is_member(entity)]
+def _gaps_first(result: Result, top: int | None, all_columns: bool) -> Result:
+    # Members all rank high, so in a large category they would leave no room for what the user came for.
+    kept = sorted(result.entities, key=lambda entity: (entity.score < ACCEPTED, _is_member(entity)))[:top]
+    gaps = [entity for entity in kept if not _is_member(entity)]
     # An infobox has many fields that no list gives. Their columns would repeat what the wiki has, and hide the rest.
     filled = tuple(column for column in result.columns if any(entity.cell(column) for entity in gaps))
-    report = replace(
-        result.report,
-        notes=(*notes, *result.report.notes),
-        sources_skipped=(*skipped, *result.report.sources_skipped),
-    )
     return replace(
-        result,
-        entities=(*gaps, *filter(_is_member, entities)),
-        columns=result.columns if all_columns else filled,
-        report=report,
+        result, entities=(*gaps, *filter(_is_member, kept)), columns=result.columns if all_columns else filled
     )

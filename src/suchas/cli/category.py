@@ -16,10 +16,10 @@ from suchas.cli.progress import show_progress
 from suchas.cli.web_options import web_options
 from suchas.export.controls import printable
 from suchas.export.rows import status_text
-from suchas.sources.web.settings import WebSettings
 
 if TYPE_CHECKING:
     from suchas.result import Result
+    from suchas.sources.web.settings import WebSettings
 
 _AS_IN_EXPAND = ("sources", "about", "negatives", "exclude_files", "top", "all_columns", "explain", "review")
 
@@ -41,9 +41,8 @@ _AS_IN_EXPAND = ("sources", "about", "negatives", "exclude_files", "top", "all_c
 @click.option(
     "--max-lookups",
     type=click.IntRange(min=0),
-    default=WebSettings.max_lookups,
     metavar="N",
-    help=f"Search the wiki and Wikidata for at most N names, one request each. Default: {WebSettings.max_lookups}.",
+    help="Search the wiki and Wikidata for at most N names, one request each.",
 )
 @output_options
 @web_options
@@ -53,7 +52,7 @@ def command(
     sources: tuple[str, ...],
     exclude_files: tuple[str, ...],
     explain: str | None,
-    max_lookups: int,
+    max_lookups: int | None,
     output: Output,
     web: WebSettings,
     **options: Any,
@@ -71,6 +70,8 @@ def command(
         inputs=[*exclude_files, *sources, *filter(None, (options[name] for name in ("wiki", "review", "model")))]
     )
     exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
+    if not web.contact:
+        _ask_for_contact(category, options["wiki"])
     with show_progress() as progress:
         result = suchas.expand_category(
             category,
@@ -87,6 +88,14 @@ def command(
     note(_tally(result))
     if explain is not None:
         click.echo(printable(result.explain(explain)).rstrip(), err=True)
+
+
+def _ask_for_contact(category: str, wiki: str) -> None:
+    """Said before the run, since it explains the wait."""
+    from suchas.sources.wikipedia import locate
+
+    if locate.is_wikipedia(locate.split_category(category, wiki)[1]):
+        note("Wikipedia allows few requests a minute to unnamed clients. For a faster run, add --contact YOUR-EMAIL.")
 
 
 def _tally(result: Result) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
@@ -17,9 +16,9 @@ from suchas.sources.web.transport import Reply
 
 BATCH = 50  # titles or ids in one call
 WIKIMEDIA_GAP = 0.35  # Wikimedia allows 200 requests a minute over all of its sites together
-_WIKIMEDIA_PACE = Pace(WIKIMEDIA_GAP)
+_PAUSE = 5.0  # what its robot policy asks for after a slow or a busy answer
+_WIKIMEDIA_PACE = Pace(WIKIMEDIA_GAP, after_slow=_PAUSE)
 _OTHER_GAP = 0.02
-_SLOW, _PAUSE = 1.0, 5.0  # Wikimedia's robot policy: after an answer this slow, pause this long
 _LONGEST_QUERY = 4000
 
 
@@ -42,11 +41,7 @@ class MediaWikiApi:
             request = requests.Request("GET", self.url, params=fields)
         else:
             request = requests.Request("POST", self.url, data=fields)
-        started = time.monotonic()
-        reply = self._service.call(request, _busy_for)
-        if self.is_wikimedia and time.monotonic() - started > _SLOW + WIKIMEDIA_GAP:
-            self._service.pace.pause(_PAUSE)
-        return self._checked(reply)
+        return self._checked(self._service.call(request, _busy_for))
 
     def query(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
         """Each part of the answer to an `action=query`."""

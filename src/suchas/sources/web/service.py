@@ -13,6 +13,7 @@ from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import Reply, exchange
 
 _TRIES = 4
+_SLOW = 1.0
 _LONGEST_WAIT = 60.0
 
 
@@ -23,7 +24,8 @@ class NoNetworkError(SuchasError):
 class Pace:
     """The least time between two calls. Services that share a rate limit share one."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, after_slow: float = 0.0) -> None:
+        self.after_slow = after_slow
         self._seconds = seconds
         self._ready_at = 0.0
 
@@ -54,6 +56,8 @@ class Service:
         for _ in range(_TRIES):
             self.pace.wait()
             reply = self._send(request)
+            if reply.seconds > _SLOW:
+                self.pace.pause(self.pace.after_slow)
             wait = busy_for(reply)
             if wait is None or wait > _LONGEST_WAIT:
                 break

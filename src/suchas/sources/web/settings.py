@@ -39,7 +39,7 @@ class WebSettings:
     refresh: bool = False  # write the cache, but do not read it
     max_hits: int = 200
     next_pages: int = 20  # how many "next" links are followed from one page
-    max_lookups: int = 150  # how many names are searched for, one request each, on the wiki and on Wikidata
+    max_lookups: int | None = None  # names searched for, a request each, on the wiki and Wikidata; None: a fair number
     timeout: float = 15.0  # seconds for one whole response
     host_delay: float = 1.0  # seconds between two requests to one host
 
@@ -63,7 +63,7 @@ class WebSettings:
             if not 0 < getattr(self, name) <= 1_000_000:
                 raise SuchasError(f"{name} is {getattr(self, name)}. Give a number above 0, up to a million.")
         for name in ("next_pages", "max_lookups", "host_delay"):
-            if not 0 <= getattr(self, name) <= 1_000_000:
+            if not 0 <= (getattr(self, name) or 0) <= 1_000_000:
                 raise SuchasError(f"{name} is {getattr(self, name)}. Give a number from 0 to a million.")
         self.networks()
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
@@ -36,6 +36,7 @@ class Reply:
     status: int
     headers: Mapping[str, str]  # by lower-case name
     body: bytes
+    seconds: float  # until the headers came
 
     @property
     def location(self) -> str:
@@ -81,12 +82,13 @@ def exchange(
     wants_body: Callable[[Reply], bool] = lambda head: True,
 ) -> Reply:
     """Send `request`. Only an endpoint that the user configured goes without a `guard`."""
-    deadline = time.monotonic() + settings.timeout
+    started = time.monotonic()
 
     def send(adapter: HTTPAdapter) -> Reply:
         with closing(adapter), _open(adapter, request, settings) as response:
-            head = Reply(response.status_code, {name.lower(): value for name, value in response.headers.items()}, b"")
-            return Reply(head.status, head.headers, _read(response, deadline)) if wants_body(head) else head
+            headers = {name.lower(): value for name, value in response.headers.items()}
+            head = Reply(response.status_code, headers, b"", time.monotonic() - started)
+            return replace(head, body=_read(response, started + settings.timeout)) if wants_body(head) else head
 
     def attempt() -> Reply:
         if guard is None:

@@ -8,13 +8,17 @@ from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from suchas.errors import SuchasError
+from suchas.model import OnSkip, Progress
 from suchas.sources.web.mediawiki import MediaWikiApi, NotAWikiError
 from suchas.sources.web.settings import WebSettings
+from suchas.sources.wikipedia.dumped import DumpedWiki
 from suchas.sources.wikipedia.live import LiveWiki
 from suchas.sources.wikipedia.wiki import Wiki
 from suchas.sources.wikipedia.wikidata import WIKIDATA_API, Wikidata
 
 DEFAULT_WIKI = "en"
+_LOOKUPS = 150
+_UNIDENTIFIED_LOOKUPS = 25  # Wikimedia may allow only 10 requests a minute to a client that gives no contact
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple", re.IGNORECASE)
 _WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+)(?:\.m)?\.wikipedia\.org(?:/|$)", re.IGNORECASE)
 _PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
@@ -22,6 +26,10 @@ _PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
 
 def _is_address(text: str) -> bool:
     return text.lower().startswith(("http://", "https://")) or bool(_WIKIPEDIA.match(text))
+
+
+def is_wikipedia(wiki: str | Path) -> bool:
+    return isinstance(wiki, str) and bool(_LANGUAGE.fullmatch(wiki) or _WIKIPEDIA.match(wiki))
 
 
 def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:
@@ -40,7 +48,11 @@ def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:
     return title, category if wiki == DEFAULT_WIKI else wiki
 
 
-def is_dump(wiki: str | Path) -> bool:
+def open_wiki(wiki: str | Path, settings: WebSettings, on_skip: OnSkip, progress: Progress) -> Wiki:
+    return DumpedWiki(wiki, on_skip, progress) if _is_dump(wiki) else open_live(str(wiki), settings)
+
+
+def _is_dump(wiki: str | Path) -> bool:
     if isinstance(wiki, Path):
         return True
     if _is_address(wiki):
@@ -74,9 +86,18 @@ def wikidata_for(wiki: Wiki, settings: WebSettings) -> Wikidata | None:
     return None
 
 
+def most_lookups(wiki: Wiki, settings: WebSettings) -> int | None:
+    """How many names may have a request to themselves. A dump answers any number."""
+    if not isinstance(wiki, LiveWiki):
+        return None
+    if settings.max_lookups is not None:
+        return settings.max_lookups
+    return _UNIDENTIFIED_LOOKUPS if wiki.api.is_wikimedia and not settings.contact else _LOOKUPS
+
+
 def _api_addresses(wiki: str, settings: WebSettings) -> list[str]:
-    wikipedia = _WIKIPEDIA.match(wiki)
-    if wikipedia or not _is_address(wiki):
+    if is_wikipedia(wiki):
+        wikipedia = _WIKIPEDIA.match(wiki)
         return [replace(settings, language=(wikipedia[1] if wikipedia else wiki).lower()).wikipedia_api]
     if script := re.match(r"([^?#]*/)(?:api|index)\.php", wiki):
         return [f"{script[1]}api.php"]
