@@ -13,6 +13,7 @@ from suchas.index.corpus import Corpus
 from suchas.index.link import Extent, Packing
 from suchas.index.mentions import Mentions
 from suchas.index.ragged import best, changes, find, spread, tally
+from suchas.index.schema import Count
 from suchas.search import Search
 from suchas.similarity import Neighbours, Vectors
 from suchas.steps import NOTHING, Extraction, Features
@@ -35,11 +36,14 @@ class DistributionalExtractor:
         if not corpus.web:
             return NOTHING
         vectors = Vectors.of_seeds(corpus.web, seeds)
-        vectors += _read_from_text(search, seeds, vectors.norms == 0)
+        missed = _missed_mentions(search, seeds, vectors.norms == 0)
+        if len(missed.term):
+            vectors += _read_from_text(corpus, missed, len(seeds))
         if not len(vectors.contexts):
             return NOTHING
         near = Neighbours(corpus.web, vectors, budget(search, _CELLS))
         confidence = np.where(near.cosines > self.threshold, near.supported, 0).clip(max=1)
+        confidence[find(_fragments(corpus, missed), near.terms) >= 0] = 0
         chosen = best(confidence, min(quota(search), int(np.count_nonzero(confidence))))
         others = confidence[chosen][find(search.all_seed_terms, near.terms[chosen]) < 0][:_YARDSTICK]
         yardstick = others.mean() if len(others) else 1.0
@@ -61,21 +65,30 @@ class DistributionalExtractor:
         return Extraction(terms, confidence[chosen], _in_a_sentence(corpus, terms), measure)
 
 
-def _read_from_text(search: Search, seeds: SeedSample, wanted: np.ndarray) -> Vectors:
-    """Vectors for seeds that the chunker never took for a term, from the sentences that hold them."""
-    corpus, matrix = search.corpus, search.corpus.web
-    if not wanted.any():
-        return Vectors(len(seeds), np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+def _missed_mentions(search: Search, seeds: SeedSample, wanted: np.ndarray) -> Mentions:
+    """Where sentences hold the seeds that the chunker never took for a term. They are numbered past the vocabulary."""
+    corpus = search.corpus
     seed, first, last = seeds.places(search, _PLACES)
-    kept = wanted[seed] & corpus.passage_is_prose[corpus.passages_at(first)]
-    keys, terms = _contexts_around(corpus, Mentions(first, last, seed + corpus.term_count).where(kept))
+    found = Mentions(first, last, seed + corpus.term_count).where(wanted[seed])
+    return found.where(corpus.passage_is_prose[corpus.passages_at(found.first)])
+
+
+def _fragments(corpus: Corpus, missed: Mentions) -> np.ndarray:
+    """The terms that mostly stand inside such a seed, and so have its contexts: "lily" in "lily of the valley"."""
+    terms, inside = tally(corpus.term_at[corpus.mentions_within(missed.first, missed.last)[1]])
+    return terms[2 * inside > corpus.counts[terms, Count.PROSE]]
+
+
+def _read_from_text(corpus: Corpus, missed: Mentions, count: int) -> Vectors:
+    matrix = corpus.web
+    keys, terms = _contexts_around(corpus, missed)
     limit = Packing({"terms": corpus.term_count}, Extent(0, 0, 0)).context_limit("web")
     contexts = matrix.contexts(keys % np.uint64(limit))
     kept = (terms >= corpus.term_count) & (contexts >= 0)
     cells, counts = tally(pack(terms[kept] - corpus.term_count, contexts[kept]))
     owner, contexts = unpack(cells)
     weights = pmi(counts, np.bincount(owner, counts)[owner], matrix.context_totals[contexts], matrix.events)
-    return Vectors(len(seeds), owner[weights > 0], contexts[weights > 0], weights[weights > 0])
+    return Vectors(count, owner[weights > 0], contexts[weights > 0], weights[weights > 0])
 
 
 def _contexts_around(corpus: Corpus, spans: Mentions) -> tuple[np.ndarray, np.ndarray]:

@@ -148,9 +148,7 @@ def similar_words(corpus: Corpus, word: int) -> list[int]:
     near = Neighbours(corpus.web, vector, _CELLS)
     terms, likeness = near.terms, near.supported
     # Only a part of each vector is read, so a likeness counts by its share of the word's own.
-    fits = (
-        (terms != word) & (likeness > _SIMILAR * likeness[terms == word].sum()) & (corpus.occurrences.sizes(terms) > 1)
-    )
+    fits = (terms != word) & (likeness > _SIMILAR * likeness[terms == word].sum())
     fits &= corpus.counts[terms, Count.LOWER_CASE] > corpus.counts[terms, Count.CAPITALISED]
-    fits &= corpus.web.term_totals[terms] >= _KNOWN
+    fits &= (corpus.web.term_totals[terms] >= _KNOWN) & (corpus.occurrences.sizes(terms) > 0)
     return terms[fits][best(likeness[fits], _SIMILAR_WORDS)].tolist()
