@@ -130,9 +130,8 @@ def test_ablations_cover_the_families_that_have_a_source(larder):
 
 def test_labels_without_meaning_are_not_learned_from_the_test_fold(larder):
     lots = np.random.default_rng(0).random(len(LABELS)) < 0.5
-    found = cross_validate(
-        make_query(["basil", "copper"]), larder, dict(zip(LABELS, lots, strict=True)), ablations=False
-    )
+    labels = dict(zip(LABELS, lots, strict=True))
+    found = cross_validate(make_query(["basil", "copper"]), larder, labels, ablations=False)
     assert found.systems["ES-all"].p_value(found.systems["B3"]) > 0.05
     assert found.systems["ES-all"].average_precision < 0.85
 

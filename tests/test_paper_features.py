@@ -13,6 +13,7 @@ from suchas.steps import Candidates
 
 SEEDS = ["basil", "thyme"]
 NAMES = ["sage", "zinc", "lemon balm", "Kew Gardens"]
+BEDS = "Beds of basil stand by the sage at Kew Gardens. Sow the basil with the sage."
 QUERIES = """basil seeds\t3
 thyme seeds\t2
 sage seeds\t4
@@ -33,12 +34,7 @@ def corpus():
     wiki = [Document(f"wiki/{n}", text, "text", wiki=True) for n, text in enumerate(garden_texts())]
     return corpus_of(
         *wiki,
-        Document(
-            "wiki/beds",
-            "Beds of basil stand by the sage at Kew Gardens. Sow the basil with the sage.",
-            "text",
-            wiki=True,
-        ),
+        Document("wiki/beds", BEDS, "text", wiki=True),
         "We saw the sage at Kew Gardens and the fresh sage with its seeds.",
         column("basil", "sage", "mint"),
         column("thyme", "sage", "dill"),

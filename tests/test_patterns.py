@@ -155,22 +155,8 @@ def test_many_seeds_in_any_order_give_one_result():
     assert (one.terms.tolist(), one.confidence.tolist()) == (other.terms.tolist(), other.confidence.tolist())
 
 
-WORDS = [
-    "Ghana",
-    "Kenya",
-    "Accra",
-    "New York",
-    "herbs",
-    "such as",
-    "and",
-    "and other",
-    "is a",
-    "the",
-    "of",
-    ",",
-    ".",
-    "\n",
-]
+NAMES = ["Ghana", "Kenya", "Accra", "New York", "herbs"]
+WORDS = [*NAMES, "such as", "and", "and other", "is a", "the", "of", ",", ".", "\n"]
 
 
 @settings(max_examples=60)

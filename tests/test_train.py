@@ -14,7 +14,7 @@ from suchas.model import Seed
 from suchas.ranking.learned import shipped
 from suchas.ranking.rules import ConfidenceRanker
 from suchas.ranking.trees import Trees
-from suchas.review import Decision, Query, append_entry
+from suchas.review import Decision, Query, append_entries
 from suchas.training.per_class import Labelled, fit, train_class
 
 SEEDS = ["basil", "copper"]  # of two kinds, so that only labels can say which is wanted
@@ -88,9 +88,9 @@ def test_a_sample_is_a_labels_file_without_seeds_or_labelled_names(larder, tmp_p
 
 
 def test_a_review_gives_the_query_and_the_labels(larder, tmp_path):
-    append_entry(tmp_path / "review.jsonl", Query(tuple(map(Seed, SEEDS))))
+    append_entries(tmp_path / "review.jsonl", Query(tuple(map(Seed, SEEDS))))
     for name in (*CLASSES["herbs"][1:12], *CLASSES["metals"][1:12]):
-        append_entry(tmp_path / "review.jsonl", Decision("accept" if LABELS[name] else "reject", name))
+        append_entries(tmp_path / "review.jsonl", Decision("accept" if LABELS[name] else "reject", name))
     assert "--from" in train("--review", "review.jsonl", "-o", "ranker.txt").stderr
     assert train("--review", "review.jsonl", "--from", larder, "-o", "ranker.txt").exit_code == 0
     assert Trees.load("ranker.txt").about["labels"] == {"yes": 11, "no": 11}

@@ -1,4 +1,4 @@
-"""Rank without a model, as the baselines B1, B2 and B3 do (Pennacchiotti and Pantel 2009, section 4.1)."""
+"""The rankers of Pennacchiotti and Pantel's systems (section 4.1): a rule for B1 to B3, trees for B4 and ES-all."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.ranking.cutoff import place_cut
+from suchas.ranking.trees import Trees
 from suchas.steps import Features
 
 
@@ -21,6 +22,18 @@ class ConfidenceRanker:
         for name in self.features:
             total += _normalised(np.nan_to_num(features.get(name, total * 0)))
         return place_cut(_normalised(total))
+
+
+@dataclass(frozen=True)
+class ClassRanker:
+    """Regression trees fitted to one class's labels, which are 0 and 1."""
+
+    trees: Trees
+
+    def score(self, features: Features, count: int) -> np.ndarray:
+        predicted = self.trees.predict(features, count)
+        # A regression overshoots, and cutting it off at 1 would tie the best candidates.
+        return place_cut((predicted / predicted.max(initial=1)).clip(0, 1))
 
 
 def _normalised(values: np.ndarray) -> np.ndarray:
