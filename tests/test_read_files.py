@@ -274,6 +274,16 @@ def test_a_dump_gives_its_pages_and_only_articles_are_documents(read, tmp_path):
     assert (pages[0].site.language, pages[0].site.namespaces[14]) == ("de", "Kategorie")
 
 
+def test_a_dump_that_was_escaped_twice_shows_no_markup(read):
+    ((document,), _) = read("a.xml", dump(dump_page("Mars", "Red&lt;ref name=&quot;a&quot;&gt;Atlas&lt;/ref&gt;.")))
+    assert "<p>Red.</p>" in document.content
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.jsonl", "a.warc.gz"])
+def test_an_empty_file_is_reported(read, name):
+    assert read(name, "") == ([], ["the file is empty"])
+
+
 def test_a_query_log_gives_queries_with_counts(read):
     log = "apollo 13\r\nmars  rover\t1,200\n7\tvenus\n     12 moons of mars\n1984\t5\n\n" + "x" * 2_000
     ((document,), reasons) = read("log.txt", log, log=True)

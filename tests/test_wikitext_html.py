@@ -51,6 +51,12 @@ def test_a_table_keeps_its_cells_and_spans():
     assert texts(wikitext, 'td[rowspan="2"], body > p') == ["Mars", "After."]
 
 
+def test_a_table_that_a_template_begins_is_still_a_table():
+    wikitext = "{{awards table}}\n|-\n| 1936 || Fields Medal\n|-\n| 1981 || Wolf Prize\n{{end}}\nAfter."
+    assert texts(wikitext, "td") == ["1936", "Fields Medal", "1981", "Wolf Prize"]
+    assert texts(wikitext, "body > p") == ["After."]
+
+
 def test_the_infobox_is_a_table_of_fields_and_values():
     wikitext = (
         "{{Infobox planet\n| name = Mars\n| image = Mars.jpg\n| image_size = 200\n| empty =\n"

@@ -21,6 +21,7 @@ PAGE_START = re.compile(rb"<page>")
 
 _HEADER_BYTES = 1 << 16
 _REDIRECT = re.compile(r"\s*#REDIRECT\s*:?\s*\[\[([^]|#]*)", re.IGNORECASE)
+_ESCAPED_TAG = re.compile(r"&lt;(?:ref\b|br\b|!--|/[a-z]+&gt;)")
 _FILE, _CATEGORY = 6, 14
 
 
@@ -113,6 +114,8 @@ def _page(element: ElementTree.Element, site: SiteInfo) -> DumpPage:
     title = element.findtext("title", "")
     revision = [element, *element.iterfind("revision")][-1]
     text = revision.findtext("text", "")
+    if "<" not in text and _ESCAPED_TAG.search(text):  # some tools escape the text twice
+        text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"').replace("&amp;", "&")
     marker, written = element.find("redirect"), _REDIRECT.match(text)
     redirect = ("" if marker is None else marker.get("title", "")) or (written[1].strip() if written else "")
     # Dumps before schema 0.6 show the namespace in the title alone.

@@ -33,6 +33,7 @@ _ENDINGS: dict[Kind, tuple[str, ...]] = {
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "warc": (".warc", ".wet"),
 }
+_EMPTY = "the file is empty"
 _HEAD_BYTES = 1 << 16
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body|table|div|ul|ol|p|h1)[\s>]", re.IGNORECASE)
 _SEVERAL_LINES = re.compile(rb"\[|\{\s*[\r\n]|\{[^\r\n]*,[ \t]*[\r\n]+\s*\"")
@@ -87,6 +88,8 @@ def read_span(span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lamb
 
     with open_location(span.location) as raw:
         try:
+            if not span.size:
+                raise SuchasError(_EMPTY)
             for document in _documents(raw, span, skip):
                 on_read(min(raw.tell(), span.end) - span.start)
                 yield document
@@ -155,7 +158,7 @@ def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSki
 def _saved_page(data: bytes, span: Span) -> Document:
     content = html_to_unicode(None, data)[1]
     if not content.strip():
-        raise SuchasError("the file is empty")
+        raise SuchasError(_EMPTY)
     if span.kind == "markdown":
         from markdown_it import MarkdownIt
 

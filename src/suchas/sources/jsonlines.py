@@ -25,7 +25,7 @@ def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip:
             if line is None:
                 raise ValueError(too_large(limits.LINE_BYTES))
             for value in _values(line.decode()):
-                yield from _document(value, f"{location}#{place}{number}")
+                yield _document(value, f"{location}#{place}{number}")
         except (ValueError, RecursionError) as error:
             on_skip(Skipped(location, f"line {number}: {_reason(error)}"))
 
@@ -42,7 +42,7 @@ def read_json(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterat
         return
     for number, value in enumerate(values, 1):
         try:
-            yield from _document(value, f"{location}#record={number}")
+            yield _document(value, f"{location}#record={number}")
         except ValueError as error:
             on_skip(Skipped(location, f"record {number}: {error}"))
 
@@ -62,15 +62,16 @@ def _reason(error: Exception) -> str:
     return "nested too deeply" if isinstance(error, RecursionError) else str(error)
 
 
-def _document(record: Any, place: str) -> Iterator[Document]:
+def _document(record: Any, place: str) -> Document:
     fields = {}
     if isinstance(record, dict):
         fields = {key.strip().lower(): value for key, value in record.items() if isinstance(value, str)}
     if "html" not in fields and "text" not in fields:
         raise ValueError('no "text" or "html" field that holds a string')
     url, title, html, text = (_encodable(fields.get(key, "")).strip() for key in ("url", "title", "html", "text"))
-    if html or text:
-        yield Document(url or place, html or text, "html" if html else "text", title)
+    if not (html or text):
+        raise ValueError("the text is empty")
+    return Document(url or place, html or text, "html" if html else "text", title)
 
 
 def _encodable(text: str) -> str:

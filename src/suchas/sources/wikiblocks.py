@@ -24,9 +24,15 @@ class _Writer:
         self.paragraph: list[str] = []
         self.bullets = ""  # the markers of the open lists
         self.tables = 0
+        self.implied = False  # the open table was begun by a template, which we cannot see into
 
     def add(self, line: str) -> None:
         first = line[:1]
+        if self.implied and self.tables == 1 and first in ("", "="):
+            self._table_line("|}")
+        elif not self.tables and line.startswith(("|-", "! ")):
+            self.add("{|")
+            self.implied = True
         if first == ":" and line.lstrip(": ").startswith("{|"):
             first = "{"
         if first in _LISTS:
@@ -39,7 +45,7 @@ class _Writer:
         elif first == "=" and line.endswith("=") and line.strip("="):
             level = min(6, len(line) - len(line.lstrip("=")))
             self._block(f"<h{level}>{line.strip('= ')}</h{level}>")
-        elif not line or line.startswith("----"):
+        elif not line or line.startswith(("----", "|}")):
             self._block("")
         elif first == "<" and _BLOCK_TAG.match(line):
             self._block(line)
@@ -80,6 +86,7 @@ class _Writer:
     def _table_line(self, line: str) -> None:
         if line.startswith("|}"):
             self.tables -= 1
+            self.implied = self.implied and self.tables > 0
             self._block("</table>")
             self.add(line[2:].lstrip("|} "))
         elif line.startswith("|-"):

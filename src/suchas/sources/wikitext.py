@@ -12,7 +12,9 @@ from html import escape
 from suchas.sources import templates
 from suchas.sources.wikiblocks import render_blocks
 
-_UNSEEN = "ref|references|gallery|math|chem|timeline|score|imagemap|graph|mapframe|syntaxhighlight|source|includeonly"
+_UNSEEN = (
+    "ref|references|gallery|math|chem|timeline|score|hiero|imagemap|graph|mapframe|syntaxhighlight|source|includeonly"
+)
 _OPAQUE = re.compile(rf"<!--|<({_UNSEEN}|nowiki|pre)(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _KEPT_TAGS = "br|b|i|u|s|em|strong|small|big|sub|sup|span|div|p|blockquote|center|font|code|abbr|cite|del|ins|hr|tt"
 _KEPT_BLOCKS = "table|caption|tr|td|th|ul|ol|li|dl|dt|dd|h[2-6]"
