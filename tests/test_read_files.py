@@ -317,6 +317,11 @@ def test_a_decompression_bomb_is_given_up(read, monkeypatch):
     assert "decompression bomb" in reasons[0]
 
 
+def test_a_file_of_endless_blank_lines_is_given_up(read):
+    documents, reasons = read("a.jsonl.gz", gzip.compress(b'{"text": "Mars"}' + b"\n" * 3_000_000))
+    assert (len(documents), reasons[0][:32]) == (1, "no record in the 1,000,000 lines")
+
+
 def test_a_common_crawl_list_leads_to_the_mirror_that_holds_it_or_else_to_common_crawl(tmp_path):
     crawl = tmp_path / "crawl-data" / "CC-MAIN-2024-10"
     crawl.mkdir(parents=True)

@@ -12,6 +12,7 @@ from suchas.errors import LimitError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.framing import lines, too_large, whole, without_bom
 
+_BARREN_LINES = 1_000_000
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -20,12 +21,16 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip: OnSkip) -> Iterator[Document]:
     """`start` is the byte at which the chunks begin: lines can be counted from there only."""
     place = f"byte={start}&line=" if start else "line="
+    last_good = 0
     for number, line in enumerate(lines(chunks, limits.LINE_BYTES), 1):
+        if number - last_good > _BARREN_LINES:
+            raise LimitError(f"no record in the {_BARREN_LINES:,} lines before line {number}; the rest was not read")
         try:
             if line is None:
                 raise ValueError(too_large(limits.LINE_BYTES))
             for value in _values(line.decode()):
                 yield _document(value, f"{location}#{place}{number}")
+                last_good = number
         except (ValueError, RecursionError) as error:
             on_skip(Skipped(location, f"line {number}: {_reason(error)}"))
 
