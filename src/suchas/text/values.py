@@ -84,7 +84,7 @@ def split_values(text: str, *, at_and: bool = True) -> list[str]:
 
     Without `at_and`, "Trinidad and Tobago" stays whole too, and "and" parts only the end of a longer list.
     """
-    masked = _DATE_COMMA.sub(_mask, _BRACKETED.sub(_mask, text))
+    masked = _DATE_COMMA.sub(_mask, mask_brackets(text))
     cuts = [join.span() for join in _JOIN.finditer(masked)]
     last_start = cuts[-1][1] if cuts else 0
     closes_list = bool(cuts) and masked[slice(*cuts[-1])] == ", "
@@ -93,6 +93,11 @@ def split_values(text: str, *, at_and: bool = True) -> list[str]:
     edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
     parts = (text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
     return [part for part in parts if part]
+
+
+def mask_brackets(text: str) -> str:
+    """`text` with underscores for whatever stands in brackets or double quotes, so that no cut falls there."""
+    return _BRACKETED.sub(_mask, text)
 
 
 def _mask(found: re.Match[str]) -> str:

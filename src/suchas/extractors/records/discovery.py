@@ -1,0 +1,94 @@
+"""New attributes: the fields that records give under a label of the page's own."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.region import Column, Item, Region, Stretch
+from suchas.markup.page import one_line
+
+_LABELLED = re.compile(
+    r"(?:^|(?<=[;|~•·] )|(?<=[；])|(?<=[,.] )(?=[A-Z]\w+: ))"
+    r"(?:(?P<label>[^\W\d][\w./'’-]*(?: [\w./'’()-]+){0,3}) ?(?::(?=\s|$)|：)|(?P<verb>[A-Z][a-z]+ by)\b:?)[ \x1f]*"
+)
+_VALUE_END = re.compile(r" [|~•·] |[;；,.]? *$")
+_PLAIN_CLASS = re.compile(r"(?:[a-z]+[-_]+)*([a-z]{3,})")
+# Class names that say how a field looks, not what it is.
+_STYLE_WORDS = frozenset(
+    """active body bold box btn button card cell center col column container content header image img info inline inner
+    item label large left link list meta muted name new primary right row secondary small text title value wrap wrapper
+    headline heading block flex""".split()  # noqa: SIM905
+)
+_LONGEST_VALUE = 300
+_MOST_LINES = 30
+_SAMPLE = 40
+
+
+def discover_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
+    """Fields under a label that recurs in the records, apart from the text in `taken`."""
+    sample = range(0, len(region.items), len(region.items) // _SAMPLE + 1)
+    fields = {at: _fields(outline, region.items[at], taken[at]) for at in sample}
+    values: dict[str, list[str]] = defaultdict(list)
+    for own in fields.values():
+        for label, (start, end) in own.items():
+            values[label].append(outline.text[start:end])
+    # A class name is no promise of a field, so it needs more records, and values that vary.
+    labels = [
+        label
+        for label, texts in values.items()
+        if (
+            len(texts) >= len(sample) / 2 and len(set(texts)) > 1
+            if label[0] == "."
+            else len(texts) >= max(2, len(sample) / 5)
+        )
+    ]
+    if not labels:
+        return []
+    every = [fields[at] if at in fields else _fields(outline, item, taken[at]) for at, item in enumerate(region.items)]
+    return [Column(label.lstrip("."), [(own[label],) if label in own else () for own in every]) for label in labels]
+
+
+def _fields(outline: Outline, item: Item, taken: list[Stretch]) -> dict[str, Stretch]:
+    fields: dict[str, Stretch] = {}
+    taken = list(taken)
+    for label, (start, end), whole in (*_by_label(outline, item), *_by_class(outline, item)):
+        if 0 < end - start <= _LONGEST_VALUE and label not in fields and all(end <= a or b <= whole for a, b in taken):
+            fields[label] = (start, end)
+            taken.append((whole, end))
+    return fields
+
+
+def _by_label(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]]:
+    """Each label, its value, and where the two begin."""
+    lines = outline.lines_in(item.start, item.end)[:_MOST_LINES]
+    for line in lines:
+        start, end = max(outline.line_starts[line], item.start), min(outline.line_ends[line], item.end)
+        text, tag = outline.text[start : min(end, start + 2_000)], outline.page.tags[outline.owners[line]]
+        following = (outline.line_starts[line + 1], outline.line_ends[line + 1]) if line + 1 in lines else (end, end)
+        if tag in ("dt", "th") and len(text) < 40:
+            is_name = start <= item.head_start < end
+            if not is_name or (tag == "dt" and len(lines) == 2):
+                yield "description" if is_name else one_line(text).rstrip(":： "), following, following[0]
+        elif ":" in text or "：" in text or " by" in text:
+            labels = list(_LABELLED.finditer(text))
+            for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):
+                close = _VALUE_END.search(text[:stop], label.end())
+                value = (start + label.end(), start + (close.start() if close else stop))
+                yield (
+                    label["label"] or label["verb"],
+                    following if label.end() == len(text) else value,
+                    start + label.start(),
+                )
+
+
+def _by_class(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]]:
+    page = outline.page
+    for element in reversed(outline.elements_in(item.start, item.end)[: 5 * _MOST_LINES]):
+        start, end = page.starts[element], page.ends[element]
+        if (classes := page.classes[element]) and 0 < end - start < 100 and end <= item.end:
+            word = _PLAIN_CLASS.fullmatch(classes)
+            if word and word[1] not in _STYLE_WORDS and "\n" not in outline.text[start:end]:
+                yield f".{word[1]}", (start, end), start

@@ -1,0 +1,170 @@
+"""The features of a segment. Each template gives every segment one value, as a hash."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+
+from suchas.extractors.records.outline import Array, Outline, places_in_runs
+from suchas.extractors.records.segments import Segments, among
+from suchas.extractors.records.tokens import DIGIT, GLUED, LINE, LOWER, MARK, UPPER, Tokens, with_tags
+
+# Before any training, how much it counts that a segment agrees with a seed's field in each template.
+STRENGTHS = {
+    "block": 1.0,
+    "block's place": 0.6,
+    "blocks above": 0.8,
+    "element": 1.0,
+    "element and parent": 1.0,
+    "tag": 0.6,
+    "line's place": 0.8,
+    "line's first word": 0.6,
+    "line before": 0.4,
+    "gap before": 1.0,
+    "word before": 1.5,
+    "words before": 1.5,
+    "field in line": 0.8,
+    "field from the end": 0.5,
+    "first shape": 0.8,
+    "first word": 0.4,
+    "gap after": 1.0,
+    "word after": 1.5,
+    "words after": 0.8,
+    "last shape": 0.6,
+    "last word": 0.4,
+    "fills": 1.2,
+    "kinds": 1.0,
+    "size": 0.5,
+    "marks": 0.6,
+    "holds a cue": 1.0,
+    "holds a tag": 0.6,
+    "balanced": 1.5,
+    "text": 0.5,
+    "bias": 0.0,
+}
+ABSENT = 0
+_VARYING = re.compile(r"\d+|\b(?:odd|even|first|last|active)\b")
+_FIELD_MARKS = [ord(mark) for mark in ",;:|~–—([，、：；（"]
+_OPENERS, _CLOSERS = [ord(mark) for mark in "([（“【"], [ord(mark) for mark in ")]）”】"]
+_SEPARATOR_REACH = 3
+
+
+def _mix(a: Array, b: Array | int) -> Array:
+    return a * 1_000_003 + b
+
+
+def _hashed(columns: list[Array]) -> Array:
+    """One row for each template, with no value shared between rows."""
+    return np.stack(columns).astype(np.int64) * 64 + np.arange(1, len(columns) + 1)[:, None]
+
+
+def separator_features(outline: Outline, tokens: Tokens, segments: Segments) -> Array:
+    """Pairs of separators up to three tokens before and after the segment (Bing et al. 2013, eq. 3)."""
+    tagged = with_tags(outline, tokens)
+    symbols = np.pad(np.where(tagged.separators, tagged.symbols, 0), _SEPARATOR_REACH)
+    first, last = (tagged.places[at] + _SEPARATOR_REACH for at in (segments.first, segments.after - 1))
+    steps = range(1, _SEPARATOR_REACH + 1)
+    pairs = [(symbols[first - before], symbols[last + after]) for before in steps for after in steps]
+    present = np.stack([(left != 0) & (right != 0) for left, right in pairs])
+    return np.where(present, _hashed([_mix(left * 2_053, right) for left, right in pairs]), ABSENT)
+
+
+@lru_cache(maxsize=4096)
+def _style(tag: str, classes: str) -> int:
+    return crc32(f"{tag} {_VARYING.sub('', classes).split()[:3]}".encode(errors="replace"))
+
+
+def _styles(outline: Outline, elements: Array) -> tuple[Array, Array]:
+    """A hash of each element's tag and class, and of its tag alone."""
+    distinct, which = np.unique(elements, return_inverse=True)
+    tags, classes = outline.page.tags, outline.page.classes
+    styles = np.array([(_style(tags[at], classes[at]), _style(tags[at], "")) for at in distinct.tolist()])
+    return styles[which.reshape(elements.shape), 0], styles[which.reshape(elements.shape), 1]
+
+
+def _inside(flags: Array, first: Array, after: Array) -> Array:
+    so_far = np.concatenate([[0], np.cumsum(flags)])
+    return so_far[after] - so_far[first]
+
+
+def rich_features(outline: Outline, tokens: Tokens, segments: Segments, cues: list[int]) -> Array:
+    """Where a segment stands in the tree and in its line, what is beside it, and what it looks like."""
+    columns = _tree_features(outline, tokens, segments) | _context_features(tokens, segments)
+    columns |= _content_features(tokens, segments, cues)
+    return _hashed([columns[name] for name in STRENGTHS])
+
+
+def _tree_features(outline: Outline, tokens: Tokens, segments: Segments) -> dict[str, Array]:
+    first, last = segments.first, segments.after - 1
+    openers = np.unique(first)
+    element = outline.innermost(tokens.starts[openers])
+    block = np.array([outline.blocks[at] for at in element.tolist()])
+    parent, above = (np.maximum(outline.parents[own], 0) for own in (element, block))
+    styles, tags = _styles(outline, np.stack([element, parent, block, above, np.maximum(outline.parents[above], 0)]))
+    which = openers.searchsorted(first)
+    start, end = tokens.starts[first], tokens.ends[last]
+    fills = sum(
+        (weight * ((outline.starts[own][which] >= start - 1) & (np.abs(outline.ends[own][which] - end) < 1)))
+        for weight, own in ((1, element), (1, parent))
+    )
+    by_opener = {
+        "block": styles[2],
+        "block's place": _mix(_mix(tags[2], outline.ordinals[block]), tags[3]),
+        "blocks above": _mix(styles[3], styles[4]),
+        "element": styles[0],
+        "element and parent": _mix(styles[0], styles[1]),
+        "tag": tags[0],
+    }
+    return {name: values[which] for name, values in by_opener.items()} | {"fills": np.asarray(fills) > 0}
+
+
+def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
+    first, after, gaps, window = segments.first, segments.after, tokens.gaps, tokens.window[segments.first]
+    words = np.concatenate([tokens.words, [0, 0]])  # index -1 and -2 fall here too
+    breaks = np.append(gaps == LINE, True)
+    before, following = np.where(breaks[first], 0, words[first - 1]), np.where(breaks[after], 0, words[after])
+    opening = np.arange(len(tokens.words)) - places_in_runs(tokens.window)
+    closing = np.arange(len(tokens.words)) + places_in_runs(tokens.window[::-1])[::-1] + 1
+    marks = among(tokens.words, _FIELD_MARKS) | ((tokens.words == ord("-")) & (gaps[:-1] != GLUED))
+    opens_record = tokens.record[opening[first] - 1] != tokens.record[first]
+    return {
+        "line's place": tokens.windows[window, 4],
+        "line's first word": np.where(breaks[first], 0, words[opening[first]]),
+        "line before": np.where(opens_record, 0, words[opening[opening[first] - 1]]),
+        "gap before": gaps[first],
+        "word before": before,
+        "words before": np.where(
+            opens_record & breaks[first], 0, _mix(words[first - 1], words[first - 2] * ~breaks[first - 1])
+        ),
+        "field in line": _inside(marks, opening[first], first),
+        "field from the end": _inside(marks, after, closing[after - 1]),
+        "gap after": gaps[after],
+        "word after": following,
+        "words after": np.where(
+            breaks[after], tokens.windows[window, 5], _mix(following, words[after + 1] * ~breaks[after + 1])
+        ),
+    }
+
+
+def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> dict[str, Array]:
+    first, after, words, kinds = segments.first, segments.after, tokens.words, tokens.kinds
+    letters = (kinds != DIGIT) & (kinds != MARK)
+    classes = (kinds == DIGIT, (kinds == LOWER) | (kinds == UPPER), letters & (kinds > UPPER))
+    opened, closed = (_inside(among(words, brackets), first, after) for brackets in (_OPENERS, _CLOSERS))
+    return {
+        "first shape": tokens.shapes[first],
+        "first word": words[first],
+        "last shape": tokens.shapes[after - 1],
+        "last word": words[after - 1],
+        "kinds": sum((_inside(flags, first, after) > 0) << bit for bit, flags in enumerate(classes)) + 0 * first,
+        "size": np.frexp(after - first + 1)[1],
+        "marks": _inside(among(words, _FIELD_MARKS), first, after) > 0,
+        "holds a cue": _inside(among(words, cues), first, after) > 0,
+        "holds a tag": _inside(tokens.gaps[:-1] > 1, first + 1, after) > 0,
+        "balanced": (opened == closed) & (_inside(words == ord('"'), first, after) % 2 == 0),
+        "text": _inside(words * (words + 12_345), first, after),
+        "bias": 0 * first,
+    }

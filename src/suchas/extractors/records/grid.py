@@ -1,0 +1,167 @@
+"""Read the records of a data table: one for each row, or one for each column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from suchas.extractors.records.looks import difference, text_looks
+from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.region import Column, Item, Mention, Region, Stretch, region_of
+from suchas.markup.page import CELLS, Page
+from suchas.markup.tables import Table, read_table
+from suchas.text.folding import fold
+
+_TABLE = frozenset({"table"})
+_MOST_NAME_LINES = 3
+
+
+class _Block(NamedTuple):
+    """Rows of cells with their headers, and the column that holds the names."""
+
+    header: list[str]
+    rows: list[list[int]]
+    names: int
+    sections: list[int]
+    by_rows: bool = True
+
+
+def segment_table(outline: Outline, mentions: list[Mention]) -> Region | None:
+    """None unless the seeds head rows, or columns, of tables that hold their values."""
+    page = outline.page
+    cells = [outline.enclosing(outline.owners[mention.line], CELLS) for mention in mentions]
+    if min(cells) < 0 or len(set(cells)) < 2:
+        return None
+    own_lines = [outline.lines_in(page.starts[cell], page.ends[cell]) for cell in cells]
+    places = {mention.line - lines.start for mention, lines in zip(mentions, own_lines, strict=True)}
+    if len(places) > 1 or max(map(len, own_lines)) > _MOST_NAME_LINES:
+        return None
+    elements = sorted({outline.enclosing(cell, _TABLE) for cell in cells})
+    tables = [read_table(page, element) for element in elements]
+    if blocks := _by_rows(outline, tables, cells, mentions) or _by_columns(outline, tables[0], cells, mentions):
+        return _region(outline, blocks, mentions, places.pop())
+    return None
+
+
+def _by_rows(outline: Outline, tables: list[Table], cells: list[int], mentions: list[Mention]) -> list[_Block]:
+    page, wanted = outline.page, set(cells)
+    found = {
+        cell: (table, row) for table in tables for row in reversed(table.rows) for cell in wanted.intersection(row)
+    }
+    if len(found) < len(wanted):
+        return []
+    columns = {table.element: row.index(cell) for cell, (table, row) in found.items()}
+    titles = {table.header[row.index(cell)] or row.index(cell) for cell, (table, row) in found.items()}
+    if len(titles) > 1 and (len(tables) == 1 or len(set(columns.values())) > 1):
+        return []
+    if not all(any(table.header) for table in tables):
+        rows = [found[cell][1] for cell in cells]
+        if len(tables) > 1 or not _is_plain_table(outline, tables[0], columns[tables[0].element], rows, mentions):
+            return []
+    blocks = [block for table in tables for block in _side_by_side(table, columns[table.element])]
+    for table in _continuations(outline, tables):
+        title = tables[0].header[columns[tables[0].element]]
+        blocks += _side_by_side(table, table.header.index(title) if title else columns[tables[0].element])
+    return sorted(blocks, key=lambda block: page.starts[max(block.rows[0])])
+
+
+def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[int]], mentions: list[Mention]) -> bool:
+    """Without a header, a table is read by rows only if it is full and its columns are not all names."""
+    page = outline.page
+    sample = table.rows[:40]
+    if len(table.header) < 2 or sum(len(set(row)) == len(set(rows[0])) for row in sample) < 0.8 * len(sample):
+        return False
+    for row, mention in zip(rows, mentions, strict=True):
+        inside = {line for cell in row if cell >= 0 for line in outline.lines_in(page.starts[cell], page.ends[cell])}
+        if len(inside) > 2 * len(row) or not inside.issuperset(mention.value_lines):
+            return False
+    texts = [[text for row in sample if (text := page.text_of(row[at]))] for at in range(len(table.header))]
+    others = [own for at, own in enumerate(texts) if at != names and own]
+    if any(line != mention.line for mention in mentions for line in mention.value_lines):
+        return len(others) < 3 or all(difference(text_looks(texts[names]), text_looks(own)) > 0.05 for own in others)
+    return bool(others) and all(difference(text_looks(texts[names]), text_looks(own)) > 0.25 for own in others)
+
+
+def _side_by_side(table: Table, names: int) -> Iterator[_Block]:
+    """A long table is often folded, so that its header repeats across the page."""
+    header = table.header
+    width = next((at for at in range(1, len(header)) if header[0] and header[at:] == header[:-at]), len(header))
+    if len(header) % width or any(row[0] == row[width] for row in table.header_rows[-1:] if width < len(header)):
+        width = len(header)
+    for first in range(0, len(header), width):
+        rows = table.rows if width == len(header) else [row[first : first + width] for row in table.rows]
+        yield _Block(header[:width], rows, names % width, table.sections)
+
+
+def _continuations(outline: Outline, tables: list[Table]) -> Iterator[Table]:
+    """The other tables with the same header, which carry the list on."""
+    page, first = outline.page, tables[0]
+    if not first.header_rows:
+        return
+    own, opening = {table.element for table in tables}, page.text_of(first.header_rows[0][0])
+    for element, tag in enumerate(page.tags):
+        if (
+            tag == "table"
+            and element not in own
+            and opening in page.text[page.starts[element] : page.starts[element] + 400]
+        ):
+            table = read_table(page, element)
+            if table.rows and list(map(fold, table.header)) == list(map(fold, first.header)):
+                table.header[:] = first.header
+                yield table
+
+
+def _by_columns(outline: Outline, table: Table, cells: list[int], mentions: list[Mention]) -> list[_Block]:
+    page, rows = outline.page, table.header_rows + table.rows
+    names = next((at for at, row in enumerate(rows) if set(cells).issubset(row[1:])), None)
+    if names is None or len(rows) < 2:
+        return []
+    labelled = names < len(table.header_rows) or all(page.tags[row[0]] == "th" for row in rows)
+    for cell, mention in zip(cells, mentions, strict=True):
+        column = {row[rows[names].index(cell)] for row in rows}
+        owners = {outline.enclosing(outline.owners[line], CELLS) for line in mention.value_lines}
+        labelled = labelled or bool(owners & column - {cell})
+    labels = [page.text_of(row[0]).rstrip(":") for row in rows]
+    has_labels = (
+        names < len(table.header_rows)
+        or difference(text_looks(labels), text_looks([page.text_of(row[1]) for row in rows])) > 0.2
+    )
+    if not labelled or not (has_labels or not labels[names] or page.tags[rows[-1][0]] == "th" or names == 0):
+        return []
+    columns = [list(column) for column in zip(*rows, strict=True)][1:]
+    return [_Block(labels, columns, names, [-1] * len(columns), by_rows=False)]
+
+
+def _stretch(page: Page, cell: int) -> Stretch:
+    return page.starts[cell], page.ends[cell]
+
+
+def _region(outline: Outline, blocks: list[_Block], mentions: list[Mention], place: int) -> Region | None:
+    page = outline.page
+    starts, ends = page.starts, page.ends
+    items: list[Item] = []
+    columns: dict[tuple[str, int], dict[int, tuple[Stretch, ...]]] = {}
+    for block in blocks:
+        keys = [(title, block.header[:at].count(title)) for at, title in enumerate(block.header)]
+        others = [(at, columns.setdefault(key, {})) for at, key in enumerate(keys) if at != block.names]
+        previous = -1
+        for row, section in zip(block.rows, block.sections, strict=True):
+            cell = row[block.names]
+            if cell != previous:
+                lines = outline.lines_in(*_stretch(page, cell)) if cell >= 0 else range(0)
+                if not lines or (len(row) > 2 and row.count(cell) > max(len(row) / 2, 2)):
+                    continue
+                line = lines[min(place, len(lines) - 1)]
+                extent = _stretch(page, page.parents[cell] if block.by_rows else cell)
+                above = _stretch(page, section) if section >= 0 else None
+                items.append(Item(*extent, outline.line_starts[line], outline.line_ends[line], above))
+            previous, index = cell, len(items) - 1
+            for at, found in others:
+                other = row[at]
+                if other >= 0 and other != cell and ends[other] > starts[other]:
+                    stretch, before = (starts[other], ends[other]), found.get(index, ())
+                    if stretch not in before:
+                        found[index] = (*before, stretch)
+    indices = range(len(items))
+    filled = [Column(title, [found.get(at, ()) for at in indices]) for (title, _), found in columns.items() if found]
+    return region_of(items, mentions, filled, blocks[0].header[blocks[0].names])

@@ -1,0 +1,180 @@
+"""Find the lines that play the part that the seeds' lines play: one for each record.
+
+Every line on the seeds' paths is a candidate. Each trait that the seeds' lines share (a class, a column, bold type,
+a number in front) may be what marks a name, or may be chance. A trait is taken to mark names when the lines without
+it hold the seeds' values, or alternate with those that have it, or look different.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from suchas.extractors.records.looks import difference, numbered, text_looks
+from suchas.extractors.records.outline import Array, Outline, places_in_runs
+from suchas.extractors.records.region import Mention
+
+_MOST_LEVELS = 8
+_STRIPING = re.compile(r"odd|even|alt|first|last|active|selected|current|\d", re.IGNORECASE)
+_OPENING = re.compile(r"[^\w\s]+|\d+|\w+")
+_LIST_TAGS = frozenset({"li", "td", "th", "tr", "option"})
+
+Kind = Literal["class", "field", "place", "style", "text", "period"]
+
+
+class _Trait(NamedTuple):
+    kind: Kind
+    held: Array  # by each candidate
+
+
+def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
+    """The lines, all over the page, that are like the seeds' lines."""
+    seed_lines = [mention.line for mention in mentions]
+    lines = np.flatnonzero(np.isin(outline.line_paths, outline.line_paths[seed_lines]))
+    candidates = _Candidates(outline, lines.tolist(), mentions)
+    values = {line for mention in mentions for line in mention.value_lines if line != mention.line} - set(seed_lines)
+    holds_value = np.isin(lines, list(values))
+    kept = np.ones(len(lines), bool)
+    traits = [trait for trait in candidates.traits() if not trait.held[candidates.near].all()]
+    while traits := [trait for trait in traits if (kept & candidates.near & ~trait.held).any()]:
+        merits = [candidates.merit(trait, kept, holds_value) for trait in traits]
+        if max(merits) <= 0:
+            break
+        kept &= traits[merits.index(max(merits))].held
+    return lines[kept].tolist()
+
+
+class _Candidates:
+    def __init__(self, outline: Outline, lines: list[int], mentions: list[Mention]) -> None:
+        self.outline, self.lines, self.mentions = outline, lines, mentions
+        self.seeds = [bisect_left(lines, mention.line) for mention in mentions]
+        self.top = outline.blocks[outline.element_at(mentions[0].start, mentions[-1].end)]
+        scope = outline.lines_in(outline.page.starts[self.top], outline.page.ends[self.top])
+        # Traits are judged near the seeds, where the lines are surely of their list.
+        at, margin = np.array(lines), max(60, (self.seeds[-1] - self.seeds[0]) // 2)
+        self.near = (at >= scope.start) & (at < scope.stop)
+        self.near[: max(self.seeds[0] - margin, 0)] = self.near[self.seeds[-1] + margin :] = False
+        self.texts = [outline.text[outline.line_starts[line] : outline.line_ends[line]] for line in lines]
+        self.owners = [outline.owners[line] for line in lines]
+        self._looks: Array | None = None
+
+    def merit(self, trait: _Trait, kept: Array, holds_value: Array) -> float:
+        """Above 0 if the trait marks names."""
+        judged = np.flatnonzero(kept & self.near)
+        held = trait.held[judged]
+        looks = self.looks()[judged, : 7 if trait.kind in ("style", "class") else 9]
+        differs = difference(looks[held], looks[~held])
+        gaps = np.diff(np.flatnonzero(held))
+        alternates = (gaps == 1).mean() < 0.2
+        regular = len(gaps) > 2 and np.bincount(gaps).max() > 0.7 * len(gaps)
+        if (values := holds_value[judged]).any() and (parted := (values & ~held).sum() / values.sum()) >= 0.5:
+            sure = {"text": 0.0, "period": -0.5}.get(trait.kind, 0.3)
+            return 1 + parted + sure + 0.3 * differs + 0.3 * regular + 0.5 * held.mean() * alternates
+        if len(gaps) < 2:
+            return differs - 0.6 if trait.kind in ("class", "field") else 0
+        if not alternates:
+            return differs - 0.45 if trait.kind == "class" else 0
+        needed = {"class": 0.05, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}[trait.kind]
+        return differs - needed + 0.15 * regular
+
+    def looks(self) -> Array:
+        if self._looks is None:
+            page, openers = self.outline.page, [self.outline.openers[line] for line in self.lines]
+            near = np.flatnonzero(self.near)
+            self._looks = np.zeros((len(self.lines), 9), int)
+            self._looks[near, :7] = text_looks([self.texts[at] for at in near.tolist()])
+            self._looks[near, 7] = numbered(page.tags[openers[at]] for at in near.tolist())
+            self._looks[near, 8] = numbered(_STRIPING.sub("", page.classes[self.owners[at]]) for at in near.tolist())
+        return self._looks
+
+    def traits(self) -> Iterator[_Trait]:
+        yield from self._block_traits()
+        yield from self._line_traits()
+        yield from self._style_traits()
+        yield from self._text_traits()
+
+    def _shared(self, kind: Kind, values: Array) -> Iterator[_Trait]:
+        if (values[self.seeds] == values[self.seeds[0]]).all():
+            yield _Trait(kind, values == values[self.seeds[0]])
+
+    def _block_traits(self) -> Iterator[_Trait]:
+        outline, blocks = self.outline, self.owners
+        tags, classes = outline.page.tags, outline.page.classes
+        for _ in range(_MOST_LEVELS):
+            own = [blocks[seed] for seed in self.seeds]
+            if self.top in own:
+                return
+            names = [classes[block] for block in blocks]
+            shared = set.intersection(*(set(classes[block].split()) for block in own))
+            for name in sorted(name for name in shared if not _STRIPING.search(name)):
+                has = {written: name in written.split() for written in set(names)}
+                yield _Trait("class", np.array([has[written] for written in names]))
+            if not any(classes[block] for block in own):
+                yield _Trait("style", np.array([not written for written in names]))
+            yield from self._shared("place" if tags[own[0]] in _LIST_TAGS else "field", outline.ordinals[blocks])
+            if tags[own[0]] in ("td", "th"):
+                yield from self._shared("style", numbered(tags[block] for block in blocks))
+            blocks = [outline.up(block) for block in blocks]
+
+    def _line_traits(self) -> Iterator[_Trait]:
+        outline, lines = self.outline, np.array(self.lines)
+        yield from self._shared("field", places_in_runs(np.array(self.owners)))
+        yield from self._shared("style", outline.line_paths[np.maximum(lines - 1, 0)])
+        yield from self._shared("style", outline.line_paths[np.minimum(lines + 1, len(outline.line_paths) - 1)])
+        breaks = outline.starts[[at for at, tag in enumerate(outline.page.tags) if tag in ("br", "hr")]]
+        starts = np.array(outline.line_starts)[lines]
+        after_blank = breaks.searchsorted(starts, "right") - breaks.searchsorted(starts - 1) > 1
+        opens = after_blank | (places_in_runs(np.array(self.owners)) == 0)
+        if opens[self.seeds].all():
+            yield _Trait("field", opens)
+        for period in range(2, 7):
+            yield from self._shared("period", np.arange(len(lines)) % period)
+
+    def _style_traits(self) -> Iterator[_Trait]:
+        """The inline elements around every seed's name: which lines have such an element, and which open with one."""
+        outline, page = self.outline, self.outline.page
+        around = [self._inline_styles(outline.element_at(mention.start, mention.end)) for mention in self.mentions]
+        line_starts = np.array(outline.line_starts)[self.lines]
+        line_ends = np.array(outline.line_ends)[self.lines]
+        for tag, name in sorted(set.intersection(*around)):
+            alike = [
+                element
+                for element, own in enumerate(page.tags)
+                if own == tag and (not name or name in page.classes[element].split())
+            ]
+            alike = [element for element in alike if page.ends[element] > page.starts[element]]
+            starts, reach = outline.starts[alike], np.maximum.accumulate(outline.ends[alike])
+            for until in (line_ends - 1, line_starts):
+                last = starts.searchsorted(until, "right") - 1
+                held = (last >= 0) & (reach[last] > line_starts)
+                if held[self.seeds].all():
+                    yield _Trait("class" if name else "style", held)
+
+    def _inline_styles(self, element: int) -> set[tuple[str, str]]:
+        page = self.outline.page
+        styles: set[tuple[str, str]] = set()
+        while self.outline.blocks[element] != element and len(styles) < 12:
+            names = [name for name in page.classes[element].split() if not _STRIPING.search(name)]
+            styles |= {(page.tags[element], name) for name in ("", *names)}
+            element = page.parents[element]
+        return styles
+
+    def _text_traits(self) -> Iterator[_Trait]:
+        openings = [_opening(text) for text in self.texts]
+        if all(mention.start > self.outline.line_starts[mention.line] for mention in self.mentions):
+            yield from self._shared("style", numbered(openings))
+        for shift in (-1, 1):
+            beside = openings[shift:] + openings[:shift]
+            yield from self._shared("text", numbered(beside))
+        looks = self.looks()
+        for look in range(1, 6):
+            yield from (trait._replace(held=trait.held | ~self.near) for trait in self._shared("text", looks[:, look]))
+
+
+def _opening(text: str) -> str:
+    first = _OPENING.match(text)
+    return "" if first is None else "0" if first[0].isdigit() else first[0]

@@ -1,0 +1,99 @@
+"""Train the CRF on the seeds' records, then on its own regularised labels (Bing et al. 2013, figure 5)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.extractors.records.config import RecordConfig
+from suchas.extractors.records.crf import NAME, UNLABELLED, Lattice, Training, best_fields, segment_scores, viterbi
+from suchas.extractors.records.features import ABSENT, STRENGTHS
+from suchas.extractors.records.graph import Symbols, build_graph, empirical_distribution, interpolate
+from suchas.extractors.records.outline import Array
+
+_DECODERS = {"fields": best_fields, "viterbi": viterbi}
+_PERFECT_MATCH = 20.0  # the prior's score for a segment like the seeds' in every way, before the threshold
+_THRESHOLD = 0.6  # the share of that at which a segment is as likely a field as not
+_DISAGREEMENT = 0.4  # what a template counts for when the seeds differ in it
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    vocabulary: Array  # sorted feature values
+    weights: Array  # a row of zeros, then one row for each
+
+    def scores(self, lattice: Lattice, features: Array) -> Array:
+        return segment_scores(self.weights, _rows(self.vocabulary, features), lattice.allowed)
+
+
+@dataclass(frozen=True, slots=True)
+class Examples:
+    """A batch of records, some of which have derived labels."""
+
+    lattice: Lattice
+    features: Array
+    labelling: Array
+    labelled: Array  # for each record
+    known: Array  # records by labels: false where a seed gave no value, so that its record may hold one unlabelled
+
+
+def decode(lattice: Lattice, scores: Array, config: RecordConfig) -> Array:
+    return _DECODERS[config.decoding](lattice, scores)
+
+
+def learn(examples: Examples, symbols: Callable[[], list[Symbols]], config: RecordConfig) -> tuple[Model, Array]:
+    """The model, and its labelling of the batch."""
+    lattice, labelled = examples.lattice, examples.labelled
+    model = _train(examples, examples.labelling, labelled * 1.0, config)
+    if not config.rounds or labelled.all():
+        return model, decode(lattice, model.scores(lattice, examples.features), config)
+    graph = build_graph(lattice, symbols(), config.neighbours)
+    empirical = empirical_distribution(lattice, examples.labelling, labelled)
+    importance = np.where(labelled, config.eta, 1 - config.eta)
+    previous = None
+    for rounds_left in range(config.rounds, -1, -1):
+        scores = model.scores(lattice, examples.features)
+        scores = interpolate(scores, empirical, graph, config.mu, config.nu, config.regularisation_steps)
+        labelling = decode(lattice, scores, config)
+        if not rounds_left or (previous is not None and np.array_equal(labelling, previous)):
+            break
+        previous = labelling
+        model = _train(examples, np.where(labelled[lattice.record], examples.labelling, labelling), importance, config)
+    return model, labelling
+
+
+def _rows(vocabulary: Array, features: Array) -> Array:
+    found = vocabulary[:-1].searchsorted(features)
+    return np.where(vocabulary[found] == features, found + 1, 0)
+
+
+def _train(examples: Examples, labelling: Array, importance: Array, config: RecordConfig) -> Model:
+    lattice, kept = examples.lattice.subset(importance > 0)
+    records = examples.lattice.record[kept]
+    if config.features == "rich":
+        lattice.allowed[:] &= examples.known[records]
+    features, labelling = examples.features[:, kept], labelling[kept]
+    seen = np.unique(features[:, labelling != UNLABELLED])
+    vocabulary = np.append(seen[seen != ABSENT], np.iinfo(np.int64).max)
+    rows = _rows(vocabulary, features)
+    prior = np.zeros((len(vocabulary) + 1, lattice.allowed.shape[1]))
+    if config.features == "rich":
+        for label in range(NAME, prior.shape[1]):
+            _favour(prior[:, label], rows[:, (labelling == label) & examples.labelled[records]])
+    training = Training(lattice, rows, labelling, importance[importance > 0], prior, config.gamma)
+    return Model(vocabulary, training.fit(config.training_steps))
+
+
+def _favour(weights: Array, examples: Array) -> None:
+    """Set one label's prior: a segment scores by how much it has in common with the seeds' fields.
+
+    Two records are too few to learn from nothing, as any one feature would tell their fields apart.
+    """
+    count = examples.shape[1]
+    agreeing = (examples[:, :, None] == examples[:, None, :]).sum(2)
+    reliability = np.maximum((agreeing - 1) / (count - 1), _DISAGREEMENT) if count > 1 else np.ones(examples.shape)
+    strengths = np.array(list(STRENGTHS.values()))[:, None] * reliability
+    weights[examples] = strengths * _PERFECT_MATCH / strengths.sum(0).mean()
+    weights[examples[-1]] = -_THRESHOLD * _PERFECT_MATCH

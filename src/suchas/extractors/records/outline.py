@@ -1,0 +1,140 @@
+"""A page as lines of text, each with its place in the tree of blocks."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
+
+Array = NDArray[Any]
+
+_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
+# What a step of a path is called. Tags that pages use interchangeably share a name.
+_STEPS = {tag: tag for tag in BLOCKS | CELLS} | {"th": "td", "ol": "ul", "thead": "tbody", "tfoot": "tbody"}
+del _STEPS["br"], _STEPS["hr"]
+
+
+class Outline:
+    """A line is the text between two breaks or cell walls. Its owner is the innermost block around it."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.text = page.text
+        bounds = [line.span() for line in _LINE.finditer(page.text)]
+        self.line_starts = [start for start, _ in bounds]
+        self.line_ends = [end for _, end in bounds]
+        self.starts, self.ends, self.parents = np.array(page.starts), np.array(page.ends), np.array(page.parents)
+        self.blocks, self.paths = _block_paths(page)
+        self.openers: list[int] = self.innermost(np.array(self.line_starts)).tolist()
+        self.owners = [self.blocks[element] for element in self.openers]
+        self.line_paths = np.array([self.paths[owner] for owner in self.owners])
+
+    def innermost(self, offsets: Array) -> Array:
+        """The innermost element around the character at each offset."""
+        found = np.maximum(np.searchsorted(self.starts, offsets, "right") - 1, 0)
+        open_ = np.flatnonzero((self.ends[found] <= offsets) & (found > 0))
+        while len(open_):
+            found[open_] = above = self.parents[found[open_]]
+            open_ = open_[(self.ends[above] <= offsets[open_]) & (above > 0)]
+        return found
+
+    def element_at(self, start: int, end: int) -> int:
+        """The innermost element around a stretch of text."""
+        element = max(bisect_right(self.page.starts, start) - 1, 0)
+        while element > 0 and self.page.ends[element] < end:
+            element = self.page.parents[element]
+        return element
+
+    def line_at(self, offset: int) -> int:
+        return max(bisect_right(self.line_starts, offset) - 1, 0)
+
+    def lines_in(self, start: int, end: int) -> range:
+        return range(bisect_right(self.line_ends, start), bisect_right(self.line_starts, end - 1))
+
+    def elements_in(self, start: int, end: int) -> range:
+        """The elements that begin in a stretch of text."""
+        return range(bisect_left(self.page.starts, start), bisect_left(self.page.starts, end))
+
+    def line_text(self, line: int) -> str:
+        return one_line(self.text[self.line_starts[line] : self.line_ends[line]])
+
+    def up(self, block: int) -> int:
+        """The block around a block. The root is its own."""
+        return self.blocks[self.page.parents[block]] if block else 0
+
+    def enclosing(self, element: int, tags: frozenset[str]) -> int:
+        """The nearest of `element` and its ancestors to have one of `tags`, or -1."""
+        while element >= 0 and self.page.tags[element] not in tags:
+            element = self.page.parents[element]
+        return element
+
+    @cached_property
+    def ordinals(self) -> Array:
+        """Each element's place among its siblings on the same path."""
+        family = self.parents * (max(self.paths) + 1) + np.array(self.paths)
+        order = np.argsort(family, kind="stable")
+        ordinals = np.empty(len(order), int)
+        ordinals[order] = places_in_runs(family[order])
+        return ordinals
+
+    @cached_property
+    def edges(self) -> Array:
+        """For each offset, whether an element starts or ends there."""
+        edges = np.zeros(len(self.text) + 2, bool)
+        edges[self.starts] = edges[self.ends] = True
+        return edges
+
+    @cached_property
+    def headings(self) -> list[int]:
+        page = self.page
+        return [at for at, tag in enumerate(page.tags) if tag in HEADINGS and page.ends[at] > page.starts[at]]
+
+    @cached_property
+    def heading_starts(self) -> list[int]:
+        return [self.page.starts[heading] for heading in self.headings]
+
+    def rank(self, element: int) -> int:
+        """1 to 6 for a heading, 7 for anything else."""
+        tag = self.page.tags[element]
+        return int(tag[1]) if tag in HEADINGS else 7
+
+
+def places_in_runs(values: Array) -> Array:
+    """How many equal values stand directly before each one."""
+    at = np.arange(len(values))
+    fresh = np.ones(len(values), bool)
+    fresh[1:] = values[1:] != values[:-1]
+    return at - np.maximum.accumulate(at * fresh)
+
+
+def _block_paths(page: Page) -> tuple[list[int], list[int]]:
+    """Each element's innermost block, and a number for the tags of the blocks down to it.
+
+    Inline tags do not count, so a bold or unlinked item has the same path as its fellows; nor does the depth of a
+    list inside a list.
+    """
+    blocks, paths = [0], [0]
+    known: dict[tuple[int, str], int] = {}
+    step_of = _STEPS.get
+    for element, (tag, parent) in enumerate(zip(page.tags, page.parents, strict=True)):
+        if parent < 0:
+            continue
+        step = step_of(tag)
+        if step is None:
+            blocks.append(blocks[parent])
+            paths.append(paths[parent])
+            continue
+        path = known.get((paths[parent], step))
+        if path is None:
+            path = known[paths[parent], step] = len(known) + 1
+            if step == "li":
+                known[path, "ul"] = paths[parent]
+        blocks.append(element)
+        paths.append(path)
+    return blocks, paths

@@ -1,0 +1,95 @@
+"""Attributes that need no labeller: a whole column of a table, or the heading above a part of the list."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from suchas.extractors.records.finding import Finder
+from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.region import Column, Region, Stretch
+from suchas.markup.page import one_line
+from suchas.text.folding import key, words
+from suchas.text.values import same_value, split_values
+
+Given = dict[int, Sequence[str]]
+"""One attribute's values, by the seeds' records."""
+
+
+def match_columns(outline: Outline, finder: Finder, region: Region, given: dict[str, Given]) -> dict[str, Column]:
+    """The column that each attribute fills: where the seeds' values stand, or else under a header of its name."""
+    scored = []
+    for attribute, values in given.items():
+        for at, column in enumerate(region.columns):
+            shares = [_share(outline, finder, column.cells[item], own) for item, own in list(values.items())[:8]]
+            same_title = key(column.header) == key(attribute) != ""
+            near_title = not set(words(attribute)).isdisjoint(words(column.header))
+            best = max(shares, default=0)
+            if best > 0.9 or (same_title and (best > 0 or not _shown(finder, region, values))):
+                scored.append((-sum(shares) - same_title - 0.3 * near_title, at, attribute))
+    matched: dict[str, int] = {}
+    for _, at, attribute in sorted(scored):
+        if attribute not in matched and at not in matched.values():
+            matched[attribute] = at
+    return {attribute: region.columns[at] for attribute, at in matched.items()}
+
+
+def _shown(finder: Finder, region: Region, values: Given) -> bool:
+    return any(finder.values(own[0], *region.items[item][:2]) for item, own in values.items())
+
+
+def _share(outline: Outline, finder: Finder, cells: tuple[Stretch, ...], values: Sequence[str]) -> float:
+    """1 if the cells hold the values and no more, less if they hold other values too; 0 if they hold a part."""
+    if not cells or sum(end - start for start, end in cells) > 20 * (sum(map(len, values)) + 10):
+        return 0
+    text = "\n".join(outline.text[start:end] for start, end in cells)
+    whole = one_line(text)
+    if whole == " ".join(values):
+        return 1
+    if len(values) == 1 and same_value(whole, values[0]):
+        return 0.95
+    if len(whole) < 4:
+        return 0
+    parts = [one_line(part) for part in split_values(text)]
+    wanted = [part for value in values for part in split_values(value)] if len(parts) > 1 else values
+    found = (
+        sum(any(same_value(part, value) for value in wanted) for part in parts) if len(parts) + len(values) > 2 else 0
+    )
+    return 0.95 * found / len(parts) if found else 0
+
+
+def heading_column(outline: Outline, finder: Finder, region: Region, values: Given) -> Column | None:
+    """The headings above the records, if those above the seeds hold the seeds' values."""
+    for rank in (7, 6, 5, 4, 3, 2):
+        above = [_heading(outline, region, item, rank) for item in values]
+        hits = [
+            stretch and finder.values(own[0], *stretch) for stretch, own in zip(above, values.values(), strict=True)
+        ]
+        if not hits or not all(hits) or not above[0] or not hits[0]:
+            continue
+        hit = hits[0][0]
+        before, after = outline.text[above[0][0] : hit.start], outline.text[hit.end : above[0][1]]
+        if len(before + after) > 60:
+            continue
+        cells = [_heading(outline, region, item, rank) for item in range(len(region.items))]
+        return Column("", [_without(outline.text, cell, before, after) if cell else () for cell in cells])
+    return None
+
+
+def _heading(outline: Outline, region: Region, item: int, rank: int) -> Stretch | None:
+    """The heading of a given rank whose section holds the record. Rank 7 is the text just before its part."""
+    if rank == 7:
+        return region.items[item].section
+    before = bisect_left(outline.heading_starts, region.items[item].start)
+    for heading in reversed(outline.headings[max(before - 200, 0) : before]):
+        if outline.rank(heading) <= rank:
+            return (outline.page.starts[heading], outline.page.ends[heading]) if outline.rank(heading) == rank else None
+    return None
+
+
+def _without(text: str, stretch: Stretch, before: str, after: str) -> tuple[Stretch, ...]:
+    """A heading less the words that stand around the value in a seed's; nothing if it lacks those words."""
+    start, end = stretch
+    if text.startswith(before, start, end) and text.endswith(after, start, end) and len(before + after) < end - start:
+        return ((start + len(before), end - len(after)),)
+    return () if words(before + after) else (stretch,)

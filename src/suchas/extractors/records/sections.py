@@ -1,0 +1,130 @@
+"""Decide which sections and columns of a page belong to the seeds' list."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+import numpy as np
+
+from suchas.extractors.records.looks import difference, text_looks
+from suchas.extractors.records.outline import Array, Outline
+from suchas.extractors.records.region import Item, Mention
+
+_NO_HEADING = 8
+_PLAIN_TEXT = 7
+_SAMPLE = 60
+_DIGITS = re.compile(r"\d+")
+_APPENDIX = re.compile(
+    r"see also|references|notes|external links|further reading|sources|bibliography|related\b.*|contents", re.IGNORECASE
+)
+
+
+class _Part(NamedTuple):
+    """A run of records with one container and nothing between them."""
+
+    first: int
+    after: int
+    parted_by: int  # from the part before: the best rank of a heading, _PLAIN_TEXT or _NO_HEADING
+    lines_before: int
+
+
+def choose_sections(outline: Outline, items: list[Item], containers: list[int], mentions: list[Mention]) -> list[Item]:
+    """The parts that hold seeds, and those around them that resemble these. The nearer, the less it takes."""
+    parts = _parts(outline, items, containers)
+    heads, firsts = [item.head_start for item in items], [part.first for part in parts]
+    seeded = sorted({bisect_right(firsts, bisect_right(heads, mention.start) - 1) - 1 for mention in mentions})
+    chosen = set(seeded)
+    if len(parts) > len(seeded):
+        judge = _Judge(outline, items, containers, parts, seeded)
+        chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and judge.differs(at) < 0.55}
+        chosen |= {*judge.outwards(seeded[0], -1), *judge.outwards(seeded[-1], 1)}
+    kept: list[Item] = []
+    section = None
+    for at in sorted(chosen):
+        part = parts[at]
+        if part.lines_before:
+            line = outline.line_at(items[part.first].start) - 1
+            section = (outline.line_starts[line], outline.line_ends[line])
+        kept += [item._replace(section=section) for item in items[part.first : part.after]]
+    return kept
+
+
+def _parts(outline: Outline, items: list[Item], containers: list[int]) -> list[_Part]:
+    openings = [(0, _PLAIN_TEXT, outline.line_at(items[0].start))]
+    for at in range(1, len(items)):
+        end, start = items[at - 1].end, items[at].start
+        if start - end < 3 and containers[at] == containers[at - 1]:
+            continue
+        between = len(outline.lines_in(end + 1, start))
+        if between or containers[at] != containers[at - 1]:
+            headings = outline.headings[
+                bisect_left(outline.heading_starts, end) : bisect_left(outline.heading_starts, start)
+            ]
+            rank = min(map(outline.rank, headings), default=_PLAIN_TEXT if between else _NO_HEADING)
+            openings.append((at, rank, between))
+    afters = [first for first, _, _ in openings[1:]] + [len(items)]
+    return [_Part(first, after, rank, between) for (first, rank, between), after in zip(openings, afters, strict=True)]
+
+
+class _Judge:
+    def __init__(
+        self, outline: Outline, items: list[Item], containers: list[int], parts: list[_Part], seeded: list[int]
+    ) -> None:
+        self.outline, self.items, self.containers, self.parts, self.seeded = outline, items, containers, parts, seeded
+        self.styles: dict[object, int] = {}
+        self.model = np.concatenate([self._looks(at) for at in seeded])
+        # The best-ranked break that the list is known to cross.
+        self.crossed = min((part.parted_by for part in parts[seeded[0] + 1 : seeded[-1] + 1]), default=_NO_HEADING)
+
+    def differs(self, at: int) -> float:
+        line = self.outline.line_at(self.items[self.parts[at].first].start) - 1
+        if line >= 0 and self.parts[at].parted_by < _PLAIN_TEXT and _APPENDIX.fullmatch(self.outline.line_text(line)):
+            return 1.0
+        return difference(self.model, self._looks(at))
+
+    def outwards(self, start: int, step: int) -> list[int]:
+        chosen, misses, rank, lines = [], 0, _NO_HEADING, 0
+        for at in range(start + step, len(self.parts) if step > 0 else -1, step):
+            border = self.parts[max(at, at - step)]
+            rank, lines = min(rank, border.parted_by), lines + border.lines_before
+            if self.differs(at) < self._allowance(at, rank, lines):
+                chosen.append(at)
+                misses = lines = 0
+            elif (misses := misses + 1) > 2 or rank < self.crossed:
+                break
+        return chosen
+
+    def _allowance(self, at: int, rank: int, lines: int) -> float:
+        """How much a part may differ, given the best-ranked break and the lines of other text on the way to it."""
+        same_container = self.containers[self.parts[at].first] == self.containers[self.parts[self.seeded[0]].first]
+        if rank == _NO_HEADING or (same_container and rank == _PLAIN_TEXT and lines < 3):
+            return 0.6
+        if rank >= self.crossed:
+            return 0.5 if lines < 8 else 0.3
+        return 0.25 if lines < 4 and self._is_distinctive() else 0.0
+
+    def _is_distinctive(self) -> bool:
+        """Whether the records have a form of their own. One list of plain words looks like any other."""
+        return bool((self.model[:, 4] > 0).mean() > 0.7 or (self.model[:, 7] > 1).mean() > 0.7)
+
+    def _looks(self, at: int) -> Array:
+        outline, page, part = self.outline, self.outline.page, self.parts[at]
+        sample = range(part.first, part.after, (part.after - part.first) // _SAMPLE + 1)
+        rows = []
+        for index in sample:
+            item, container = self.items[index], self.containers[index]
+            opener = outline.openers[outline.line_at(item.head_start)]
+            styles = (
+                page.tags[opener],
+                _DIGITS.sub("", page.classes[outline.blocks[opener]]),
+                (page.tags[container], _DIGITS.sub("", page.classes[container])[:12]),
+            )
+            lines = len(outline.lines_in(item.start, item.end)).bit_length()
+            rows.append([lines, *(self.styles.setdefault(style, len(self.styles)) for style in styles)])
+        looks = text_looks(
+            [outline.text[self.items[index].head_start : self.items[index].head_end] for index in sample]
+        )
+        looks[:, 6] = 0
+        return np.hstack([looks, np.array(rows)])

@@ -1,0 +1,106 @@
+"""Cut the text around the seeds into records, starting from the lines that hold names."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from statistics import median
+from typing import NamedTuple
+
+from suchas.extractors.records.heads import find_heads
+from suchas.extractors.records.inline import split_lines
+from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.region import Item, Mention, Region, region_of
+from suchas.extractors.records.sections import choose_sections
+
+_MOST_LEVELS = 12
+_MOST_LEAD = 4
+
+
+class _Unit(NamedTuple):
+    """The largest block around a name's line that holds no other name; failing that, the line."""
+
+    head: int
+    first: int  # lines
+    after: int
+    block: int  # -1 for a bare line
+    container: int
+
+
+def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
+    if (pieces := split_lines(outline, mentions)) is not None:
+        return region_of(pieces, mentions)
+    if len({mention.line for mention in mentions}) < 2:
+        return None
+    heads = find_heads(outline, mentions)
+    seeds = [bisect_left(heads, mention.line) for mention in mentions]
+    units = _units(outline, heads, seeds)
+    items, containers = _items(outline, units, seeds, _lead(units, seeds, mentions))
+    return region_of(choose_sections(outline, items, containers, mentions), mentions)
+
+
+def _units(outline: Outline, heads: list[int], seeds: list[int]) -> list[_Unit]:
+    starts, ends = outline.page.starts, outline.page.ends
+    offsets = [-1, *(outline.line_starts[head] for head in heads), len(outline.text) + 1]
+
+    def climb(at: int, most: int) -> tuple[int, int, int]:
+        block, above, levels = -1, outline.owners[heads[at]], 0
+        while above and levels < most and starts[above] > offsets[at] and ends[above] <= offsets[at + 2]:
+            block, above, levels = above, outline.up(above), levels + 1
+        return block, above, levels
+
+    # A name alone in its section would climb to the section, so all climb only as far as most do.
+    near = {at for seed in seeds for at in range(max(seed - 3, 0), min(seed + 4, len(heads)))}
+    usual = Counter(climb(at, _MOST_LEVELS)[2] for at in sorted(near)).most_common(1)[0][0]
+    units = []
+    for at, head in enumerate(heads):
+        block, container, _ = climb(at, max(usual, 1))
+        if block < 0:
+            units.append(_Unit(head, head, head + 1, -1, outline.up(container) if usual else container))
+        else:
+            lines = outline.lines_in(starts[block], ends[block])
+            units.append(_Unit(head, lines.start, lines.stop, block, container))
+    return units
+
+
+def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
+    """How many lines before its unit a record begins, as shown by where every seed's values stand."""
+    leads: list[int] = []
+    for at, mention in zip(seeds, mentions, strict=True):
+        floor = units[at - 1].after if at else 0
+        before = [units[at].first - line for line in mention.value_lines if floor <= line < units[at].first]
+        if mention.value_lines:
+            leads.append(max([0, *(lead for lead in before if lead <= _MOST_LEAD)]))
+    return max(leads) if leads and min(leads) else 0
+
+
+def _items(outline: Outline, units: list[_Unit], seeds: list[int], lead: int) -> tuple[list[Item], list[int]]:
+    """Give each unit the lines that follow it, if units in this list are followed by lines of their own."""
+    firsts = [max(unit.first - lead, units[at - 1].after if at else 0) for at, unit in enumerate(units)]
+    near = {at for seed in seeds for at in range(max(seed - 5, 0), min(seed + 5, len(units) - 1))}
+    tails = [firsts[at + 1] - units[at].after for at in near if units[at].container == units[at + 1].container]
+    usual = median(tails) if tails else 0
+    longest = int(3 * usual + 3) if usual else 0
+    items = []
+    for at, unit in enumerate(units):
+        after = unit.after
+        if longest:
+            last = at + 1 == len(units) or units[at + 1].container != unit.container
+            limit = after + max(tails) if last else min(firsts[at + 1], after + max(longest, 12))
+            after = max(
+                after, min(limit, _end_of_part(outline, unit), firsts[at + 1] if at + 1 < len(units) else limit)
+            )
+        head = outline.line_starts[unit.head], outline.line_ends[unit.head]
+        items.append(Item(outline.line_starts[min(firsts[at], unit.head)], outline.line_ends[after - 1], *head))
+    return items, [unit.container for unit in units]
+
+
+def _end_of_part(outline: Outline, unit: _Unit) -> int:
+    """The line at which the unit's container ends, or a heading begins that does not rank below the unit's name."""
+    end, rank = outline.page.ends[unit.container], outline.rank(outline.owners[unit.head])
+    following = bisect_right(outline.heading_starts, outline.line_starts[unit.after - 1])
+    for heading in outline.headings[following : following + 8]:
+        if outline.rank(heading) <= rank:
+            end = min(end, outline.page.starts[heading])
+            break
+    return bisect_left(outline.line_starts, end)

@@ -1,0 +1,121 @@
+"""Choose the segments that the CRF may label, and lay the seeds' derived labels over them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from suchas.extractors.records.crf import NAME, OTHER, UNLABELLED, Lattice, complete
+from suchas.extractors.records.outline import Array, places_in_runs
+from suchas.extractors.records.tokens import GLUED, LINE, LOWER, MARK, TAGGED, Tokens, ranges
+
+_BRACKETS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；']
+_DELIMITERS = [ord(mark) for mark in ",;:|/-–—~·.>»"]  # these part fields only beside a space
+_NEVER_AT_AN_END = [ord(mark) for mark in ",;:|，、：；•·~"]
+
+
+class Span(NamedTuple):
+    """A derived label, over tokens."""
+
+    first: int
+    after: int
+    label: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cuts:
+    """Where, besides tags and delimiters, the seeds' fields begin and end."""
+
+    words: list[int]
+    shape_pairs: list[int]
+    across_lines: list[int]  # the labels that may run over several lines
+
+
+@dataclass(frozen=True, slots=True)
+class Segments:
+    lattice: Lattice
+    first: Array  # tokens
+    after: Array
+
+
+def _shape_pairs(tokens: Tokens) -> Array:
+    shapes = np.where(tokens.kinds == MARK, tokens.shapes, tokens.kinds)
+    return np.concatenate([[-1], shapes[:-1] * 1_000_003 + shapes[1:], [-1]])
+
+
+def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
+    beside: dict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+    for span in spans:
+        for side, (boundary, outside) in enumerate(((span.first, span.first - 1), (span.after, span.after))):
+            if tokens.gaps[boundary] != LINE:
+                beside[span.label, side].append((boundary, outside))
+    words, pairs, shape_pairs = [], [], _shape_pairs(tokens)
+    for found in beside.values():
+        for boundary, outside in found:
+            word = int(tokens.words[outside])
+            is_shared = sum(tokens.words[other] == word for _, other in found) > 1
+            if is_shared or (tokens.gaps[boundary] < TAGGED and tokens.kinds[outside] in (MARK, LOWER)):
+                words.append(word)
+            elif tokens.gaps[boundary] < TAGGED:
+                pairs.append(int(shape_pairs[boundary]))
+    across = [span.label for span in spans if tokens.window[span.first] != tokens.window[span.after - 1]]
+    return Cuts(words, pairs, across)
+
+
+def among(values: Array, wanted: list[int]) -> Array:
+    """`np.isin`, without its cost of setting up."""
+    known = np.array([*sorted(wanted), 2**62])
+    return known[known.searchsorted(values)] == values
+
+
+def _boundaries(tokens: Tokens, cuts: Cuts, spans: list[Span]) -> Array:
+    spaced = (tokens.gaps[:-1] != GLUED) | (tokens.gaps[1:] != GLUED)
+    apart = among(tokens.words, _BRACKETS + cuts.words) | (among(tokens.words, _DELIMITERS) & spaced)
+    cut = tokens.gaps >= TAGGED
+    cut[:-1] |= apart
+    cut[1:] |= apart
+    if cuts.shape_pairs:
+        cut |= among(_shape_pairs(tokens), cuts.shape_pairs)
+    cut[[edge for span in spans for edge in span[:2]]] = True
+    return np.flatnonzero(cut)
+
+
+def list_segments(tokens: Tokens, cuts: Cuts | None, spans: list[Span], labels: int, longest: int) -> Segments:
+    """Runs of up to `longest` pieces. A piece is the text between two cuts or, with no `cuts`, one token."""
+    bounds = _boundaries(tokens, cuts, spans) if cuts else np.arange(len(tokens.gaps))
+    record, window = tokens.record[bounds[:-1]], tokens.window[bounds[:-1]]
+    if cuts and spans:
+        longest = max(longest, int(np.diff(bounds.searchsorted([span[:2] for span in spans])).max()) + 4)
+    limit = window if cuts and not cuts.across_lines else record
+    reach = np.minimum(places_in_runs(limit[::-1])[::-1] + 1, longest)
+    piece, length = np.repeat(np.arange(len(reach)), reach), ranges(np.ones(len(reach), int), reach)
+    first, after = bounds[piece], bounds[piece + length]
+    allowed = np.ones((len(piece), labels), bool)
+    if cuts:
+        dangling = among(tokens.words, _NEVER_AT_AN_END)
+        dangling[[edge for span in spans for edge in (span.first, span.after - 1)]] = False
+        allowed[dangling[first] | dangling[after - 1]] = False
+        allowed[tokens.windows[window[piece], 4] != 0, NAME] = False
+        if cuts.across_lines:
+            allowed[window[piece] != window[piece + length - 1]] &= among(np.arange(labels), cuts.across_lines)
+    allowed[:, OTHER] = length == 1
+    kept = allowed.any(1)
+    piece = piece[kept]
+    lattice = Lattice(np.bincount(record), record[piece], places_in_runs(record)[piece], length[kept], allowed[kept])
+    return Segments(lattice, first[kept], after[kept])
+
+
+def lay_labels(segments: Segments, spans: list[Span]) -> Array:
+    """The labelling that the spans spell out. One longer than any segment is laid in several."""
+    labelling = np.full(len(segments.first), UNLABELLED)
+    for first, after, label in spans:
+        while first < after:
+            low, high = segments.first.searchsorted((first, first + 1))
+            segment = low + segments.after[low:high].searchsorted(after, "right") - 1
+            labelling[segment] = label
+            segments.lattice.allowed[segment, label] = True
+            first = segments.after[segment]
+    return complete(segments.lattice, labelling)
