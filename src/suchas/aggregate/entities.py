@@ -19,6 +19,7 @@ from suchas.text.folding import key
 _CLOSELY_READ = 500  # terms whose spelling and evidence are drawn from several places
 _MENTIONS_READ = 8
 _MOST_EVIDENCE = 4
+_TITLE_VOTES = 3
 _SPARE = 1.15  # terms read for each entity wanted, since variants merge
 
 
@@ -166,9 +167,12 @@ class _Sightings:
         trusted = np.concatenate([rows[:0], *(found.lists for found in candidates.extractions.values())])
         seen.append(self._entries(trusted, terms[:_CLOSELY_READ]))
         cited += len(seen[-1][0])
+        owner, docs = corpus.subject_of.gather(terms[known], 1)
+        titles = np.flatnonzero(known)[owner], corpus.doc_starts[docs], corpus.subject_sizes[docs]
         for which, most in ((known & close, _MENTIONS_READ), (known & ~close & ~shown, 1)):
             owner, first = corpus.mentions.gather(terms[which], most)
             seen.append((np.flatnonzero(which)[owner], first, corpus.size_at[first]))
+        seen.append(titles)
         owner, first, size = (np.concatenate(column).astype(np.int64) for column in zip(*seen, strict=True))
         order = np.argsort(owner, kind="stable")
         self._owner, self._first, self._last = owner[order], first[order], (first + size)[order]
@@ -178,6 +182,9 @@ class _Sightings:
         self.names: list[list[str]] = [[record.name for _, record in held] for held in self._records]
         for row, spelling in zip(self._owner.tolist(), corpus.texts.spellings(self._first, self._last), strict=True):
             self.names[row].append(tidy(spelling))
+        # A title is spelt with more care than a mention, so it counts for several.
+        for row in titles[0].tolist():
+            self.names[row] += self.names[row][-1:] * _TITLE_VOTES
 
     def _proposed(self, candidates: Candidates, rows: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         seen = []

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, find, highest, tally
+from suchas.index.ragged import best, distinct, find, highest, numbered, tally, totals
 from suchas.likeness import Likeness
-from suchas.search import Search
+from suchas.search import Search, Topic
 from suchas.steps import NOTHING, Extraction, Features, lookup
 
 _SURE = 0.8  # with a list of this expected F1 there is nothing to add
@@ -24,7 +24,9 @@ _MOST_SEEDS = 12
 _PLACES_OF_A_SEED = 150
 _MOST_ANCHORS = 24
 _PLACES_OF_AN_ANCHOR = 800
-_PROPOSED = 600
+_MOST_DOCUMENTS = 12
+_DOCUMENT_WORDS = 12_000
+_PROPOSED = 800
 
 
 @dataclass(frozen=True)
@@ -46,26 +48,26 @@ class TopicExtractor:
         listed = earlier.get("lists", NOTHING).measure(seeds[:1]).get("lists.best_f1")
         if not len(seeds) or (listed is not None and listed[0] >= _SURE):
             return NOTHING
-        seen = {}
-        for name, (places, weights, groups) in {"about": _about(search), "shared": _anchors(search)}.items():
+        seen, about = {}, _about(search)
+        for name, (places, weights, groups) in {"about": about, "shared": _anchors(search)}.items():
             if len(places):
                 seen[f"{name}_own"] = _subjects(corpus, places), weights, groups
                 seen[f"{name}_near"] = _neighbours(corpus, places), weights, groups
-        terms = distinct(np.concatenate([seeds, *(found.terms for found, _, _ in seen.values())]))
+        seen["document"] = _in_shared_documents(search, *about[:2])
+        terms, numbers = numbered(np.concatenate([*(found.terms for found, _, _ in seen.values()), seeds]))
         features: Features = {}
         tokens, strongest = np.full(len(terms), -1), np.zeros(len(terms))
         for name, (found, weights, groups) in seen.items():
-            which, strength = find(terms, found.terms), found.strength * weights[found.place]
+            which, numbers = np.split(numbers, [len(found.terms)])
+            strength = found.strength * weights[found.place]
             features |= _summarise(search, f"topic.{name}", terms, which, strength, groups[found.place])
-            if name.endswith("near"):
-                order = np.argsort(strength, kind="stable")
-                stronger = order[strength[order] > strongest[which[order]]]
-                tokens[which[stronger]], strongest[which[stronger]] = found.tokens[stronger], strength[stronger]
-        if not features:
-            return NOTHING
+            if not name.endswith("own"):
+                strongest = np.maximum(strongest, highest(which, strength, len(terms)))
+                stronger = strength >= strongest[which]
+                tokens[which[stronger]] = found.tokens[stronger]
         alike = Likeness(search).describe(terms)
         fit = alike["case"] ** 2 * (0.3 + alike["shape"]) * (1.2 + alike["defined"])
-        confidence = fit * sum(values for name, values in features.items() if name.endswith(("own", "near")))
+        confidence = fit * sum(values for name, values in features.items() if name.endswith(("own", "near", "_share")))
         kept = best(confidence, _PROPOSED)
         kept = kept[confidence[kept] > 0]
         overall = {name: values[0] for name, values in features.items() if name.endswith("_seeds")}
@@ -82,11 +84,11 @@ def _summarise(
     search: Search, name: str, terms: np.ndarray, which: np.ndarray, strength: np.ndarray, group: np.ndarray
 ) -> Features:
     """Each term's strongest sighting in each group, summed; the same as a share of its mentions; and the seeds' own."""
-    pairs, pair = np.unique(which << 32 | group, return_inverse=True)
-    total = np.bincount(pairs >> 32, highest(pair, strength, len(pairs)), len(terms)).astype(float)
+    pairs, pair = numbered(which * _MOST_ANCHORS + group)
+    total = np.bincount(pairs // _MOST_ANCHORS, highest(pair, strength, len(pairs)), len(terms)).astype(float)
     seeds = np.mean([total[find(terms, known)].max() for known in search.seed_terms if len(known)])
     features = {name: total, f"{name}_seeds": np.full(len(terms), seeds)}
-    if name.endswith("near"):
+    if not name.endswith("own"):
         features[f"{name}_share"] = np.bincount(which, strength, len(terms)) / np.sqrt(
             search.corpus.mentions.sizes(terms) + 2
         )
@@ -99,15 +101,45 @@ def _about(search: Search) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if len(topics) < 2:  # one word names a class, which is the propagation's job
         return np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64)
     places = distinct(
-        np.concatenate([corpus.occurrences.gather(topic.related, 3 * _MOST_PLACES)[1] for topic in topics[:2]])
+        np.concatenate([corpus.occurrences.gather(topic.related, 2 * _MOST_PLACES)[1] for topic in topics[:2]])
     )
-    window = corpus.word_at[(places[:, None] + np.arange(-7, 8)).clip(0, len(corpus.word_at) - 1)]
-    cover = sum(topic.weight * np.isin(window, topic.related).any(axis=1) for topic in topics) / sum(
-        t.weight for t in topics
-    )
-    kept = np.sort(best(np.asarray(cover), _MOST_PLACES))
-    kept = kept[cover[kept] >= max(0.5, 0.6 * cover.max(initial=0))]
-    return places[kept], cover[kept] ** 2, np.zeros(len(kept), np.int64)
+    docs = corpus.docs_at(places)
+    bounds = corpus.doc_starts[docs], corpus.doc_ends(docs)
+    cover = np.average([_closeness(corpus, topic, places, *bounds) for topic in topics], 0, [t.weight for t in topics])
+    kept = np.sort(best(cover, _MOST_PLACES))
+    kept = kept[cover[kept] >= max(0.45, 0.6 * cover.max(initial=0))]
+    return places[kept], cover[kept] ** 4, np.zeros(len(kept), np.int64)
+
+
+def _closeness(corpus: Corpus, topic: Topic, places: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """From 1 where a word of `about` stands by a place, down to a little where it is elsewhere in the document."""
+    closeness = np.zeros(len(places))
+    for term in topic.related.tolist():
+        if len(occurrences := corpus.occurrences[term]):
+            after = np.searchsorted(occurrences, places.astype(occurrences.dtype))
+            for at in (np.maximum(after - 1, 0), np.minimum(after, len(occurrences) - 1)):
+                token = occurrences[at].astype(np.int64)
+                near = np.interp(np.abs(token - places), [6, 20, 300], [1, 0.65, 0.35])
+                closeness = np.maximum(closeness, near * ((token >= first) & (token < last)))
+    return closeness
+
+
+def _in_shared_documents(
+    search: Search, places: np.ndarray, weights: np.ndarray
+) -> tuple[_Sightings, np.ndarray, np.ndarray]:
+    """The mentions in the documents that name the most seeds, or where `about` recurs."""
+    corpus = search.corpus
+    named = [distinct(corpus.docs_at(first)) for first, _ in search.seed_places[:_MOST_SEEDS] if len(first)]
+    topical, times = totals(corpus.docs_at(places), weights)
+    docs, which = numbered(np.concatenate([topical, *named]))
+    seeds = np.bincount(which[len(topical) :], minlength=len(docs)) / max(len(named), 1)
+    about = np.bincount(which[: len(topical)], np.log1p(times), len(docs))
+    first, last = corpus.doc_starts[docs], corpus.doc_ends(docs)
+    merit = (seeds + 0.1) ** 3 * (0.3 + about) / np.sqrt(last - first + 1000)
+    kept = best(merit, _MOST_DOCUMENTS)
+    place, tokens = corpus.mentions_within(first[kept], np.minimum(last, first + _DOCUMENT_WORDS)[kept])
+    found = _Sightings(corpus.term_at[tokens].astype(np.int64), place, np.ones(len(place)), tokens)
+    return found, merit[kept] / max(merit[kept].sum(), 1e-12), np.arange(len(kept))
 
 
 def _anchors(search: Search) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -120,7 +152,7 @@ def _anchors(search: Search) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     for terms, first in known[:_MOST_SEEDS]:
         docs = corpus.subject_of.gather(terms, 4)[1]
         starts = corpus.doc_starts[docs]
-        ends = np.append(corpus.doc_starts, len(corpus.word_at))[docs + 1]
+        ends = corpus.doc_ends(docs)
         lead = corpus.term_at[corpus.mentions_within(starts, np.minimum(starts + _LEAD, ends))[1]]
         near = _neighbours(corpus, first[:: len(first) // _PLACES_OF_A_SEED + 1]).terms
         around.append(distinct(np.concatenate([lead, near])))

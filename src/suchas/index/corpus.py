@@ -41,6 +41,8 @@ class Corpus:
         self.doc_starts, self.doc_kinds, self.doc_sites = arrays["doc.token"], arrays["doc.kind"], arrays["doc.site"]
         self.doc_subjects = arrays["doc.subject"]  # the term that each document's title names, or -1
 
+        self.subject_sizes = arrays["doc.subject_size"]  # its words, from the document's first token on
+
         # By term: its tokens as a word, its tokens as a mention, its lists, the documents that it is the subject of.
         self.occurrences = Rows(arrays["words.size"], arrays["words"])
         self.mentions = Rows(arrays["mentions.size"], arrays["mentions"])
@@ -111,6 +113,10 @@ class Corpus:
 
     def docs_at(self, tokens: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.doc_starts, tokens.astype(np.int64, copy=False), "right") - 1
+
+    def doc_ends(self, docs: np.ndarray) -> np.ndarray:
+        following = self.doc_starts[np.minimum(docs + 1, len(self.doc_starts) - 1)]
+        return np.where(docs + 1 < len(self.doc_starts), following, len(self.word_at) - 1)
 
     def passages_at(self, tokens: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.passage_starts, tokens.astype(np.int64, copy=False), "right") - 1

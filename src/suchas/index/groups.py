@@ -118,8 +118,11 @@ def _units(tokens: Tokens, elements: Elements) -> tuple[np.ndarray, np.ndarray, 
 def _paths(elements: Elements, columns: Columns, ancestors: list[np.ndarray]) -> np.ndarray:
     # Classes tell a card's fields apart, but on links, items and rows they only mark states such as "odd" or "new".
     classes = np.where(tagged(elements, "div span p"), elements.classes, np.uint64(0))
+    # "Winner 1" and "Winner 2" are one column.
     places = zip(columns.headers, columns.place.tolist(), strict=True)
-    column = np.array([label_hash(header or str(place)) for header, place in places], np.uint64)
+    column = np.array(
+        [label_hash(header.rstrip("0123456789 ") or header or str(place)) for header, place in places], np.uint64
+    )
     column[0] = 0
     tags = np.where(tagged(elements, "th") & (columns.of_element > 0), np.uint64(label_hash("td")), elements.tags)
     path = mix(mix(column[columns.of_element[ancestors[0]]], classes[ancestors[0]]), classes[ancestors[1]])

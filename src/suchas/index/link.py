@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.index.contexts import Events, definition_contexts, query_contexts, text_contexts
-from suchas.index.mentions import Mentions, admitted_chunks, choose_mentions
+from suchas.index.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
 from suchas.index.ragged import distinct, find, tally
 from suchas.index.schema import Count, DocKind, ListKind
 from suchas.index.storage import Arrays
@@ -66,7 +66,11 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
     mentions = choose_mentions(shard, vocabulary, chunks, kinds)
     term_at, size_at = np.full(len(words), -1, np.int32), np.zeros(len(words), np.uint8)
     term_at[mentions.first], size_at[mentions.first] = mentions.term, mentions.last - mentions.first
-    subjects = np.where(original, np.append(terms, -1)[shard["doc.subject"]], -1)
+    titles = Mentions(
+        shard["doc.token"], shard["doc.token"] + shard["doc.subject_size"], np.append(terms, -1)[shard["doc.subject"]]
+    )
+    titles = shorten_titles(shard, titles, words, term_at, size_at)
+    subjects = np.where(original, titles.term, -1)
 
     list_docs = doc_at[shard["entry.token"][np.cumsum(shard["list.size"]) - shard["list.size"]]]
     kept_lists = is_first[shard["list.signature"]] & original[list_docs]
@@ -98,7 +102,7 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
     return {
         **{name: _packed(keys, values, packing.posting_bits) for name, (keys, values) in postings.items()},
         **{name: array for family, seen in events.items() for name, array in _tallied(family, seen, packing).items()},
-        **_term_table(terms, counted, words, [mentions, entries, _titles(shard, subjects)]),
+        **_term_table(terms, counted, words, [mentions, entries, titles.where(subjects >= 0)]),
         **lists,
         "entry.token": (entries.first + before.tokens).astype(packing.position_type),
         "list.doc": (list_docs + before.docs).astype(packing.position_type),
@@ -109,7 +113,7 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
         "passage.prose": shard["token.prose"][passages],
         "doc.token": shard["doc.token"] + before.tokens,
         "doc.subject": subjects.astype(np.int32),
-        "doc.original": original,
+        "doc.subject_size": (titles.last - titles.first).astype(np.uint8),
     }
 
 
@@ -137,10 +141,6 @@ def _lists(
         "cue.id": np.maximum(cues, 0).astype(np.int32),
     }
     return arrays, entries, owner
-
-
-def _titles(shard: Arrays, subjects: np.ndarray) -> Mentions:
-    return Mentions(shard["doc.token"], shard["doc.token"] + shard["doc.subject_size"], subjects).where(subjects >= 0)
 
 
 def _packed(keys: np.ndarray, values: np.ndarray, bits: int) -> np.ndarray:

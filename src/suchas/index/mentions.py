@@ -9,7 +9,7 @@ import numpy as np
 from suchas.index.ragged import find, order_by, spread
 from suchas.index.schema import Chunk
 from suchas.index.storage import Arrays
-from suchas.text.tokens import Word, term_hashes
+from suchas.text.tokens import Mark, Word, term_hashes
 
 _ROUNDS = 3
 
@@ -41,10 +41,7 @@ def choose_mentions(shard: Arrays, vocabulary: Arrays, chunks: Mentions, kinds: 
     size = chunks.last - chunks.first
     conjunctions = np.append(0, np.cumsum(shard["token.classes"] & Word.CONJUNCTIONS.value > 0))
     with_and = conjunctions[chunks.last] > conjunctions[chunks.first]
-    with_of = (
-        shard["token.word"][np.minimum(chunks.first + 1, chunks.last - 1)]
-        == find(shard["terms.hash"], term_hashes(["of"]))[0]
-    )
+    with_of = _is_of(shard, np.minimum(chunks.first + 1, chunks.last - 1))
     # A joined name that recurs mostly outside lists is a turn of phrase that one cell happened to hold.
     established = (listed >= 1 + with_and) & (60 * listed >= vocabulary["terms.support"][chunks.term])
     eligible = np.select(
@@ -65,3 +62,31 @@ def choose_mentions(shard: Arrays, vocabulary: Arrays, chunks: Mentions, kinds: 
         open_ = open_[free & ~wins & ~taken[chunks.first[open_]]]
     winners = np.concatenate(chosen)
     return chunks.where(winners[order_by(chunks.first[winners])])
+
+
+def shorten_titles(
+    shard: Arrays, titles: Mentions, words: np.ndarray, term_at: np.ndarray, size_at: np.ndarray
+) -> Mentions:
+    """The page "Topeka, Kansas" is on Topeka, if its first sentence opens with just that name."""
+    openings = np.append(
+        np.flatnonzero((shard["token.marks"] & Mark.SENTENCE > 0) & shard["token.prose"]), len(words) - 1
+    )
+    opening = openings[np.searchsorted(openings, titles.first)]
+    size = size_at[opening].astype(np.int64)
+    cut, after = titles.first + size, opening + size
+    parted = (shard["token.marks"][cut.clip(max=len(words) - 1)] & Mark.COMMA > 0) | _is_of(
+        shard, cut.clip(max=len(words) - 1)
+    )
+    shorter = (
+        (size > 0) & (cut < titles.last) & parted & (opening < np.append(titles.first[1:], len(words))[: len(cut)])
+    )
+    which = np.flatnonzero(shorter)
+    shorter[which] = (words[opening[which]] == words[titles.first[which]]) & (
+        words[after[which] - 1] == words[cut[which] - 1]
+    )
+    shorter[which] &= words[after[which]] != words[cut[which]]
+    return Mentions(titles.first, np.where(shorter, cut, titles.last), np.where(shorter, term_at[opening], titles.term))
+
+
+def _is_of(shard: Arrays, tokens: np.ndarray) -> np.ndarray:
+    return shard["token.word"][tokens] == find(shard["terms.hash"], term_hashes(["of"]))[0]

@@ -14,7 +14,14 @@ from suchas.text.tokens import Mark, Tokens, Word
 
 _HARD = Mark.OPEN | Mark.CLOSE | Mark.BAR | Mark.CELL | Mark.LINE
 # The share of a group's items that must have such a part for a reading to be worth a list of its own.
-_NEEDED = {Reading.HEAD: 0.4, Reading.FIRST: 0.3, Reading.SECOND: 0.5, Reading.EVERY: 0.08, Reading.SWAPPED: 0.7}
+_NEEDED = {
+    Reading.HEAD: 0.4,
+    Reading.FIRST: 0.3,
+    Reading.SECOND: 0.5,
+    Reading.EVERY: 0.08,
+    Reading.SWAPPED: 0.7,
+    Reading.ASIDE: 0.15,
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,7 @@ class _Cutter:
         glued &= np.roll(tokens.ends - tokens.starts > 2, 1) & tokens.has(Mark.CAPITAL | Mark.NUMBER)
         self.hard = tokens.has(_HARD) | is_dash(tokens.marks) | enumerator & tokens.has(Mark.SPACE) | glued
         self.soft = self.hard | tokens.has(Mark.COMMA) & tokens.has(Mark.SPACE) | tokens.has(Mark.COLON)
+        self.beside_number = (number != np.roll(number, 1)) & tokens.has(Mark.SPACE)
 
     def cut(self, boundaries: np.ndarray) -> _Parts:
         begins = np.append(np.flatnonzero(boundaries), len(boundaries))
@@ -73,7 +81,8 @@ class _Cutter:
 
 def read_lists(tokens: Tokens, groups: Groups) -> Lists:
     cutter = _Cutter(tokens, groups)
-    heads, parts = cutter.cut(cutter.hard), cutter.cut(cutter.soft)
+    heads, parts = cutter.cut(cutter.hard), cutter.cut(cutter.soft | cutter.beside_number)
+    asides = heads.where(tokens.has(Mark.OPEN)[heads.first] & ~changes(heads.item))
     heads = heads.where(changes(heads.item))
     place = places(parts.item)
     firsts, seconds = parts.where(place == 0), parts.where(place == 1)
@@ -86,6 +95,7 @@ def read_lists(tokens: Tokens, groups: Groups) -> Lists:
         (Reading.FIRST, firsts, firsts.item[firsts.last != head_last[firsts.item]], None),
         (Reading.SECOND, seconds, seconds.item, None),
         (Reading.EVERY, values, values.item[places(values.item) == 1], None),
+        (Reading.ASIDE, asides, asides.item[places(asides.item) == 1], None),
         (Reading.SWAPPED, swapped, swapped.item, tokens.hash_swapped(swapped.first, middle, swapped.last)),
     ]
     read = [_read(tokens, groups, *reading) for reading in readings]

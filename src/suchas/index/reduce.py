@@ -26,7 +26,7 @@ Pieces = Iterator[tuple[str, np.ndarray]]
 REDUCED_FILES = ("vocabulary", "text", "lists", "postings", "contexts")
 _WORDS_IN_A_PART = 4_000_000
 _FROM_SHARDS = {
-    "text": ("token.marks", "token.classes", "doc.kind", "doc.site", "doc.chars", "doc.subject_size"),
+    "text": ("token.marks", "token.classes", "doc.kind", "doc.site", "doc.chars"),
     "lists": ("list.kind", "list.reading", "list.label_words"),
 }
 _FROM_LINKED = {
@@ -38,7 +38,7 @@ _FROM_LINKED = {
         "passage.prose",
         "doc.token",
         "doc.subject",
-        "doc.original",
+        "doc.subject_size",
     ),
     "lists": ("list.doc", "list.size", "list.cues", "entry.term", "entry.token", "entry.size", "cue.id"),
 }

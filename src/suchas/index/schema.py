@@ -33,6 +33,7 @@ class Reading(IntEnum):
     SECOND = 2
     EVERY = 3  # all the values of each item
     SWAPPED = 4  # "Surname, Given"
+    ASIDE = 5  # all that stands in brackets
 
 
 class Cue(IntEnum):

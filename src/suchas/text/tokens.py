@@ -149,7 +149,9 @@ class Tokens:
 
     def _mark_sentences(self) -> None:
         shortened = (self.ends - self.starts == 1) & self.has(Mark.CAPITAL) | self.is_a(Word.ABBREVIATIONS)
-        stop = self.has(Mark.BANG) | self.has(Mark.DOT) & ~np.roll(shortened, 1)
+        stop = self.has(Mark.BANG) | self.has(Mark.DOT) & (
+            ~np.roll(shortened, 1) | self.is_a(Word.FUNCTION_WORDS) & (self.ends - self.starts > 1)
+        )
         opens = self.has(Mark.CAPITAL) | (self.shapes & _IDEOGRAPH > 0)
         in_row = _same_line_has(self.has(Mark.CELL), self.has(Mark.LINE))
         begins = self.has(Mark.LINE) | stop & self.has(Mark.SPACE) & opens & ~self.has(Mark.COMMA) & ~in_row

@@ -44,7 +44,7 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
         "is_column": (kinds == ListKind.COLUMN).astype(float),
         "is_links": (kinds == ListKind.LINKS).astype(float),
         "is_series": (kinds == ListKind.SERIES).astype(float),
-        "is_split": (readings == Reading.EVERY).astype(float),
+        "is_split": np.isin(readings, (Reading.EVERY, Reading.ASIDE)).astype(float),
         "spread": _spread(pool),
         **compared,
         **behind,

@@ -12,14 +12,15 @@ from suchas.extractors.propagation.logistic import Logistic
 from suchas.index.corpus import Corpus
 from suchas.index.pool import Pool, within_budget
 from suchas.index.ragged import best, distinct, find, highest, tally
-from suchas.index.schema import Cue, ListKind
+from suchas.index.schema import Count, Cue, ListKind
 from suchas.likeness import capitalisation, lengths
 from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Features, lookup
 
 _CLOSED = 0.45  # with a list of this expected F1, the set is taken to be closed
-_MOST_EXAMPLES = 5000
-_LISTS_OF_A_TERM = 24
+_MOST_MEMBERS = 40_000
+_MOST_EXAMPLES = 6000
+_LISTS_OF_A_TERM = 16
 _MOST_ENTRIES = 420_000
 _BACKGROUND_LISTS = 8000
 _MOST_TERMS = 70_000
@@ -39,8 +40,11 @@ class PropagationExtractor:
         if not len(seeds) or (listed is not None and listed[0] >= self.closed):
             return NOTHING
         definitions = Definitions(search)
-        examples = distinct(np.concatenate([seeds, definitions.members(_MOST_EXAMPLES)]))
-        pool = _gather_lists(search, examples)
+        members = distinct(np.concatenate([seeds, definitions.members(_MOST_MEMBERS)]))
+        pool = _gather_lists(search, members)
+        examples = distinct(
+            np.concatenate([seeds, members[best(corpus.counts[members, Count.DOCUMENTS], _MOST_EXAMPLES)]])
+        )
         spread = _Spread(search, pool, definitions)
         definitions.widen(pool.terms, spread.mean)
         spread = _Spread(search, pool, definitions)
