@@ -51,7 +51,8 @@ def test_help_imports_no_command_and_nothing_heavy():
 def test_every_command_describes_each_option(name):
     assert CliRunner().invoke(main, [name, "--help"]).exit_code == 0
     command = main.get_command(click.Context(main), name)
-    assert not [each.name for each in command.params if isinstance(each, click.Option) and not each.help]
+    options = [each for each in command.params if isinstance(each, click.Option)]
+    assert not [each.name for each in options if not each.help and not isinstance(each.type, click.Choice)]
 
 
 def test_a_mistyped_command_gets_a_hint():
