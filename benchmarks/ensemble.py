@@ -50,6 +50,8 @@ def marked(trial, found):
         trial.average_precision > base.average_precision and trial.p_value(base) < SIGNIFICANT
         for base in (found.systems["B3"], found.systems["B4"])
     ]
+    if trial in (found.systems["B1"], found.systems["B2"]):  # they rank other names, so a gap would mean little
+        beats = [False]
     return figure(trial.average_precision) + ("‡" if all(beats) else "†" if beats[0] else " ")
 
 
@@ -89,7 +91,7 @@ def main():
             figures = [f"{count:,}" for count in (*counts, found.members, found.others)]
             samples.append([task["id"], *figures, ", ".join(list(found.importances)[:4])])
     print(table(["Class", "Candidates", "Judged", "Yes", "No", "ES-all's most important features"], samples))
-    print("", systems_table(results), ablations_table(results), marked.__doc__, sep="\n\n")
+    print("\n" + systems_table(results), ablations_table(results), marked.__doc__, sep="\n\n")
     if not args.models:
         print("The default ranker may have been trained on these classes; --models gives held-out figures.")
 

@@ -96,6 +96,12 @@ def test_a_review_gives_the_query_and_the_labels(larder, tmp_path):
     assert Trees.load("ranker.txt").about["labels"] == {"yes": 11, "no": 11}
 
 
+def test_examples_that_are_in_no_source_are_named(larder):
+    assert 'any source: "timme"' in train("basil", "timme", "--from", larder, "--sample", "5").stderr
+    run = train("bazil", "timme", "--from", larder, "--labels", "labels.csv", "-o", "ranker.txt")
+    assert (run.exit_code, "None of the examples" in run.stderr) == (1, True)
+
+
 def test_a_few_unknown_names_are_named_and_left_out(larder, tmp_path):
     write_labels(tmp_path / "labels.csv", LABELS | {"parslee": True})
     run = train(*SEEDS, "--from", larder, "--labels", "labels.csv", "-o", "ranker.txt")

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.index.contexts import pmi
+from suchas.index.corpus import Corpus
 from suchas.index.ragged import changes, find, tally
+from suchas.index.schema import Count
 from suchas.search import Search
 from suchas.steps import Features
 
@@ -55,6 +57,15 @@ class SeedSample:
         """One spelling of each seed that the vocabulary has. Those seeds come first in the sample."""
         return self.terms[changes(self.owner)]
 
+    def written_alike(self, corpus: Corpus, terms: np.ndarray) -> np.ndarray:
+        """How far terms are written as the seeds are, from 0 to 1. It stands in for a check of the part of speech."""
+        usual = capitalised(corpus, self.surest)
+        usual = usual[~np.isnan(usual)]
+        gap = np.nan_to_num(capitalised(corpus, terms) - usual.mean()) if len(usual) else np.zeros(len(terms))
+        # Where every seed has several words, one word is mostly a surname or a fragment.
+        clipped = (corpus.shapes[self.surest, 2] > 1).all() & (corpus.shapes[terms, 2] == 1)
+        return (1 - 0.9 * gap**2) * np.where(clipped, 0.5, 1)
+
     def places(self, search: Search, most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """(which seed, first token, the token after the last) for at most `most` mentions of each."""
         found = [np.zeros((3, 0), np.int64)]
@@ -73,6 +84,12 @@ def values_at(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray, absent: 
 def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     """Missing where the whole is nothing."""
     return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
+
+
+def capitalised(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
+    """The share of each term's mentions inside a sentence that start with a capital."""
+    upper, lower = corpus.counts[terms, Count.CAPITALISED], corpus.counts[terms, Count.LOWER_CASE]
+    return ratio(upper, upper + lower)
 
 
 def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:

@@ -12,7 +12,8 @@ from suchas.index.ragged import Rows, changes, find, order_by, pointers, totals
 
 # Few contexts are shared by every seed, so a plain geometric mean is nearly always all zeros.
 _SMOOTHING = 2.0
-_SHORT = 0.8  # of the seeds' usual length
+_SHORT = 0.7  # of the seeds' usual length
+_CHANCE = 1  # so many shared contexts halve a cosine
 _MOST_CONTEXTS = 20_000  # of one term
 
 
@@ -76,10 +77,11 @@ class Neighbours:
 
     @property
     def supported(self) -> np.ndarray:
-        """The cosines, discounted for a vector much shorter than the seeds': one shared context is often chance."""
+        """The cosines, discounted for a vector much shorter than the seeds', or with few contexts in common."""
         norms = self._vectors.norms
         short = _SHORT * (np.exp(np.log(norms[norms > 0]).mean()) if norms.any() else 0)
-        return self.cosines * self._norms / np.hypot(self._norms, short)
+        shared = np.diff(self._cells.starts)
+        return self.cosines * self._norms / np.hypot(self._norms, short) * shared / (shared + _CHANCE)
 
     def to_centroid(self, terms: np.ndarray) -> np.ndarray:
         return values_at(self.terms, self.cosines, terms)

@@ -175,7 +175,14 @@ def _write_sample(question: Question, count: int, output: str | None) -> None:
     with show_progress() as progress:
         query, sources = question.open(progress)
         drawn = sample_candidates(
-            query, sources, count, preset=question.preset, model=question.model, skip=labelled, progress=progress
+            query,
+            sources,
+            count,
+            preset=question.preset,
+            model=question.model,
+            skip=labelled,
+            note=note,
+            progress=progress,
         )
     if output in (None, "-"):
         say(labelling_sheet(drawn))

@@ -25,7 +25,7 @@ _YARDSTICK = 10  # the best other terms, whose mean confidence is 1 in "wD.relat
 
 @dataclass(frozen=True)
 class DistributionalExtractor:
-    """The paper's KE_dis. A term's confidence is its cosine with the seeds' centroid, discounted if it is rare."""
+    """The paper's KE_dis. A term's confidence is its cosine with the seeds' centroid, less for scant evidence."""
 
     detailed: bool = False
     threshold: float = 0.005  # the paper's τ
@@ -42,11 +42,14 @@ class DistributionalExtractor:
         if not len(vectors.contexts):
             return NOTHING
         near = Neighbours(corpus.web, vectors, budget(search, _CELLS))
-        confidence = np.where(near.cosines > self.threshold, near.supported, 0).clip(max=1)
+        confidence = np.where(near.cosines > self.threshold, near.supported, 0)
+        confidence *= seeds.written_alike(corpus, near.terms)
         confidence[find(_fragments(corpus, missed), near.terms) >= 0] = 0
         chosen = best(confidence, min(quota(search), int(np.count_nonzero(confidence))))
         others = confidence[chosen][find(search.all_seed_terms, near.terms[chosen]) < 0][:_YARDSTICK]
         yardstick = others.mean() if len(others) else 1.0
+        # A seed is far closer to the centroid than anything else can be, and would dwarf the rest.
+        confidence = confidence.clip(max=others[0] if len(others) else 1)
 
         def measure(terms: np.ndarray) -> Features:
             found, each = values_at(near.terms, confidence, terms), near.to_each(terms)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.association import SeedSample, ratio, scaled_pmi
+from suchas.association import SeedSample, capitalised, ratio, scaled_pmi
 from suchas.index.corpus import Corpus
 from suchas.index.schema import Count
 from suchas.search import Search
@@ -44,6 +44,6 @@ def _describe(corpus: Corpus, terms: np.ndarray) -> Features:
         "wT.chunk_share": ratio(chunks, occurrences),
         # The index does not count function words, so a term that starts or ends with one has no cohesion.
         "wT.cohesion": np.where((words > 1) & (np.minimum(*ends) > 0), cohesion, np.nan),
-        "wT.capitalised": ratio(counts[Count.CAPITALISED], counts[Count.CAPITALISED] + counts[Count.LOWER_CASE]),
+        "wT.capitalised": capitalised(corpus, terms),
         "wT.words": np.maximum(words, 1).astype(float),
     }

@@ -51,7 +51,7 @@ _REFINING = {
 
 
 def no_note(sentence: str) -> None:
-    """For a caller that does not ask which labels were left out."""
+    """For a caller that does not ask which names were left out."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +168,7 @@ def usable_labels(query: Query, sources: Sources, labels: Mapping[str, bool], no
 
     The query's own examples are left out: they resemble themselves more than any new member can.
     """
+    check_seeds(query, sources, note)
     asked = {key(name) for seed in query.seeds for name in (seed.name, *seed.aliases)} | set(map(key, query.negatives))
     names = sorted((name for name in labels if key(name) not in asked), key=stable_hash)
     _check_both_kinds([labels[name] for name in names], "The labels hold", "Label more names")
@@ -187,6 +188,17 @@ def usable_labels(query: Query, sources: Sources, labels: Mapping[str, bool], no
         note(f"Labels left out, since no source has the name: {_some(unknown)}.")
     left_out = set(unknown)
     return {name: bool(labels[name]) for name in names if name not in left_out}
+
+
+def check_seeds(query: Query, sources: Sources, note: Note) -> None:
+    searches = [Search(query, corpus) for corpus in sources.corpora]
+    found = {n for search in searches for n, (first, _) in enumerate(search.seed_places) if len(first)}
+    found |= {n for search in searches for n, terms in enumerate(search.seed_terms) if len(terms)}
+    missing = [seed.name for number, seed in enumerate(query.seeds) if number not in found]
+    if not found:
+        raise SuchasError(f"None of the examples is in the sources: {_some(missing)}. Check their spelling.")
+    if missing:
+        note(f"Not found in any source: {_some(missing)}.")
 
 
 def describe_labels(

@@ -16,7 +16,7 @@ from suchas.model import Entity, Evidence, Progress, no_progress
 from suchas.search import Query, Search
 from suchas.text.folding import key
 from suchas.text.tokens import stable_hash
-from suchas.training.per_class import system_to_train
+from suchas.training.per_class import Note, check_seeds, no_note, system_to_train
 from suchas.userfiles.layout import guard
 
 
@@ -28,6 +28,7 @@ def sample_candidates(
     preset: str | None = None,
     model: str | Path | None = None,
     skip: Iterable[str] = (),
+    note: Note = no_note,
     progress: Progress = no_progress,
 ) -> list[Entity]:
     """At most `count` candidates, shuffled, and the same ones each time. `skip` names those already labelled.
@@ -36,8 +37,10 @@ def sample_candidates(
     a candidate's chance falls with its rank; an even draw would hold hardly a member.
     """
     system, seen = system_to_train(preset, model), set(map(key, (*skip, *query.negatives)))
+    opened = open_sources(sources, progress=progress)
+    check_seeds(query, opened, note)
     entities, priorities = [], []
-    for corpus in open_sources(sources, progress=progress).corpora:
+    for corpus in opened.corpora:
         search = Search(query, corpus)
         candidates = pipeline.propose(search, system, progress)
         scores = system.ranker.score(pipeline.describe(search, candidates, system), len(candidates.terms))

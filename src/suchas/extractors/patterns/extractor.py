@@ -7,15 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.association import SeedSample, quota, ratio
+from suchas.association import SeedSample, quota
 from suchas.extractors.patterns.definitions import Definitions, defining_mentions
 from suchas.extractors.patterns.findings import Findings
 from suchas.extractors.patterns.matching import match_pairs
 from suchas.extractors.patterns.series import Series
 from suchas.extractors.patterns.such_as import Examples
-from suchas.index.corpus import Corpus
 from suchas.index.ragged import best
-from suchas.index.schema import Count
 from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Features
 
@@ -45,30 +43,14 @@ class PatternExtractor:
         def measure(terms: np.ndarray) -> Features:
             features = {name: found.at(terms) for name, found in sighted.items()} | definitions.features(terms)
             scores = [np.nan_to_num(features[name]) for name in (*sighted, "wP.definition") if name in features]
-            confidence = (1 - np.prod(1 - np.array(scores), axis=0)) * _likeness(corpus, seeds, terms)
+            confidence = (1 - np.prod(1 - np.array(scores), axis=0)) * seeds.written_alike(corpus, terms)
             return {"wP.confidence": confidence, **features, **pairs.pmi.features("wP.pmi", terms, self.detailed)}
 
         found = Findings.joined([*sighted.values(), definitions.findings()])
-        chosen = np.sort(best(found.confidence * _likeness(corpus, seeds, found.terms), quota(search)))
+        chosen = np.sort(best(found.confidence * seeds.written_alike(corpus, found.terms), quota(search)))
         confidence = measure(found.terms[chosen])["wP.confidence"]
         order = best(confidence, int(np.count_nonzero(confidence > _FAINTEST)))
         terms, tokens = found.terms[chosen[order]], found.tokens[chosen[order]]
         sizes, unseen = corpus.size_at[tokens], tokens < 0
         tokens[unseen], sizes[unseen] = defining_mentions(corpus, terms[unseen])
         return Extraction(terms, confidence[order], tokens, measure, sizes=sizes)
-
-
-def _likeness(corpus: Corpus, seeds: SeedSample, terms: np.ndarray) -> np.ndarray:
-    """How far terms are written as the seeds are. It stands in for the paper's check of each pair's parts of speech."""
-    if not len(seeds.terms):
-        return np.ones(len(terms))
-    usual, found = _capitalised(corpus, seeds.surest), _capitalised(corpus, terms)
-    case = np.nan_to_num(np.abs(found - usual[~np.isnan(usual)].mean())) if not np.isnan(usual).all() else 0
-    # Where every seed has several words, one word is mostly a surname or a fragment.
-    clipped = (corpus.shapes[seeds.surest, 2] > 1).all() & (corpus.shapes[terms, 2] == 1)
-    return (1 - 0.9 * np.square(case)) * np.where(clipped, 0.5, 1)
-
-
-def _capitalised(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
-    upper, lower = corpus.counts[terms, Count.CAPITALISED], corpus.counts[terms, Count.LOWER_CASE]
-    return ratio(upper, upper + lower)
