@@ -77,6 +77,11 @@ def test_seed_rows_come_back_in_the_users_order():
     assert ["Togo", "0228", "Lomé"] in rows
 
 
+def test_a_column_that_no_source_fills_is_named():
+    run = expand("--seeds", "-", input="name,capital,founded\nGhana,Accra,20885\nKenya,Nairobi,23357\n")
+    assert 'No values were found for "founded".' in run.stderr
+
+
 def test_an_earlier_export_hides_what_is_known():
     assert expand("Ghana", "Kenya", "--top", "4", "-o", "known.xlsx").stdout == ""
     first = set(expand("Ghana", "Kenya", "--top", "4", "--format", "list").stdout.split())

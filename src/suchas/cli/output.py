@@ -66,6 +66,8 @@ class Output:
             text, hidden = table.draw(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
             say(text)
         note(_summary(result) + (f" Wrote {self.path}." if self.path else ""))
+        if empty := _unfilled(result):
+            note(f"No values were found for {_some(empty, LISTED)}. Check the examples' values against the sources.")
         if hidden:
             note(f"No room for {_some(hidden, 12)}. Widen the window, or add -o result.xlsx.")
         for sentence in export.left_out(result, self.format, self.options):
@@ -113,6 +115,11 @@ def _summary(result: Result) -> str:
         f"Found {found:,} beyond the {_count(seeds, 'seed')}, in {_count(result.report.sources_used, 'source')}."
         + f" {below:,} more {'is' if below == 1 else 'are'} below the cut-off." * bool(below)
     )
+
+
+def _unfilled(result: Result) -> list[str]:
+    found = [entity for entity in result if not entity.seed]
+    return [column for column in result.columns if found and not any(entity.cell(column) for entity in found)]
 
 
 def _count(number: int, noun: str) -> str:
