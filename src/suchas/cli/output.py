@@ -84,6 +84,8 @@ def say(content: str | bytes) -> None:
     """Write to standard output. Text must already be free of a page's control characters."""
     if isinstance(content, str):
         encoding = sys.stdout.encoding or "utf-8"
+        if not encoding.lower().startswith("utf"):
+            content = content.replace("─", "-").replace("…", "~")
         content = content.encode(encoding, "replace").decode(encoding)
     try:
         click.echo(content, nl=False, color=False if os.environ.get("NO_COLOR") else None)
