@@ -10,7 +10,7 @@ from suchas import export
 from suchas.app.finder import DEMO
 from suchas.app.highlight import split_at
 from suchas.app.workbench import Table, Workbench
-from suchas.export.rows import cell_text, is_web_address, status_text
+from suchas.export.rows import is_web_address, status_text
 from suchas.model import ACCEPTED, Entity, Evidence, Report, Value
 from suchas.review import Decision
 
@@ -104,26 +104,15 @@ def _in_words(decision: Decision) -> str:
 
 def _row(entity: Entity, table: Table) -> list[Any]:
     decided = table.review.row(entity.name, *entity.aliases)
-    columns = table.result.columns if entity.attributes else ()
-    flags = (
-        "t" if decided and column in decided.cells else "r" if _is_disputed(entity, column) else "-"
-        for column in columns
-    )
-    return [
-        entity.name,
-        int(entity.score * 1000) / 1000,  # rounding up would carry a row over the cut-off
-        entity.seed,
-        decided and decided.verdict,
-        status_text(entity),
-        [cell_text(entity, column) for column in columns],
-        "".join(flags),
-        "\n".join(entity.aliases),
-    ]
-
-
-def _is_disputed(entity: Entity, column: str) -> bool:
-    values = entity.attributes.get(column)
-    return bool(values and values[-1].rival)
+    typed = decided.cells if decided else ()
+    cells, flags = [], ""
+    for column in table.result.columns if entity.attributes else ():
+        values = entity.attributes.get(column, ())
+        cells.append("\n".join([value.value for value in values if not value.rival]) if values else "")
+        flags += "t" if column in typed else "r" if values and values[-1].rival else "-"
+    score = int(entity.score * 1000) / 1000  # rounding up would carry a row over the cut-off
+    verdict = decided and decided.verdict
+    return [entity.name, score, entity.seed, verdict, status_text(entity), cells, flags, "\n".join(entity.aliases)]
 
 
 def _notes(report: Report) -> list[str]:

@@ -25,7 +25,7 @@ function attributeColumn(attribute, at) {
   const draw = ({ cells, flags }) => h(
     "div",
     { className: FLAGS[flags[at]] ?? (cells[at] ? "" : "blank"), title: cells[at] ?? "" },
-    h("bdi", {}, cells[at]),
+    h("bdi", {}, cells[at]?.replaceAll("\n", "; ")),
   );
   return { id: `attribute:${attribute}`, label: attribute, attribute, grow: true, selectable: true, value: (row) => row.cells[at], draw };
 }

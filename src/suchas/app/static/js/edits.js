@@ -2,14 +2,14 @@
 
 import { openDialog } from "./dialog.js";
 import { $ } from "./dom.js";
-import { fetchRow } from "./panel.js";
 import { decide } from "./session.js";
 import { fold } from "./view.js";
 
 const CHOICES = 50;
 
-export async function editCell(row, { attribute }) {
-  const values = attribute ? (await fetchRow(row)).attributes.find(([column]) => column === attribute)?.[1] ?? [] : [];
+// Each opens without waiting for the server: until it does, typed letters would act as commands.
+
+export function editCell(row, { attribute, value }) {
   $("#edit-title").textContent = attribute ? row.name : `Rename “${row.name}”`;
   $("#edit-label").textContent = attribute ?? "Name";
   $("#edit-hint").textContent = attribute
@@ -18,7 +18,7 @@ export async function editCell(row, { attribute }) {
   const { text } = openDialog("#edit-dialog", () => decide(attribute
     ? { do: "correct", name: row.name, column: attribute, values: text.value.split("\n") }
     : { do: "rename", name: row.name, to: text.value.replace(/\s+/g, " ") }));
-  text.value = attribute ? values.filter(({ rival }) => !rival).map(({ value }) => value).join("\n") : row.name;
+  text.value = value(row) ?? "";
   text.required = !attribute;
   text.select();
 }

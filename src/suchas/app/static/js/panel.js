@@ -9,7 +9,7 @@ const PAUSE_MS = 40; // lets a held arrow key pass over rows without asking for 
 const panel = $("#panel");
 let timer;
 
-export const fetchRow = (row) => call(`row?${new URLSearchParams({ name: row.name })}`);
+const fetchRow = (row) => call(`row?${new URLSearchParams({ name: row.name })}`);
 
 /** Fill the panel, if it is open. `onChoose` is called with a rival value that the user prefers. */
 export function showEvidence(row, { attribute }, onChoose) {

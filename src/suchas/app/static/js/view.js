@@ -10,7 +10,7 @@ export const GROUPS = {
   rejected: (row) => row.verdict === false,
 };
 
-/** The table as the server packs it, as objects. A rejected row has no rank and no score. */
+/** The table as the server packs it, as objects. A cell has a line for each value. A rejected row has no rank or score. */
 export function unpack({ rows }) {
   return rows.map(([name, score, seed, verdict, status, cells, flags, aliases], at) => (
     { rank: score === null ? null : at + 1, name, score, seed, verdict, status, cells, flags, aliases }

@@ -1,0 +1,229 @@
+"""The app in headless Chromium, on the real server and pipeline."""
+
+import csv
+import json
+import os
+import re
+import shutil
+from html import escape
+
+import pytest
+from app_server import server  # noqa: F401
+from playwright.sync_api import expect, sync_playwright
+
+from suchas import demo, export
+from suchas.review import read_review
+
+# ruff: noqa: F811
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PASTE = """(input, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+}"""
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("the browser tests need chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser, server):
+    """A page that must end with no script error, no blocked content and no request to another host."""
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    page.set_default_timeout(30_000)
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+    page.on("request", lambda request: server.url in request.url or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def table(page, server):
+    """The page, showing the demo's table."""
+    page.goto(server.start())
+    page.get_by_role("button", name="Try the demo").click()
+    expect(row(page, "Buzz Aldrin")).to_be_visible()
+    return page
+
+
+def row(page, name):
+    return page.locator("#rows .row").filter(has=page.locator(".name").get_by_text(name, exact=True))
+
+
+def names(page):
+    return page.locator("#rows .name bdi").all_inner_texts()
+
+
+def press_on(page, name, key):
+    row(page, name).locator(".name").click()
+    page.keyboard.press(key)
+
+
+def saved(page, decisions):
+    expect(page.locator("#saved")).to_contain_text(f"{decisions} decision")
+    expect(page.locator("#stop")).to_be_hidden()
+
+
+def ask(page, first, second):
+    page.get_by_label("Example 1, column 1").fill(first)
+    page.get_by_label("Example 2, column 1").fill(second)
+    page.get_by_role("button", name="Find the rest").click()
+
+
+def open_export(page, format, **options):
+    page.get_by_role("button", name="Export").click()
+    page.locator("[name=format]").select_option(format)
+    for name, text in options.items():
+        page.locator("#export-options").get_by_label(name).fill(text)
+    return page.get_by_role("button", name="Download")
+
+
+def download(page, format, **options):
+    with page.expect_download() as started:
+        open_export(page, format, **options).click()
+    return started.value
+
+
+def test_from_examples_to_evidence_reject_rerank_restart_and_export(page, server):
+    page.goto(server.start("--from", demo.PAGES))
+    pasted = "Name\tborn\r\nNeil Armstrong\t1930-08-05\r\nAlan Bean\t1932-03-15\r\n"
+    page.get_by_label("Example 1, column 1").evaluate(PASTE, pasted)
+    page.get_by_role("button", name="Find the rest").click()
+
+    row(page, "Buzz Aldrin").get_by_text("1930-01-20").click()
+    expect(page.locator("#panel figure", has_text="birthdays.html").locator("mark")).to_have_text("20 Jan 1930")
+    row(page, "Buzz Aldrin").locator(".name").click()
+    expect(page.locator(".reasons")).to_contain_text("Buzz Aldrin")
+    expect(page.locator(".cutoff")).to_be_attached()
+
+    press_on(page, "Harrison Schmitt", "a")
+    saved(page, 1)
+    assert "Harrison Schmitt" in names(page)[:3]
+    press_on(page, "John Young", "r")
+    saved(page, 2)
+    expect(row(page, "John Young")).to_have_count(0)
+
+    server.kill()
+    expect(page.locator("#offline")).to_be_visible()
+    page.goto(server.start("--from", demo.PAGES))
+    expect(row(page, "Harrison Schmitt").get_by_label("Accept")).to_have_attribute("aria-pressed", "true")
+    exported = {
+        line["name"]: line for line in csv.DictReader(download(page, "csv").path().read_text("utf-8-sig").splitlines())
+    }
+    assert exported["Harrison Schmitt"]["born"] == "1935-07-03"
+    assert "John Young" not in exported
+
+    page.keyboard.press("u")
+    expect(row(page, "John Young")).to_be_attached()
+
+
+def test_keys_pressed_faster_than_the_rerank_judge_distinct_rows(table, server):
+    for key in "aarr":
+        table.keyboard.press(key)
+    saved(table, 4)
+    assert list(read_review(server.folder / "suchas-review.jsonl").labels().values()) == [True, True, False, False]
+    table.get_by_role("radio", name="Rejected").check()
+    assert len(names(table)) == 2
+
+
+def test_correct_merge_and_add_a_column(table):
+    row(table, "John Young").get_by_text("Apollo 16").dblclick()
+    table.keyboard.type("Gemini 3\n")
+    expect(row(table, "John Young").locator(".typed")).to_have_text("Gemini 3")
+    table.get_by_role("button", name="Use this").first.click()
+    expect(row(table, "John Young")).to_contain_text("Apollo 16")
+
+    press_on(table, "James Irwin", "m")
+    table.keyboard.type("david sc\n")
+    expect(row(table, "James Irwin")).to_have_count(0)
+    row(table, "David Scott").locator(".name").click()
+    expect(table.locator("#panel section", has_text="Also written")).to_contain_text("James Irwin")
+
+    table.keyboard.press("c")
+    typed = {"Heading": "place", "First value": "Sea of Tranquility", "Second value": "Ocean of Storms"}
+    for label, text in {"First row": "neil armstrong", "Second row": "Alan Bean", **typed}.items():
+        table.locator("#column-dialog").get_by_label(label).fill(text)
+    table.keyboard.press("Enter")
+    expect(table.get_by_role("columnheader", name="place", exact=True)).to_be_attached()
+    saved(table, 4)
+    column = table.get_by_role("columnheader").all_inner_texts().index("place")
+    expect(row(table, "Edgar Mitchell").get_by_role("gridcell").nth(column)).to_have_text("Fra Mauro")
+
+
+def test_every_format_downloads_or_says_why_not(table):
+    files = {format: download(table, format) for format in export.FORMATS if format != "quickstatements"}
+    assert all(export.format_of(file.suggested_filename) == format for format, file in files.items())
+    assert "Buzz Aldrin" in files["list"].path().read_text().splitlines()
+    patterns = download(table, "spacy", label="MOONWALKER").path().read_text()
+    assert json.loads(patterns.splitlines()[0])["label"] == "MOONWALKER"
+    # No row of the demo has a Wikidata item.
+    open_export(table, "quickstatements", born="P569").click()
+    expect(table.locator("#export-dialog .message")).to_contain_text("nothing to write for QuickStatements")
+
+
+def test_errors_say_what_to_do_and_keep_what_was_typed(page, server):
+    page.goto(server.start("--from", demo.PAGES))
+    ask(page, "Neil Armstrong", "")
+    expect(page.locator("#ask-error")).to_contain_text("at least two")
+    ask(page, "Ghana", "Kenya")
+    expect(page.locator("#ask-error")).to_contain_text("Ghana")
+    expect(page.get_by_label("Example 2, column 1")).to_have_value("Kenya")
+    page.get_by_label("Example 1, column 1").evaluate(
+        PASTE, 'astronaut\tflights\nAlan Bean\t"Apollo 12\nSkylab 3"\nJohn Young\t'
+    )
+    page.get_by_role("button", name="Find the rest").click()
+    expect(page.locator("#ask-error")).to_contain_text("no heading")
+    page.get_by_role("button", name="Use the first row as headings").click()
+    expect(page.get_by_label("Example 1, column 2")).to_have_value("Apollo 12; Skylab 3")
+
+
+@pytest.mark.parametrize(("source", "links"), [("https://planets.example/all", 1), ("javascript:alert(1)", 0)])
+def test_page_text_stays_text_and_only_web_sources_are_links(page, server, source, links):
+    markup = "<img src=x onerror=alert(1)>"
+    moons = {"Earth": "Moon", "Mars": "Phobos", "Jupiter": markup, "Saturn": "Titan", "Neptune": "Triton"}
+    rows = "".join(f"<tr><td>{planet}<td>{escape(moon)}" for planet, moon in moons.items())
+    html = f"<table><tr><th>Planet<th>{escape('<b>Largest moon')}{rows}</table>"
+    (server.folder / "pages.jsonl").write_text(json.dumps({"url": source, "html": html}))
+    page.goto(server.start("--from", "pages.jsonl"))
+    ask(page, "Earth", "Mars")
+    row(page, "Jupiter").get_by_text(markup).click()
+    expect(page.locator("#panel mark")).to_have_text(markup)
+    expect(page.locator("#results img, #head b")).to_have_count(0)
+    expect(page.locator("#panel a")).to_have_count(links)
+
+
+def test_a_long_table_scrolls_sorts_and_filters_with_few_rows_drawn(page, server):
+    rows = "".join(f"<tr><td>NGC {number}<td>{number * number}" for number in range(1, 3001))
+    (server.folder / "catalogue.html").write_text(f"<table><tr><th>Object<th>Square{rows}</table>")
+    page.goto(server.start("--from", "catalogue.html"))
+    ask(page, "NGC 1", "NGC 2")
+    expect(page.locator("#status")).to_contain_text("3,000 rows")
+    page.keyboard.press("End")
+    expect(row(page, "NGC 3000")).to_be_in_viewport()
+    assert len(names(page)) < 60
+    for first in ("NGC 1", "NGC 3000"):
+        page.get_by_role("button", name=re.compile("^square", re.IGNORECASE)).click()
+        assert names(page)[0] == first
+    page.get_by_label("Filter rows").fill("ngc 8994001")
+    assert names(page) == ["NGC 2999"]
+    page.get_by_label("Filter rows").fill("Messier")
+    expect(page.locator("#empty")).to_contain_text("No rows match")
+
+
+def test_nothing_overflows_a_phone(table):
+    table.set_viewport_size({"width": 360, "height": 720})
+    row(table, "Buzz Aldrin").locator(".name").click()
+    for button in table.locator("#panel footer button, .masthead button:visible, .tools button").all():
+        expect(button).to_be_in_viewport(ratio=1)
+    assert table.evaluate("document.documentElement.scrollWidth") == 360

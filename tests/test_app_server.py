@@ -1,0 +1,245 @@
+"""`suchas serve` over HTTP: its guards, its review files and its errors."""
+
+import json
+import socket
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event, Thread
+
+import pytest
+import requests
+from app_server import server  # noqa: F401
+from click.testing import CliRunner
+
+from suchas import demo
+from suchas.app.finder import DEMO, Finder
+from suchas.app.highlight import split_at
+from suchas.app.server import create_app
+from suchas.app.shelf import Shelf
+from suchas.app.workbench import Workbench
+from suchas.cli import main
+from suchas.review import Decision, Query, append_entries, read_review
+from suchas.sources.web.settings import WebSettings
+
+PILOTS = {"seeds": [{"name": "Michael Collins"}, {"name": "Stuart Roosa"}], "about": "pilots", "source": "demo"}
+DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="en">
+<siteinfo><sitename>Test</sitename><namespaces><namespace key="14">Category</namespace></namespaces></siteinfo>
+{}</mediawiki>"""
+ARTICLE = "<page><title>{0}</title><ns>0</ns><revision><text>'''{0}''' was an astronaut. {1}</text></revision></page>"
+
+
+class App:
+    """The app, with no socket. Unless a test gives its own, every web service is a closed loopback port."""
+
+    def __init__(self, folder, sources=(), wiki="", **web):
+        settings = WebSettings(**{"wikipedia_url": "http://127.0.0.1:9/api.php", "cache": None, **web})
+        self.bench = Workbench(Finder(sources, wiki=wiki, web=settings), Shelf(folder / "review.jsonl"))
+        self.bench.resume()
+        self.client = create_app(self.bench).test_client()
+
+    def settled(self):
+        deadline = time.monotonic() + 60
+        while (state := self.client.get("/api/state").json)["job"] and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return state
+
+    def post(self, path, **body):
+        response = self.client.post(f"/api/{path}", json=body)
+        assert response.status_code == 200, response.json
+        return self.settled()
+
+    def decide(self, do, **fields):
+        return self.post("decisions", review=self.settled()["review"]["file"], decision={"do": do, **fields})
+
+    def rows(self):
+        return {row[0]: row for row in self.client.get("/api/table").json["rows"]}
+
+
+@pytest.fixture
+def app(tmp_path):
+    app = App(tmp_path)
+    app.post("query", query=DEMO.to_dict())
+    return app
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "rebound.example"},
+        {"Host": "localhost.rebound.example:8765"},
+        {"Origin": "https://other.example"},
+        {"Origin": "http://localhost:3000"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_other_sites_can_neither_read_nor_decide(app, tmp_path, headers):
+    body = {"review": "review.jsonl", "decision": {"do": "reject", "name": "Buzz Aldrin"}}
+    assert app.client.get("/api/table", headers=headers).status_code == 403
+    assert app.client.post("/api/decisions", json=body, headers=headers).status_code == 403
+    assert read_review(tmp_path / "review.jsonl").decisions == []
+
+
+def test_the_page_may_load_nothing_from_elsewhere(tmp_path):
+    with App(tmp_path).client.get("/") as response:
+        policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("query", []),
+        ("query", {"query": {"seeds": "Ghana"}}),
+        ("query", {"query": PILOTS, "review": "../review.jsonl"}),
+        ("open", {"review": "notes.jsonl"}),
+        ("decisions", {"review": "review.jsonl", "decision": {"do": "erase"}}),
+        ("decisions", {"review": "review.jsonl", "decision": {"do": "accept", "name": " "}}),
+        ("decisions", {"review": "review-2.jsonl", "decision": {"do": "accept", "name": "Buzz Aldrin"}}),
+        ("export", {"review": "review.jsonl", "format": "pdf", "rows": "set", "properties": {}}),
+        ("export", {"review": "review.jsonl", "format": "mixnmatch", "rows": "set", "properties": {"born": "x"}}),
+    ],
+)
+def test_a_bad_request_gets_a_message_and_changes_nothing(app, tmp_path, path, body):
+    before = (tmp_path / "review.jsonl").read_bytes()
+    response = app.client.post(f"/api/{path}", json=body)
+    assert (response.status_code, bool(response.json["error"])) == (400, True)
+    assert (tmp_path / "review.jsonl").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"category": "Moonwalkers", "wiki": "dump.xml"}, "not a language code"),
+        ({"category": "Moonwalkers", "wiki": "http://127.0.0.1:9/api.php"}, "not a language code"),
+        ({"category": "http://127.0.0.1:9/wiki/Category:Moonwalkers", "wiki": "en"}, "rather than its address"),
+        ({**PILOTS, "source": str(demo.PAGES)}, "--from"),
+    ],
+)
+def test_the_page_cannot_name_a_path_or_an_address(tmp_path, query, message):
+    assert message in App(tmp_path).post("query", query={"source": "demo", **query})["error"]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_review_of_ones_own_files_is_not_resumed_on_the_web(tmp_path):
+    App(tmp_path, [str(demo.PAGES)]).post("query", query={**PILOTS, "source": "given"})
+    assert "the same --from" in App(tmp_path).settled()["error"]
+
+
+def test_a_new_query_leaves_earlier_decisions_alone(app, tmp_path):
+    app.decide("reject", name="Buzz Aldrin")
+    before = (tmp_path / "review.jsonl").read_bytes()
+    assert app.post("query", query=PILOTS)["review"]["file"] == "review-2.jsonl"
+    assert (tmp_path / "review.jsonl").read_bytes() == before
+    assert App(tmp_path).settled()["review"]["title"] == "pilots"
+    assert app.post("open", review="review.jsonl")["review"]["decisions"] == 1
+    assert App(tmp_path).settled()["review"]["title"] == demo.ABOUT
+
+
+def test_an_edited_query_keeps_its_decisions(app):
+    app.decide("reject", name="Buzz Aldrin")
+    review = app.post("query", query={**DEMO.to_dict(), "about": "moonwalkers"}, review="review.jsonl")["review"]
+    assert (review["title"], review["file"], review["decisions"]) == ("moonwalkers", "review.jsonl", 1)
+
+
+def test_a_failed_rerank_keeps_the_table_and_can_be_undone(app):
+    assert "two" in app.decide("reject", name="Alan Bean")["error"]
+    assert "Buzz Aldrin" in app.rows()
+    assert app.decide("undo")["error"] == ""
+
+
+def test_the_command_line_gives_what_the_app_exports(app, tmp_path):
+    app.decide("accept", name="Buzz Aldrin")
+    app.decide("reject", name="Michael Collins")
+    app.decide("correct", name="John Young", column="mission", values=["Gemini 3"])
+    body = {"review": "review.jsonl", "format": "json", "rows": "set", "properties": {}}
+    exported = app.client.post("/api/export", json=body).json
+    arguments = ["expand", "--review", str(tmp_path / "review.jsonl"), "--from", str(demo.PAGES), "--format", "json"]
+    printed = json.loads(CliRunner().invoke(main, arguments).stdout)
+
+    def missions(result):
+        return [
+            (row["name"], [value["value"] for value in row["attributes"].get("mission", [])])
+            for row in result["entities"]
+        ]
+
+    assert missions(exported) == missions(printed)
+    assert dict(missions(exported))["John Young"][0] == "Gemini 3"
+
+
+def test_a_category_is_reviewed_like_examples(tmp_path):
+    members = [
+        ARTICLE.format(name, "[[Category:Moonwalkers]]") for name in ("Neil Armstrong", "Alan Bean", "John Young")
+    ]
+    (tmp_path / "wiki.xml").write_text(DUMP.format("".join(members)))
+    app = App(tmp_path, [str(demo.PAGES)], wiki=str(tmp_path / "wiki.xml"))
+    assert app.post("query", query={"category": "Moonwalkers"})["error"] == ""
+    assert (app.rows()["Buzz Aldrin"][4], app.rows()["Alan Bean"][4]) == ("missing", "in category")
+    app.decide("accept", name="Buzz Aldrin")
+    assert app.decide("reject", name="John Young")["error"] == ""
+    assert app.rows()["Buzz Aldrin"][2:5] == [True, True, "missing"]
+    assert app.rows()["John Young"][1] is None
+
+
+def test_a_cancelled_search_writes_nothing_and_frees_the_app(tmp_path):
+    asked, released = Event(), Event()
+
+    class SlowSearch(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.set()
+            released.wait(30)
+            self.send_error(404)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), SlowSearch) as provider:
+        Thread(target=provider.serve_forever, args=(0.01,), daemon=True).start()
+        app = App(tmp_path, provider="searxng", searxng_url=f"http://127.0.0.1:{provider.server_port}")
+        app.client.post("/api/query", json={"query": {**PILOTS, "source": "web"}})
+        assert asked.wait(30)
+        state = app.post("cancel")
+        assert (state["job"], state["error"], state["draft"]["title"]) == (None, "", "pilots")
+        assert list(tmp_path.iterdir()) == []
+        released.set()
+        assert app.post("query", query=DEMO.to_dict())["review"]["title"] == demo.ABOUT
+        provider.shutdown()
+
+
+def test_the_real_server_checks_the_host(server):  # noqa: F811
+    url = server.start()
+    assert requests.get(url, timeout=30).status_code == 200
+    assert requests.get(url, headers={"Host": "rebound.example"}, timeout=30).status_code == 403
+
+
+def test_what_would_stop_the_app_is_reported_before_it_starts(tmp_path):
+    def failure(*options, review=tmp_path / "review.jsonl"):
+        result = CliRunner().invoke(main, ["serve", "--port", "0", "--review", str(review), *map(str, options)])
+        assert result.exit_code == 1
+        return result.stderr
+
+    (tmp_path / "seeds.csv").write_text("name\nGhana\n")
+    assert "not a review file" in failure(review=tmp_path / "seeds.csv")
+    assert "absent" in failure(review=tmp_path / "absent" / "review.jsonl")
+    assert "absent.html" in failure("--from", tmp_path / "absent.html")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "is taken" in failure("--port", taken.getsockname()[1])
+
+
+def test_a_file_with_a_name_like_a_reviews_is_left_alone(tmp_path):
+    append_entries(tmp_path / "review.jsonl", Query(category="Moonwalkers"), Decision("accept", "Alan Bean"))
+    (tmp_path / "review-2.jsonl").write_text('{"name": "Ghana"}\n')
+    shelf = Shelf(tmp_path / "review.jsonl")
+    assert ([path.name for path in shelf.reviews()], shelf.unused().name) == (["review.jsonl"], "review-3.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("quote", "spellings", "parts"),
+    [
+        ("Nigeria and NIGER", ["Niger"], ("Nigeria and ", "NIGER", "")),
+        ("b. 5\u00a0Aug 1930", ["1930-08-05", "5 Aug 1930"], ("b. ", "5\u00a0Aug 1930", "")),
+        ("首都是东京。", ["东京"], ("首都是", "东京", "。")),
+        ("C and C++", ["C++"], ("C and ", "C++", "")),
+        ("Accra", ["Lomé", ""], ("Accra", "", "")),
+    ],
+)
+def test_the_value_is_found_in_its_quote(quote, spellings, parts):
+    assert split_at(quote, spellings) == parts
