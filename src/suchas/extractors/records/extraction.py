@@ -11,6 +11,7 @@ from suchas.extractors.records.config import DEFAULT, RecordConfig
 from suchas.extractors.records.crf import NAME
 from suchas.extractors.records.derived import derive_labels
 from suchas.extractors.records.discovery import discover_columns
+from suchas.extractors.records.doubts import doubted_records
 from suchas.extractors.records.finding import Finder, Hit
 from suchas.extractors.records.grid import segment_table
 from suchas.extractors.records.labelling import label_records
@@ -88,6 +89,7 @@ def _read_region(
                 columns[attribute] = column
                 derived.pop(attribute, None)
     names = _label(outline, region, derived, columns, config)
+    doubted = doubted_records(outline, region, columns.values()) if config.segmentation == "anchored" else set()
     if config.new_attributes:
         columns |= _new_columns(outline, region, names, columns, list(attributes))
     order = [*(name for name in attributes if name in columns), *(name for name in columns if name not in attributes)]
@@ -95,7 +97,7 @@ def _read_region(
         name: column_fields(outline.text, region.items, columns[name], list(given.get(name, {}).values()))
         for name in order
     }
-    return assemble(outline, document, region, names, fields, set())
+    return assemble(outline, document, region, names, fields, doubted)
 
 
 def _label(

@@ -31,6 +31,14 @@ STRENGTHS = {
     "first shape": 0.8,
     "first word": 0.4,
     "gap after": 1.0,
+    "first such end": 0.5,
+    "last such end": 0.5,
+    "first such start": 0.3,
+    "last such start": 0.3,
+    "both neighbours": 0.5,
+    "shape before": 0.3,
+    "shape after": 0.3,
+    "line after": 0.3,
     "word after": 1.5,
     "words after": 0.8,
     "last shape": 0.6,
@@ -121,6 +129,15 @@ def _tree_features(outline: Outline, tokens: Tokens, segments: Segments) -> dict
     return {name: values[which] for name, values in by_opener.items()} | {"fills": np.asarray(fills) > 0}
 
 
+def _same_word(words: Array) -> tuple[Array, Array]:
+    """For each token, where its word last occurred and where it next occurs."""
+    order = np.argsort(words, kind="stable")
+    same = words[order[1:]] == words[order[:-1]]
+    earlier, later = np.full(len(words), -1), np.full(len(words), len(words))
+    earlier[order[1:][same]], later[order[:-1][same]] = order[:-1][same], order[1:][same]
+    return earlier, later
+
+
 def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
     first, after, gaps, window = segments.first, segments.after, tokens.gaps, tokens.window[segments.first]
     words = np.concatenate([tokens.words, [0, 0]])  # index -1 and -2 fall here too
@@ -129,6 +146,7 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
     opening = np.arange(len(tokens.words)) - places_in_runs(tokens.window)
     closing = np.arange(len(tokens.words)) + places_in_runs(tokens.window[::-1])[::-1] + 1
     marks = among(tokens.words, _FIELD_MARKS) | ((tokens.words == ord("-")) & (gaps[:-1] != GLUED))
+    shapes, (earlier, later) = np.append(tokens.shapes, 0), _same_word(words)
     opens_record = tokens.record[opening[first] - 1] != tokens.record[first]
     return {
         "line's place": tokens.windows[window, 4],
@@ -142,6 +160,14 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
         "field in line": _inside(marks, opening[first], first),
         "field from the end": _inside(marks, after, closing[after - 1]),
         "gap after": gaps[after],
+        "first such end": breaks[after] | (earlier[after] < first),
+        "last such end": breaks[after] | (later[after] >= closing[after - 1]),
+        "first such start": breaks[first] | (earlier[first - 1] < opening[first]),
+        "last such start": breaks[first] | (later[first - 1] >= after),
+        "both neighbours": _mix(before * 31, following),
+        "shape before": np.where(breaks[first], 0, shapes[first - 1]),
+        "shape after": np.where(breaks[after], 0, shapes[after]),
+        "line after": np.where(tokens.windows[window, 5], 0, shapes[closing[after - 1]]),
         "word after": following,
         "words after": np.where(
             breaks[after], tokens.windows[window, 5], _mix(following, words[after + 1] * ~breaks[after + 1])

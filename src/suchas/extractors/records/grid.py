@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from suchas.extractors.records.looks import difference, text_looks
@@ -37,10 +38,23 @@ def segment_table(outline: Outline, mentions: list[Mention]) -> Region | None:
     if len(places) > 1 or max(map(len, own_lines)) > _MOST_NAME_LINES:
         return None
     elements = sorted({outline.enclosing(cell, _TABLE) for cell in cells})
-    tables = [read_table(page, element) for element in elements]
+    tables = [_whole_table(page, element) for element in elements]
     if blocks := _by_rows(outline, tables, cells, mentions) or _by_columns(outline, tables[0], cells, mentions):
         return _region(outline, blocks, mentions, places.pop())
     return None
+
+
+def _whole_table(page: Page, element: int) -> Table:
+    """A table, with the one that follows it if the two are a frozen first column and the part that scrolls."""
+    table, after = read_table(page, element), page.afters[element]
+    if len(table.header) > 2 or "table" not in page.tags[after : after + 8]:
+        return table
+    following = page.tags.index("table", after)
+    rest = read_table(page, following) if page.starts[following] - page.ends[element] < 3 else table
+    if len(rest.header) < 3 or len(rest.rows) != len(table.rows) or not any(rest.header):
+        return table
+    rows = [left + right for left, right in zip(table.rows, rest.rows, strict=True)]
+    return replace(table, header=table.header + rest.header, rows=rows)
 
 
 def _by_rows(outline: Outline, tables: list[Table], cells: list[int], mentions: list[Mention]) -> list[_Block]:
@@ -96,16 +110,19 @@ def _side_by_side(table: Table, names: int) -> Iterator[_Block]:
 def _continuations(outline: Outline, tables: list[Table]) -> Iterator[Table]:
     """The other tables with the same header, which carry the list on."""
     page, first = outline.page, tables[0]
-    if not first.header_rows:
+    if not any(first.header):
         return
-    own, opening = {table.element for table in tables}, page.text_of(first.header_rows[0][0])
+    own, opening = (
+        {table.element for table in tables},
+        page.text_of(first.header_rows[0][0]) if first.header_rows else "",
+    )
     for element, tag in enumerate(page.tags):
         if (
             tag == "table"
             and element not in own
             and opening in page.text[page.starts[element] : page.starts[element] + 400]
         ):
-            table = read_table(page, element)
+            table = _whole_table(page, element)
             if table.rows and list(map(fold, table.header)) == list(map(fold, first.header)):
                 table.header[:] = first.header
                 yield table

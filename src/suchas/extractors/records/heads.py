@@ -26,6 +26,10 @@ _LIST_TAGS = frozenset({"li", "td", "th", "tr", "option"})
 Kind = Literal["class", "field", "place", "style", "text", "period"]
 
 
+_TRUST = {"class": 0.3, "field": 0.3, "place": 0.3, "style": 0.3, "text": 0.0, "period": -0.4}
+_DIFFERENCE_NEEDED = {"class": 0.1, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}
+
+
 class _Trait(NamedTuple):
     kind: Kind
     held: Array  # by each candidate
@@ -38,8 +42,11 @@ def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
     candidates = _Candidates(outline, lines.tolist(), mentions)
     values = {line for mention in mentions for line in mention.value_lines if line != mention.line} - set(seed_lines)
     holds_value = np.isin(lines, list(values))
+    twins = candidates.twins() & ~holds_value
     kept = np.ones(len(lines), bool)
-    traits = [trait for trait in candidates.traits() if not trait.held[candidates.near].all()]
+    if (twins | ~candidates.near).all():
+        return lines.tolist()
+    traits = [trait._replace(held=trait.held | twins) for trait in candidates.traits()]
     while traits := [trait for trait in traits if (kept & candidates.near & ~trait.held).any()]:
         merits = [candidates.merit(trait, kept, holds_value) for trait in traits]
         if max(merits) <= 0:
@@ -62,24 +69,45 @@ class _Candidates:
         self.owners = [outline.owners[line] for line in lines]
         self._looks: Array | None = None
 
+    def twins(self) -> Array:
+        """The lines styled as a seed's is, between the same kinds of other line. Each has a record like the seed's."""
+        outline, lines = self.outline, np.array(self.lines)
+        paths, page = np.concatenate([outline.line_paths, [-1]]), outline.page
+        own, before, after = paths[lines], paths[lines - 1], paths[lines + 1]
+        styles = numbered(
+            (
+                page.tags[outline.openers[line]],
+                page.classes[outline.openers[line]],
+                _STRIPING.sub("", page.classes[owner]),
+            )
+            for line, owner in zip(self.lines, self.owners, strict=True)
+        )
+        twins = np.zeros(len(lines), bool)
+        for seed in self.seeds:
+            if before[seed] != own[seed] != after[seed]:
+                twins |= (before != own) & (after == after[seed]) & (styles == styles[seed])
+        return twins
+
     def merit(self, trait: _Trait, kept: Array, holds_value: Array) -> float:
         """Above 0 if the trait marks names."""
         judged = np.flatnonzero(kept & self.near)
-        held = trait.held[judged]
-        looks = self.looks()[judged, : 7 if trait.kind in ("style", "class") else 9]
-        differs = difference(looks[held], looks[~held])
+        held, values = trait.held[judged], holds_value[judged]
         gaps = np.diff(np.flatnonzero(held))
         alternates = (gaps == 1).mean() < 0.2
-        regular = len(gaps) > 2 and np.bincount(gaps).max() > 0.7 * len(gaps)
-        if (values := holds_value[judged]).any() and (parted := (values & ~held).sum() / values.sum()) >= 0.5:
-            sure = {"text": 0.0, "period": -0.5}.get(trait.kind, 0.3)
-            return 1 + parted + sure + 0.3 * differs + 0.3 * regular + 0.5 * held.mean() * alternates
-        if len(gaps) < 2:
-            return differs - 0.6 if trait.kind in ("class", "field") else 0
-        if not alternates:
-            return differs - 0.45 if trait.kind == "class" else 0
-        needed = {"class": 0.05, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}[trait.kind]
-        return differs - needed + 0.15 * regular
+        regular = len(gaps) > 1 and np.bincount(gaps).max() > 0.7 * len(gaps)
+        parted = (values & ~held).sum() / max(values.sum(), 1)
+        steady = alternates and (regular or (len(gaps) > 3 and gaps.max() <= 3 * np.median(gaps)))
+        if parted < 0.5 and not (steady or trait.kind == "class"):
+            return 0
+        looks = self.looks()[judged, : 7 if trait.kind in ("style", "class") else 9]
+        differs = difference(looks[held], looks[~held])
+        if parted >= 0.5:
+            expected = 1 / (1 + values.sum() / len(self.seeds))
+            fit = min(held.mean() / expected, 1) - (len(gaps) < 2)
+            return 3 + parted + _TRUST[trait.kind] + 0.5 * differs + 0.3 * regular + 0.3 * steady + 0.6 * fit
+        if not steady:
+            return differs - (0.45 if len(gaps) > 1 else 0.6)
+        return differs - _DIFFERENCE_NEEDED[trait.kind] + 0.15 * regular - 0.3 * (held.mean() < 0.12)
 
     def looks(self) -> Array:
         if self._looks is None:

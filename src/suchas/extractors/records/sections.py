@@ -16,6 +16,7 @@ _NO_HEADING = 8
 _PLAIN_TEXT = 7
 _SAMPLE = 60
 _DIGITS = re.compile(r"\d+")
+_SERIAL = re.compile(r"\d+(?:st|nd|rd|th)?|^\w(?: ?[-–] ?\w)?$")
 _APPENDIX = re.compile(
     r"see also|references|notes|external links|further reading|sources|bibliography|related\b.*|contents", re.IGNORECASE
 )
@@ -37,7 +38,7 @@ def choose_sections(outline: Outline, items: list[Item], containers: list[int], 
     seeded = sorted({bisect_right(firsts, bisect_right(heads, mention.start) - 1) - 1 for mention in mentions})
     chosen = set(seeded)
     if len(parts) > len(seeded):
-        judge = _Judge(outline, items, containers, parts, seeded)
+        judge = _Judge(outline, items, containers, parts, seeded, any(mention.value_lines for mention in mentions))
         chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and judge.differs(at) < 0.55}
         chosen |= {*judge.outwards(seeded[0], -1), *judge.outwards(seeded[-1], 1)}
     kept: list[Item] = []
@@ -70,9 +71,16 @@ def _parts(outline: Outline, items: list[Item], containers: list[int]) -> list[_
 
 class _Judge:
     def __init__(
-        self, outline: Outline, items: list[Item], containers: list[int], parts: list[_Part], seeded: list[int]
+        self,
+        outline: Outline,
+        items: list[Item],
+        containers: list[int],
+        parts: list[_Part],
+        seeded: list[int],
+        has_values: bool,
     ) -> None:
         self.outline, self.items, self.containers, self.parts, self.seeded = outline, items, containers, parts, seeded
+        self.has_values = has_values
         self.styles: dict[object, int] = {}
         self.model = np.concatenate([self._looks(at) for at in seeded])
         # The best-ranked break that the list is known to cross.
@@ -89,21 +97,39 @@ class _Judge:
         for at in range(start + step, len(self.parts) if step > 0 else -1, step):
             border = self.parts[max(at, at - step)]
             rank, lines = min(rank, border.parted_by), lines + border.lines_before
-            if self.differs(at) < self._allowance(at, rank, lines):
+            allowance = self._allowance(at, rank, lines)
+            if allowance and self.differs(at) < allowance:
                 chosen.append(at)
                 misses = lines = 0
-            elif (misses := misses + 1) > 2 or rank < self.crossed:
+            elif (misses := misses + 1) > 2:
                 break
         return chosen
 
     def _allowance(self, at: int, rank: int, lines: int) -> float:
         """How much a part may differ, given the best-ranked break and the lines of other text on the way to it."""
-        same_container = self.containers[self.parts[at].first] == self.containers[self.parts[self.seeded[0]].first]
+        part, seeded = self.parts[at], self.parts[self.seeded[0]]
+        same_container = self.containers[part.first] == self.containers[seeded.first]
         if rank == _NO_HEADING or (same_container and rank == _PLAIN_TEXT and lines < 3):
+            return 0.6
+        if (series := self._series(at)) and series == self._series(self.seeded[0]):
             return 0.6
         if rank >= self.crossed:
             return 0.5 if lines < 8 else 0.3
-        return 0.25 if lines < 4 and self._is_distinctive() else 0.0
+        # A few names under another heading, beside a long list, are its chairs or its editors.
+        in_scale = self.has_values or 2 * (part.after - part.first) >= seeded.after - seeded.first
+        return 0.3 if lines < 8 and in_scale and self._is_distinctive() else 0.0
+
+    def _series(self, at: int) -> str:
+        """The form of a part's heading, if it is one of a series, as "1930s" and "B" are."""
+        outline, start = self.outline, self.items[self.parts[at].first].start
+        above = bisect_left(outline.heading_starts, start)
+        title = outline.page.text_of(outline.headings[above - 1]) if above else ""
+        if self.parts[at].parted_by >= _PLAIN_TEXT and self.parts[at].lines_before == 1:
+            title = outline.line_text(outline.line_at(start) - 1)
+        elif above and outline.line_at(start) - outline.line_at(outline.heading_starts[above - 1]) > 4:
+            return ""
+        form = _SERIAL.sub("0", title)
+        return form if form != title else ""
 
     def _is_distinctive(self) -> bool:
         """Whether the records have a form of their own. One list of plain words looks like any other."""
@@ -117,7 +143,7 @@ class _Judge:
             item, container = self.items[index], self.containers[index]
             opener = outline.openers[outline.line_at(item.head_start)]
             styles = (
-                page.tags[opener],
+                page.tags[outline.blocks[opener] if self.has_values else opener],
                 _DIGITS.sub("", page.classes[outline.blocks[opener]]),
                 (page.tags[container], _DIGITS.sub("", page.classes[container])[:12]),
             )
@@ -127,4 +153,5 @@ class _Judge:
             [outline.text[self.items[index].head_start : self.items[index].head_end] for index in sample]
         )
         looks[:, 6] = 0
+        looks[:, 0] = looks[:, 0] // 7 if self.has_values else (looks[:, 0] + 1) // 4
         return np.hstack([looks, np.array(rows)])

@@ -35,6 +35,9 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
     heads = find_heads(outline, mentions)
     seeds = [bisect_left(heads, mention.line) for mention in mentions]
     units = _units(outline, heads, seeds)
+    if any(_is_out_of_step(units[at], mention) for at, mention in zip(seeds, mentions, strict=True)):
+        top = outline.element_at(mentions[0].start, mentions[-1].end)
+        units = [_Unit(head, head, head + 1, -1, top) for head in heads]
     items, containers = _items(outline, units, seeds, _lead(units, seeds, mentions))
     return region_of(choose_sections(outline, items, containers, mentions), mentions)
 
@@ -63,6 +66,11 @@ def _units(outline: Outline, heads: list[int], seeds: list[int]) -> list[_Unit]:
     return units
 
 
+def _is_out_of_step(unit: _Unit, seed: Mention) -> bool:
+    """Whether a block holds the end of one record and the name of the next, as a page cut up for adverts has it."""
+    return unit.head - unit.first > 2 and min(seed.value_lines, default=-1) >= unit.after
+
+
 def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
     """How many lines before its unit a record begins, as shown by where every seed's values stand."""
     leads: list[int] = []
@@ -71,7 +79,7 @@ def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
         before = [units[at].first - line for line in mention.value_lines if floor <= line < units[at].first]
         if mention.value_lines:
             leads.append(max([0, *(lead for lead in before if lead <= _MOST_LEAD)]))
-    return max(leads) if leads and min(leads) else 0
+    return max(leads, default=0) * all(leads)
 
 
 def _items(outline: Outline, units: list[_Unit], seeds: list[int], lead: int) -> tuple[list[Item], list[int]]:
@@ -86,7 +94,7 @@ def _items(outline: Outline, units: list[_Unit], seeds: list[int], lead: int) ->
         after = unit.after
         if longest:
             last = at + 1 == len(units) or units[at + 1].container != unit.container
-            limit = after + max(tails) if last else min(firsts[at + 1], after + max(longest, 12))
+            limit = after + max(tails) + 1 if last else after + longest + 12
             after = max(
                 after, min(limit, _end_of_part(outline, unit), firsts[at + 1] if at + 1 < len(units) else limit)
             )

@@ -10,7 +10,7 @@ import numpy as np
 
 from suchas.extractors.records.crf import NAME, OTHER, UNLABELLED, Lattice, complete
 from suchas.extractors.records.outline import Array, places_in_runs
-from suchas.extractors.records.tokens import GLUED, LINE, LOWER, MARK, TAGGED, Tokens, ranges
+from suchas.extractors.records.tokens import GLUED, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, ranges
 
 _BRACKETS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；']
 _DELIMITERS = [ord(mark) for mark in ",;:|/-–—~·.>»"]  # these part fields only beside a space
@@ -74,6 +74,8 @@ def among(values: Array, wanted: list[int]) -> Array:
 def _boundaries(tokens: Tokens, cuts: Cuts, spans: list[Span]) -> Array:
     spaced = (tokens.gaps[:-1] != GLUED) | (tokens.gaps[1:] != GLUED)
     apart = among(tokens.words, _BRACKETS + cuts.words) | (among(tokens.words, _DELIMITERS) & spaced)
+    after_initial = (tokens.ends - tokens.starts < 3) & (tokens.kinds == UPPER)
+    apart[1:] &= ~(after_initial[:-1] & (tokens.words[1:] == ord("."))) | (ord(".") in cuts.words)
     cut = tokens.gaps >= TAGGED
     cut[:-1] |= apart
     cut[1:] |= apart
