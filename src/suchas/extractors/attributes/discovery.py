@@ -52,7 +52,7 @@ def _trusted_tables(where: Places, shelf: Shelf) -> np.ndarray:
     tokens = listed.first[among(pages[counts >= _COVERAGE * where.accepted.sum()], docs)]
     order = np.argsort(tokens, kind="stable")
     tables, sizes = np.empty((2, len(order)), np.int64)
-    tables[order], sizes[order] = shelf.tables_at(tokens[order])
+    tables[order], sizes[order], _ = shelf.tables_at(tokens[order])
     firsts = np.sort(np.unique(tables, return_index=True)[1])
     firsts = firsts[tables[firsts] >= 0][:_MOST_TABLES]
     return tables[firsts[np.cumsum(sizes[firsts]) - sizes[firsts] < _MOST_CELLS]]

@@ -10,6 +10,7 @@ from suchas.index.corpus import Corpus
 from suchas.index.ragged import changes, pointers, spread
 from suchas.index.storage import Arrays, slices
 
+_SHORT_CELL = 60  # bytes, on average
 _BOUNDS = ("table.columns", "table.cells")
 
 
@@ -43,9 +44,13 @@ class Shelf:
         runs = [(int(numbers[start]), slice(start, end)) for start, end in zip(edges, edges[1:], strict=False)]
         return [(number, self._corpus.texts._shard(number), run) for number, run in runs]
 
-    def tables_at(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The table that each of some sorted tokens stands in, or -1, and its number of cells."""
+    def tables_at(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The table that each of some sorted tokens stands in or -1, its number of cells, and whether its cells are short.
+
+        Long cells may hold lists of their own.
+        """
         tables, sizes = np.full(len(tokens), -1), np.zeros(len(tokens), np.int64)
+        compact = np.zeros(len(tokens), bool)
         for number, shard, run in self._shards(np.searchsorted(self._bases, tokens, "right") - 1):
             bounds = shard["table.cells"]
             if len(bounds) < 2:
@@ -61,7 +66,8 @@ class Shelf:
             ends = np.maximum(shard["cell.end"][last_row[0] - 1], shard["cell.end"][last_row[1] % bounds[-1]])
             tables[run] = np.where((table >= 0) & (offsets < ends), number << 32 | table, -1)
             sizes[run] = bounds[table + 1] - bounds[table]
-        return tables, sizes
+            compact[run] = ends - starts[table] <= _SHORT_CELL * sizes[run]
+        return tables, sizes, compact & (tables >= 0)
 
     def read(self, tables: np.ndarray) -> Grids:
         """Some sorted tables."""

@@ -10,7 +10,7 @@ from suchas.extractors.attributes.labels import beside_labels
 from suchas.extractors.attributes.lines import in_headings, in_lines
 from suchas.extractors.attributes.places import Places, doc_spans
 from suchas.extractors.attributes.question import Examples, Question
-from suchas.extractors.attributes.sentences import in_own_pages, in_sentences
+from suchas.extractors.attributes.sentences import in_own_pages, in_sentences, in_subjects
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import NO_SIGHTINGS, Sightings, together
 from suchas.extractors.attributes.strips import Strip, among
@@ -36,7 +36,8 @@ class Inquiry:
         self._shelf = Shelf(where.corpus)
         self._tables_read = self._docs_read = np.zeros(0, np.int64)
         self._examples = question.examples
-        self._kin = self._find_kin(self._corpus.terms(question.texts))
+        self._named = scouting.headed(self._corpus, question)
+        self._kin = self._find_kin(question.terms)
         self.seen = NO_SIGHTINGS
         self.beliefs: Beliefs | None = None
 
@@ -50,7 +51,9 @@ class Inquiry:
             self._learn(self._layouts())
 
     def _find_kin(self, terms: np.ndarray) -> np.ndarray:
-        return scouting.kin_of(self._corpus, terms) if self._question.shape.kind is Kind.TEXT else terms[:0]
+        return (
+            scouting.kin_of(self._corpus, terms, self._named) if self._question.shape.kind is Kind.TEXT else terms[:0]
+        )
 
     def _learn(self, batches: list[Sightings]) -> None:
         if not any(map(len, batches)):
@@ -65,7 +68,7 @@ class Inquiry:
         found = Examples(seen.member[sure], seen.identity[sure], words)
         self._examples = Examples(*map(np.append, self._question.examples, found))
         if len(sure):
-            known = np.append(self._corpus.terms(self._question.texts), self._corpus.term_at[seen.first[sure]])
+            known = np.append(self._question.terms, self._corpus.term_at[seen.first[sure]])
             self._kin = self._find_kin(known)
 
     def _unsettled(self) -> np.ndarray:
@@ -84,8 +87,8 @@ class Inquiry:
             telling = np.append(telling, np.repeat([0.7, 1.0], list(map(len, hints))))
         order = np.argsort(tokens, kind="stable")
         member, tokens, telling = member[order], tokens[order], telling[order]
-        tables, sizes = self._shelf.tables_at(tokens)
-        loose = (tables < 0) & ~corpus.passage_is_prose[corpus.passages_at(tokens)] | (tables < 0)
+        tables, sizes, compact = self._shelf.tables_at(tokens)
+        loose = ~compact
         fresh = (tables >= 0) & ~among(self._tables_read, tables)
         return [
             self._tables(tables[fresh], sizes[fresh], member[fresh], telling[fresh]),
@@ -94,7 +97,7 @@ class Inquiry:
 
     def _headed(self) -> np.ndarray:
         """Tokens of the well-named columns that stand near members."""
-        tokens = scouting.headed(self._corpus, self._question)
+        tokens = self._corpus.entry_tokens[self._corpus.lists.starts[self._named]].astype(np.int64)
         low, high = np.searchsorted(self._where.tokens, [tokens - 30, tokens + 300])
         return tokens[high - low >= 2]
 
@@ -119,7 +122,7 @@ class Inquiry:
         anchors = where.anchors(where.within(*doc_spans(self._corpus, chosen))[1])
         in_list = ~self._corpus.passage_is_prose[self._corpus.passages_at(anchors.first)]
         headings = in_headings(where, self._question, anchors.where(in_list), self._kin)
-        return [headings, in_lines(where, self._question, anchors.where(self._shelf.tables_at(anchors.first)[0] < 0))]
+        return [headings, in_lines(where, self._question, anchors.where(~self._shelf.tables_at(anchors.first)[2]))]
 
     def _sentences(self) -> list[Sightings]:
         """Read about the members whose cells are still open, and about a few others to learn the patterns from."""
@@ -131,7 +134,9 @@ class Inquiry:
         which = scouting.telling_mentions(where, question, wanted, int(self._effort * _MENTIONS))
         pages = np.count_nonzero(wanted[where.pages[0]])
         sentences = int(np.clip(self._effort * _OWN_SENTENCES / max(pages, 1), 2, 12))
+        anchors = where.anchors(which)
         return [
-            in_sentences(where, question, where.anchors(which), self._kin),
+            in_sentences(where, question, anchors, self._kin),
+            in_subjects(where, question, anchors, self._kin),
             in_own_pages(where, question, wanted, self._kin, sentences),
         ]

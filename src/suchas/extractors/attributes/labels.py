@@ -26,9 +26,12 @@ def beside_labels(where: Places, question: Question, wanted: np.ndarray) -> Sigh
     page, passage = spread(start + 1, np.minimum(end, start + _MOST_PASSAGES))
     line = corpus.passage_starts[passage].astype(np.int64)
     opens = corpus.marks[line] & Mark.LINE > 0
-    page, line = page[opens], line[opens]
+    page, line, prose = page[opens], line[opens], corpus.passage_is_prose[passage[opens]]
     heads = Strip(corpus, line + 1, np.minimum(line + 1 + _LABEL_WORDS, doc_end[page]))
-    ends = np.flatnonzero(heads.has(Mark.CELL | Mark.LINE) | heads.has(Mark.COLON) & heads.has(Mark.SPACE))
+    parted = heads.has(Mark.CELL | Mark.LINE) | heads.has(Mark.COLON) & heads.has(Mark.SPACE)
+    # Text that has lost its layout may run on: "Political party Labour".
+    named = among(question.label_terms, corpus.word_at[heads.tokens - 1]) & heads.has(Mark.CAPITAL | Mark.NUMBER)
+    ends = np.flatnonzero(parted | named & ~prose[heads.owner])
     ends = ends[changes(heads.owner[ends])]
     page, line, value = page[heads.owner[ends]], line[heads.owner[ends]], heads.tokens[ends]
 

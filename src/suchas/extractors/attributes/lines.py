@@ -11,12 +11,13 @@ from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings, route
 from suchas.extractors.attributes.strips import Strip, among
 from suchas.extractors.attributes.windows import Windows
-from suchas.index.ragged import changes, distinct, spread
+from suchas.index.ragged import changes, distinct, find, spread
 from suchas.text.tokens import Mark
 
 _REACH = 18
 _HEADING_WORDS = 6
 _MOST_PASSAGES = 3000  # of one page
+_MOST_ENTRIES = 2000
 _FIELD = Mark.CELL | Mark.BAR | Mark.OPEN
 
 
@@ -29,7 +30,7 @@ def in_lines(where: Places, question: Question, anchors: Anchors) -> Sightings:
     line_start, line_end = corpus.passage_spans(passage)
     low = np.maximum(np.where(prose, line_start, start), anchors.first - _REACH)
     high = np.maximum(np.minimum(np.where(prose, line_end, end), anchors.last + _REACH), anchors.last)
-    windows = Windows(where, question.shape, anchors, low, high, prose)
+    windows = Windows(where, question, anchors, low, high, prose)
     strip, owner = windows.strip, windows.owner
 
     lines = windows.between(strip.has(Mark.LINE))
@@ -46,12 +47,31 @@ def in_lines(where: Places, question: Question, anchors: Anchors) -> Sightings:
     led = np.flatnonzero(free & ~strip.opens[windows.first] & (windows.first > windows.near) & windows.after)
     phrase = route("label", page[led], strip.words[windows.first[led] - 1])
     opening = np.flatnonzero((lines == 0) & ~windows.after & (windows.gap_before & Mark.LINE > 0))
+    doubt = 1.3 * question.doubt
+    roll, roll_doubt = (array[owner] for array in _rolls(where, anchors, docs))
+    enrolled = counted[(roll[counted] >= 0) & (lines[counted] == 0)]
     routes = [
-        Routes(counted, layout[counted], 1.3 * question.doubt),
+        Routes(counted, layout[counted], doubt),
+        Routes(enrolled, route("roll", layout[enrolled], roll[enrolled]), roll_doubt[enrolled] * doubt),
         Routes(led, phrase, 2 * question.doubt),
-        Routes(opening, route("opening", page[opening], windows.gap_after[opening]), 1.3 * question.doubt),
+        Routes(opening, route("opening", page[opening], windows.gap_after[opening]), doubt),
     ]
     return windows.sightings(start[owner], routes)
+
+
+def _rolls(where: Places, anchors: Anchors, docs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each mention, the list most like the set that it is an entry of, or -1, and the doubt in that list."""
+    corpus, docs = where.corpus, distinct(docs).astype(where.corpus.list_docs.dtype)
+    _, lists = spread(np.searchsorted(corpus.list_docs, docs), np.searchsorted(corpus.list_docs, docs, "right"))
+    owner, slots = corpus.lists.slots(lists, _MOST_ENTRIES)
+    anchor = find(anchors.first, corpus.entry_tokens[slots])
+    items = np.bincount(owner, minlength=len(lists))
+    owner, anchor = owner[anchor >= 0], anchor[anchor >= 0]
+    doubt = where.doubt_in(np.bincount(owner, minlength=len(lists)), items)
+    order = np.argsort(-doubt[owner], kind="stable")
+    roll = np.full(len(anchors), -1)
+    roll[anchor[order]] = owner[order]
+    return np.append(lists, -1)[roll], np.append(doubt, 1)[roll]
 
 
 def in_headings(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
@@ -68,7 +88,7 @@ def in_headings(where: Places, question: Question, anchors: Anchors, kin: np.nda
     alone = np.bincount(strip.owner[strip.has(Mark.CELL) & ~strip.opens[:-1]], minlength=len(strip.bounds)) == 0
     kept = alone[strip.owner[found.first]]
     if question.shape.kind is Kind.TEXT:
-        kept &= among(kin, strip.terms[found.first]) | among(question.cues, strip.words[found.last - 1])
+        kept &= among(kin, strip.terms[found.first]) | among(question.fillers, strip.words[found.last - 1])
     found = found.where(kept)
     found = found.where(changes(strip.owner[found.first]))
     tokens = strip.tokens[found.first]

@@ -62,6 +62,10 @@ class Places:
         first = self.corpus.entry_tokens[slots].astype(np.int64)
         return Anchors(member, first, first + self.corpus.entry_sizes[slots]).where(member >= 0)
 
+    def doubt_in(self, members: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """How readily a list of so many items matches a seed by chance, if so many are members. At most 1."""
+        return 1 - 0.6 * members / np.maximum(items, 1) * np.sqrt(np.minimum(members / max(self.accepted.sum(), 8), 1))
+
     @cached_property
     def _mentions(self) -> tuple[np.ndarray, np.ndarray]:
         """(member, token), by member. The commonest names are sampled, and doubtful members more thinly."""

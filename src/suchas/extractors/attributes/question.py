@@ -8,16 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.extractors.attributes import wording
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.shapes import Calendar, Kind, Shape
 from suchas.index.ragged import distinct
-from suchas.text.folding import words
-from suchas.text.inflection import forms, singular
-from suchas.text.wordlists import CONNECTORS
 
-# Words that name the kind of a value and say nothing of what it is to the member.
-_GENERIC = frozenset({"year", "date", "name", "number", "no"})
-_SMALL = frozenset(CONNECTORS.split())
 _MOST_SEEDS = 40
 
 
@@ -36,11 +31,19 @@ class Question:
         cells = [(member, seeds[seed].attributes.get(name, ())) for seed, member in places.seeds.items()]
         cells = [(member, texts) for member, texts in cells if texts][:_MOST_SEEDS]
         self.texts = [" ".join(text.split()) for _, texts in cells for text in texts]
-        self._words = _label_words(name)
-        telling = [form for word in sorted(self._words - _GENERIC) for form in forms(word)]
-        self.cues = _known(corpus.terms(telling))
-        self.label_terms = _known(corpus.terms([form for word in sorted(self._words) for form in forms(word)]))
-        self.shape = Shape(corpus, calendar, self.texts or ["Text"], self.cues)
+        self._words = wording.label_words(name)
+        self.cues = _known(corpus.terms(wording.cue_words(self._words)))
+        self.fillers = _known(corpus.terms(wording.inflections(self._words)))
+        self.label_terms = distinct(np.append(self.cues, _known(corpus.terms(sorted(self._words)))))
+        self.needs_topic = wording.is_about_membership(self._words)
+        self.life_event = next((n for n, word in enumerate(("birth", "death")) if word in self._words), None)
+        self.of = corpus.terms(["of"])[0]
+        self.is_plural = len(self.texts) > len(cells)
+        self.terms = _known(corpus.terms([*self.texts, *(f"{text} {name}" for text in self.texts)]))
+        self.names_members = bool(self.texts) and np.count_nonzero(places.member_of(self.terms) >= 0) * 2 > len(
+            self.terms
+        )
+        self.shape = Shape(corpus, calendar, self.texts or ["Text"], self.fillers)
         which, identity, word = self.shape.identify(self.texts)
         owners = np.array([member for member, texts in cells for _ in texts], np.int64)
         self.examples = Examples(owners[which], identity, word)
@@ -57,17 +60,13 @@ class Question:
 
     def _fit(self, label: str) -> float:
         """From 0 to 1, how surely a page's label names this column."""
-        theirs = _label_words(label)
+        theirs = wording.label_words(label)
         shared = theirs & self._words
-        if not shared - _GENERIC:
+        if not shared - wording.GENERIC:
             return 0.3 if shared and shared == theirs else 0.0
-        if theirs - _GENERIC == self._words - _GENERIC:
+        if theirs - wording.GENERIC == self._words - wording.GENERIC:
             return 1.0
         return 0.5 * len(shared) / min(len(theirs), len(self._words))
-
-
-def _label_words(label: str) -> frozenset[str]:
-    return frozenset(singular(word) for word in words(label) if word not in _SMALL)
 
 
 def _known(terms: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 
 from suchas.extractors.attributes.places import Places, first_few
 from suchas.extractors.attributes.question import Examples, Question
+from suchas.extractors.attributes.strips import among
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import best, distinct, tally
 from suchas.index.schema import Cue, ListKind
@@ -48,21 +49,22 @@ def support(keys: np.ndarray, member: np.ndarray, telling: np.ndarray) -> tuple[
 
 
 def headed(corpus: Corpus, question: Question) -> np.ndarray:
-    """A token in each table column whose header has a word of the column's name."""
+    """The table columns whose header has a word of the column's name."""
     cues = corpus.cues(Cue.HEADER, question.cues)
     _, lists = corpus.cued.gather(cues[cues >= 0], _HEADED_LISTS)
-    lists = lists[(corpus.list_kinds[lists] == ListKind.COLUMN) & (corpus.lists.sizes(lists) > 0)]
-    return distinct(corpus.entry_tokens[corpus.lists.starts[lists]].astype(np.int64))
+    return distinct(lists[(corpus.list_kinds[lists] == ListKind.COLUMN) & (corpus.lists.sizes(lists) > 0)])
 
 
-def kin_of(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
-    """These terms, and those of the lists that they have most in common with."""
+def kin_of(corpus: Corpus, terms: np.ndarray, named: np.ndarray) -> np.ndarray:
+    """These terms, and those of the lists that they have most in common with. `named` lists have the column's name."""
     terms = distinct(terms[terms >= 0])
     lists, shared = tally(corpus.listings.gather(terms[:: len(terms) // _MOST_EXAMPLES + 1], _LISTS_PER_VALUE * 10)[1])
+    shared = shared + among(named, lists)
     enough = shared >= min(2, shared.max(initial=0))
     lists, shared = lists[enough], shared[enough]
     chosen = lists[best(shared / np.sqrt(corpus.lists.sizes(lists)), _KIN_LISTS)]
-    return distinct(np.append(terms, corpus.lists.gather(chosen, _KIN_ENTRIES)[1]))
+    common, counts = tally(corpus.lists.gather(named[:: len(named) // _KIN_LISTS // 5 + 1], _KIN_ENTRIES)[1])
+    return distinct(np.concatenate([terms, common[counts > 1], corpus.lists.gather(chosen, _KIN_ENTRIES)[1]]))
 
 
 def telling_mentions(where: Places, question: Question, wanted: np.ndarray, total: int) -> np.ndarray:

@@ -9,19 +9,22 @@ import numpy as np
 
 from suchas.extractors.attributes.places import Anchors, Places, doc_spans
 from suchas.extractors.attributes.question import Question
+from suchas.extractors.attributes.reading import Reading, cued_patterns, pattern
 from suchas.extractors.attributes.shapes import Kind
-from suchas.extractors.attributes.sightings import Routes, Sightings, route
-from suchas.extractors.attributes.strips import among, running
+from suchas.extractors.attributes.sightings import NO_SIGHTINGS, Routes, Sightings, route
+from suchas.extractors.attributes.strips import Strip, among, running
 from suchas.extractors.attributes.windows import Windows
-from suchas.index.ragged import distinct, highest, places, spread
+from suchas.index.ragged import places, spread
 from suchas.text.tokens import Mark, Word
 
 _REACH = 24
 _SENTENCE_WORDS = 60
 _OPENING_PASSAGES = 200
 _LONGEST_INFIX = 7
-_CUE_BEFORE, _CUE_AFTER = 5, 3
-_CUED = 0.4
+_LONGEST_BRIDGE = 10
+_LEAD_WORDS = 150
+_BRIDGED = 0.62  # the reliability of "Y, the capital of X", until the known values say otherwise
+_LIFE_SPAN = 0.7
 
 
 def in_sentences(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
@@ -30,25 +33,69 @@ def in_sentences(where: Places, question: Question, anchors: Anchors, kin: np.nd
     start, end = corpus.passage_spans(passage)
     low = np.maximum(start, anchors.first - _REACH)
     high = np.maximum(np.minimum(end, anchors.last + _REACH), anchors.last)
-    windows = Windows(where, question.shape, anchors, low, high, corpus.passage_is_prose[passage])
-    is_kin = _is_kin(windows, question, kin)
+    windows = Windows(where, question, anchors, low, high, corpus.passage_is_prose[passage])
+    text = Reading(where, question, windows, kin)
     # Another member nearer to the value is likelier to be the one that it belongs to.
     shift = (low - windows.strip.bounds[:-1])[windows.owner]
     clear = np.searchsorted(where.tokens, windows.near + shift) == np.searchsorted(where.tokens, windows.far + shift)
-    distance = windows.far - windows.near
-    setting = route("named", is_kin, clear, windows.after)
-    close = np.flatnonzero(distance <= _LONGEST_INFIX)
-    far = np.minimum(windows.far[close], len(windows.strip) - 1)
-    between = windows.wording[far] - windows.wording[windows.near[close]]
-    infix = route("infix", setting[close], between, windows.strip.marks[far] & Mark.GAP, windows.gap_after[close])
-    before, after = _neighbours(windows, 1)
-    outer = np.where(windows.after, after, before)[close]
+    setting = route("named", text.kinship, clear, windows.after)
+    # "Boston, Massachusetts" is an address, and no attribute of the state.
+    address = ~windows.after & (windows.far == windows.near) & (windows.gap_after & Mark.COMMA > 0)
+    address &= question.shape.kind is Kind.TEXT
     routes = [
-        Routes(close, infix, 3 * question.doubt),
-        Routes(close, route("outer", infix, outer), 2 * question.doubt),
-        *_context_routes(where, question, windows, setting, is_kin & clear),
+        *_infixes(text, setting, ~address),
+        *_bridges(text, np.flatnonzero(clear)),
+        *_life_spans(text, np.flatnonzero(windows.after & (windows.far - windows.near <= 2))),
+        *text.context_routes(setting, np.flatnonzero(clear & ~address)),
     ]
     return windows.sightings(start[windows.owner].astype(np.int64), routes)
+
+
+def _infixes(text: Reading, setting: np.ndarray, kept: np.ndarray) -> list[Routes]:
+    windows = text.windows
+    close = np.flatnonzero(kept & (windows.far - windows.near <= _LONGEST_INFIX))
+    far = windows.far[close]
+    between = windows.wording[far] - windows.wording[windows.near[close]]
+    infix = route("infix", setting[close], between, windows.strip.marks[far] & Mark.GAP, windows.gap_after[close])
+    before, after = text.neighbours(1)
+    outer = np.where(windows.after, after, before)[close]
+    return [pattern(text, close, infix, 3), pattern(text, close, route("outer", infix, outer), 2)]
+
+
+def _bridges(text: Reading, clear: np.ndarray) -> list[Routes]:
+    """The column's word stands between the name and the value, or just outside them, and no other name does."""
+    windows, question = text.windows, text.question
+    near, far, owner = windows.near[clear], windows.far[clear], windows.owner[clear]
+    bounds = windows.strip.bounds
+    direct = (far - near <= _LONGEST_BRIDGE) & (text.strangers[far] == text.strangers[near])
+    after, words = windows.after[clear], windows.strip.words
+    name = np.where(after, near - (windows.anchors.last - windows.anchors.first)[owner], far)
+    cue, owned = text.cue_before(far), running(words == question.of)
+    # "X's capital is Y", "X was directed by Y"; "Y, the capital of X"; "the capital of X is Y".
+    between = (cue >= near) & np.where(after, far - cue <= 5, (cue > near) & (owned[far] > owned[cue]))
+    led = after & (far - near == 1) & (cue >= np.maximum(name - 3, bounds[owner])) & (owned[name] > owned[cue])
+    kept = direct & (between | led & windows.strip.is_a(Word.COPULAS)[near])
+    chosen = clear[kept]
+    hashed = route("bridge", windows.after[chosen], between[kept], (far - near)[kept] > 5)
+    plain = clear[direct & (text.kinship[clear] == 2)]
+    return [
+        *cued_patterns(text, chosen, hashed, 0.0 if question.needs_topic else _BRIDGED),
+        pattern(text, plain, route("beside", windows.after[plain]), 2),
+    ]
+
+
+def _life_spans(text: Reading, candidates: np.ndarray) -> list[Routes]:
+    """ "Marie Curie (1867–1934)" gives a birth and a death with no word for either."""
+    windows, event = text.windows, text.question.life_event
+    if event is None or text.question.shape.kind not in (Kind.YEAR, Kind.DATE):
+        return []
+    starts = candidates[(windows.ordinal[candidates] == 0) & (candidates + 1 < len(windows))]
+    starts = starts[
+        (windows.gap_after[starts] & Mark.HYPHEN > 0) & (windows.owner[starts + 1] == windows.owner[starts])
+    ]
+    if text.question.shape.kind is Kind.YEAR:  # and not a term of office
+        starts = starts[windows.identity[starts + 1] > windows.identity[starts] + np.uint64(25)]
+    return [pattern(text, starts + event, route("life", np.zeros(len(starts))), 1.5, _LIFE_SPAN)]
 
 
 def in_own_pages(where: Places, question: Question, wanted: np.ndarray, kin: np.ndarray, sentences: int) -> Sightings:
@@ -62,94 +109,70 @@ def in_own_pages(where: Places, question: Question, wanted: np.ndarray, kin: np.
     number = places(page)
     page, passage, number = (array[number < sentences] for array in (page, passage, number))
     low, high = (edge.astype(np.int64) for edge in corpus.passage_spans(passage))
-    anchors = Anchors(member[page], low, low)
-    windows = Windows(
-        where, question.shape, anchors, low, np.minimum(high, low + _SENTENCE_WORDS), np.ones(len(low), bool)
-    )
-    is_kin = _is_kin(windows, question, kin)
-    setting = route("own", is_kin)
-    opening = np.flatnonzero((number[windows.owner] == 0) & (windows.ordinal < 3) & is_kin)
-    in_brackets = running(windows.strip.has(Mark.OPEN)) - running(windows.strip.has(Mark.CLOSE))
-    depth = in_brackets[windows.first + 1] - in_brackets[windows.near]
-    dash = (windows.gap_before & Mark.HYPHEN) * 2 + (windows.gap_after & Mark.HYPHEN)
-    kin_before = running(is_kin)
-    ordinal = kin_before[:-1] - kin_before[np.arange(len(windows)) - windows.ordinal]
-    opening = np.flatnonzero((number[windows.owner] == 0) & (ordinal < 3) & is_kin)
+    high = np.minimum(high, low + _SENTENCE_WORDS)
+    windows = Windows(where, question, Anchors(member[page], low, low), low, high, np.ones(len(low), bool))
+    text = Reading(where, question, windows, kin)
+    # The sentence that defines the member: the first with "is a" or "was the".
+    strip = windows.strip
+    copulas = strip.owner[:-1][strip.is_a(Word.COPULAS)[:-1] & strip.is_a(Word.ARTICLES)[1:]]
+    defining = np.zeros(len(low), bool)
+    defining[copulas[places(page[copulas]) == 0]] = True
+    setting, every = route("own", text.kinship), np.arange(len(windows))
     routes = [
-        Routes(opening, route("opening", ordinal, depth, dash)[opening], 2 * question.doubt),
-        *_context_routes(where, question, windows, setting, is_kin),
+        _by_place(text, defining[windows.owner]),
+        *_life_spans(text, every[defining[windows.owner]]),
+        *text.context_routes(setting, every),
+        *text.announced(),
     ]
     return windows.sightings(low[windows.owner], routes)
 
 
-def _is_kin(windows: Windows, question: Question, kin: np.ndarray) -> np.ndarray:
+def _by_place(text: Reading, defining: np.ndarray) -> Routes:
+    """The first likely values of a definition, in or out of brackets."""
+    windows, likely = text.windows, text.kinship > 0
+    brackets = running(windows.strip.has(Mark.OPEN)) - running(windows.strip.has(Mark.CLOSE))
+    depth = brackets[windows.first + 1] - brackets[windows.near + 1]
+    dash = (windows.gap_before & Mark.HYPHEN) * 2 + (windows.gap_after & Mark.HYPHEN)
+    counted = running(likely)
+    ordinal = counted[:-1] - counted[np.arange(len(windows)) - windows.ordinal]
+    chosen = np.flatnonzero(defining & (ordinal < 3) & likely)
+    return pattern(text, chosen, route("place", ordinal[chosen], depth[chosen], dash[chosen]), 2)
+
+
+def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
+    """The other way round: the page is about the value, and its opening names the member."""
     if question.shape.kind is not Kind.TEXT:
-        return np.ones(len(windows), bool)
-    strip = windows.strip
-    named = among(question.cues, strip.words[windows.last - 1]) & (windows.last - windows.first > 1)
-    return among(kin, strip.terms[windows.first]) | named
-
-
-def _neighbours(windows: Windows, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Hashes of the `count` words before and after each value."""
-    bounds, sums = windows.strip.bounds, windows.wording
-    before = sums[windows.first] - sums[np.maximum(windows.first - count, bounds[windows.owner])]
-    return before, sums[np.minimum(windows.last + count, bounds[windows.owner + 1])] - sums[windows.last]
-
-
-def _context_routes(
-    where: Places, question: Question, windows: Windows, setting: np.ndarray, likely: np.ndarray
-) -> list[Routes]:
-    """Routes by the words around a value, wherever in the sentence the name stands."""
-    every = np.arange(len(windows))
-    before, after = _neighbours(windows, 2)
-    return [
-        Routes(every, route("before", setting, before, windows.gap_before), 3 * question.doubt),
-        Routes(every, route("after", setting, after), 3 * question.doubt),
-        *_cue_routes(question, windows, setting, np.flatnonzero(likely)),
-        *_topic_routes(where, question, windows, setting, np.flatnonzero(likely)),
-    ]
-
-
-def _cue_routes(question: Question, windows: Windows, setting: np.ndarray, likely: np.ndarray) -> list[Routes]:
-    """Each telling word leads to the next likely value on either side of it."""
-    strip = windows.strip
-    first, last, owner = windows.first[likely], windows.last[likely], windows.owner[likely]
-    telling = ~strip.has(Mark.NUMBER) & (~strip.is_a(Word.FUNCTION_WORDS) | among(question.cues, strip.words))
-    low = np.maximum(np.maximum(first - _CUE_BEFORE, strip.bounds[owner]), np.append(0, last[:-1])[: len(last)])
-    high = np.minimum(
-        np.minimum(last + _CUE_AFTER, strip.bounds[owner + 1]), np.append(first[1:], len(strip))[: len(last)]
+        return NO_SIGHTINGS
+    corpus = where.corpus
+    docs, passage = corpus.docs_at(anchors.first), corpus.passages_at(anchors.first)
+    title = corpus.doc_starts[docs].astype(np.int64)
+    body = corpus.passage_spans(corpus.passages_at(title))[1].astype(np.int64)
+    body += corpus.classes[body] & Word.ARTICLES.value > 0
+    subject = corpus.term_at[body]
+    kept = (subject >= 0) & (
+        corpus.word_at[body] == corpus.word_at[title + (corpus.classes[title] & Word.ARTICLES.value > 0)]
     )
-    routes = []
-    for name, (which, at) in (("left", spread(low, first)), ("right", spread(last, high))):
-        which, word = likely[which[telling[at]]], strip.words[at[telling[at]]]
-        prior = _CUED * among(question.cues, word)
-        routes.append(Routes(which, route(name, setting[which], word), 4 * question.doubt, prior))
-    return routes
+    kept &= (anchors.first > body) & (anchors.first < body + _LEAD_WORDS) & corpus.passage_is_prose[passage]
+    kept &= question.names_members | (where.member_of(subject) < 0)
+    anchors, first, subject = anchors.where(kept), body[kept], subject[kept]
+    last = first + corpus.size_at[first]
+    start, end = corpus.passage_spans(passage[kept])
 
-
-def _topic_routes(
-    where: Places, question: Question, windows: Windows, setting: np.ndarray, likely: np.ndarray
-) -> list[Routes]:
-    """The value nearest to the words of `about` and of the column's name, by which of them the sentence has."""
-    strip = windows.strip
-    groups = [topic.related for topic in where.search.topics] + [question.cues]
-    present, spots = np.zeros(len(strip.bounds), np.int64), []
-    at = np.flatnonzero(among(distinct(np.concatenate(groups)), strip.words))
-    for bit, terms in enumerate(groups[:30]):
-        spots.append(at[among(terms, strip.words[at])])
-        present[strip.owner[spots[-1]]] |= 1 << bit
-    likely = likely[present[windows.owner[likely]] > 0]
-    if not len(likely):
-        return []
-    first, owner = windows.first[likely], windows.owner[likely]
-    following = np.searchsorted(at, first)
-    sides = (at[np.clip(following + step, 0, len(at) - 1)] for step in (-1, 0))
-    nearness = np.maximum(*(np.where(strip.owner[side] == owner, 100 - np.abs(side - first), 0) for side in sides))
-    nearest = nearness == highest(owner, nearness, len(strip.bounds))[owner]
-    alone = np.bincount(owner)[owner] == 1
-    hashed = route("topic", setting[likely], present[owner])
-    return [
-        Routes(likely[nearest], hashed[nearest], 2 * question.doubt),
-        Routes(likely[alone], route("alone", hashed[alone]), 2 * question.doubt),
-    ]
+    before = Strip(corpus, np.maximum(anchors.first - 10, start), anchors.first)
+    topics = np.concatenate([question.cues, *(topic.related for topic in where.search.topics)])
+    stranger = running(
+        before.has(Mark.CAPITAL) & ~before.has(Mark.SENTENCE) & ~before.adjectives() & ~np.isin(before.words, topics)
+    )
+    direct = stranger[before.bounds[before.owner + 1]] == stranger[1:]
+    at = np.flatnonzero(direct & ~before.is_a(Word.FUNCTION_WORDS) & ~before.has(Mark.NUMBER))
+    owned = running(before.words == question.of)
+    cued = among(question.cues, before.words[at]) & (
+        owned[np.minimum(at + 6, before.bounds[before.owner[at] + 1])] > owned[at]
+    )
+    likely = among(kin, subject)
+    worded = route("subject", likely[before.owner[at]], np.where(cued, -1, before.words[at]))
+    prior = _BRIDGED * cued * np.where(likely[before.owner[at]], 1, 0.8) * (not question.needs_topic)
+    routes = [Routes(before.owner[at], worded, np.where(cued, 1.5, 3) * question.doubt, prior, roaming=True)]
+    values = Strip(corpus, first, last)
+    identity = question.shape.identities(values.words, values.classes, values.bounds[:-1], values.bounds[1:])
+    return Sightings(anchors.member, first, last, identity, start.astype(np.int64), routes)

@@ -96,7 +96,7 @@ class Shape:
         if self.kind is Kind.DATE:
             return self._dates(strip)
         first, last = self._numbers(strip) if self.kind is Kind.NUMBER else self._names(strip, prose, labelled)
-        return Found(first, last, self._identities(strip.words, strip.classes, first, last))
+        return Found(first, last, self.identities(strip.words, strip.classes, first, last))
 
     def identify(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """(which text, identity, a word to look for it by) for the spellings of some values."""
@@ -109,7 +109,7 @@ class Shape:
         known = (unknown[last] == unknown[first]) & (last > first)
         first, last = first[known], last[known]
         which = np.array([n for n, _ in spellings], np.int64)[known]
-        return which, self._identities(words, tokens.classes, first, last), self.rarest(words, first, last)
+        return which, self.identities(words, tokens.classes, first, last), self.rarest(words, first, last)
 
     def rarest(self, words: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """The word of each span that is the best to look for it by."""
@@ -137,7 +137,7 @@ class Shape:
         identity = year.astype(np.uint64) if self.kind is Kind.YEAR else _date_identity(year, month, day)
         return which, identity, self._corpus.terms([f"{number:02}" for number in year.tolist()])
 
-    def _identities(self, words: np.ndarray, classes: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    def identities(self, words: np.ndarray, classes: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         hashed = mix(words, 1)
         if self.kind is Kind.NUMBER:  # 1.5 is not 5.1
             sums = running(hashed)
@@ -191,6 +191,8 @@ class Shape:
         cuts = strip.opens[:-1] | strip.has(_HARD) | strip.dashed
         if labelled:
             cuts |= strip.has(Mark.COLON) & strip.has(Mark.SPACE) | strip.has(Mark.SENTENCE)
+        # "American League East" is in the American League.
+        cuts[1:] |= (among(self.fillers, strip.words) & ~cuts)[:-1] & strip.has(Mark.CAPITAL)[1:]
         joining = np.zeros(len(strip), bool)
         if self._has_commas:
             return cuts, joining

@@ -16,8 +16,9 @@ class Routes(NamedTuple):
 
     sighting: np.ndarray
     route: np.ndarray  # a hash
-    doubt: float  # how readily such a route meets a right value by chance
+    doubt: np.ndarray | float  # how readily such a route meets a right value by chance
     prior: np.ndarray | float = 0.0  # its reliability before any value is known, from its label
+    roaming: bool = False  # a pattern of language, and not the layout of one page
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def state(corpus: Corpus, question: Question, seen: Sightings, beliefs: Beliefs)
     strongest = highest(beliefs.member, beliefs.strength, int(beliefs.member.max()) + 1)[beliefs.member]
     shown = beliefs.strength >= _WORTH_SHOWING * strongest
     at = np.flatnonzero(shown[beliefs.cell] & (beliefs.reliability >= FAINT))
-    docs = corpus.docs_at(seen.first[at])
+    docs = beliefs.doc[at]
     sites = corpus.doc_sites[docs]
     order = np.lexsort((-beliefs.reliability[at], docs, beliefs.cell[at]))
     order = order[changes(beliefs.cell[at[order]], docs[order])]
@@ -53,7 +53,7 @@ def _trimmed(corpus: Corpus, question: Question, seen: Sightings, at: np.ndarray
     first, last = seen.first[at], seen.last[at]
     if question.shape.kind is not Kind.TEXT:
         return first, last
-    padded = among(question.cues, corpus.word_at[seen.last - 1]) & (seen.last - seen.first > 1)
+    padded = among(question.fillers, corpus.word_at[seen.last - 1]) & (seen.last - seen.first > 1)
     theirs = padded & among(np.sort(question.examples.identity), seen.identity)
     if not theirs.any() or any(question.fit(text.split()[-1]) for text in question.texts if text):
         return first, last

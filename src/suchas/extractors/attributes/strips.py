@@ -8,7 +8,7 @@ import numpy as np
 
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import pointers, spread
-from suchas.text.tokens import Mark
+from suchas.text.tokens import Mark, Word
 
 
 class Strip:
@@ -43,6 +43,10 @@ class Strip:
     @cached_property
     def dashed(self) -> np.ndarray:
         return self.marks & (Mark.SPACE | Mark.HYPHEN) == Mark.SPACE | Mark.HYPHEN
+
+    def adjectives(self) -> np.ndarray:
+        """Which words run straight on into a lower-case noun, as "German" does in "the German state of"."""
+        return np.roll((self.marks == Mark.SPACE) & ~self.is_a(Word.FUNCTION_WORDS), -1)
 
     def mentions(self) -> tuple[np.ndarray, np.ndarray]:
         """The spans of the mentions that lie whole in one stretch."""

@@ -10,6 +10,7 @@ from suchas.extractors.attributes.grids import Grids
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.series import series_of
+from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings, route
 from suchas.extractors.attributes.strips import Strip
 from suchas.index.layout import label_hash
@@ -74,6 +75,8 @@ def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
     owner, first = strip.owner[found.first], strip.tokens[found.first]
     key, column, last = key[owner], column[owner], first + found.last - found.first
     kept = (column != keys.column[key]) | (where.member_of(where.corpus.term_at[first]) != keys.member[key])
+    if question.shape.kind is Kind.TEXT:  # "Boston, Massachusetts" is an address, and no attribute of the state
+        kept &= (column != keys.column[key]) | (where.corpus.marks[last] & Mark.COMMA == 0)
     kept &= last < grids.first[cell[owner]] + _LONGEST_CELL
     found, owner, first, last, key, column = found.where(kept), *(a[kept] for a in (owner, first, last, key, column))
 
@@ -85,11 +88,21 @@ def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
     gap = np.where(changes(owner), aside, strip.marks[found.first] & Mark.GAP)
     every, several = np.arange(len(owner)), np.flatnonzero(~aside)
     prior = _HEADER * fits[column] * ((slot == 0) & (column != keys.column[key]))
+    doubt = question.doubt * _doubt(where, grids, keys)[key]
+    part, origin = route("part", pair, slot, gap), origins[keys.table[key]]
     routes = [
-        Routes(every, route("part", pair, slot, gap), question.doubt, prior),
-        Routes(several, pair[several], question.doubt),
+        Routes(every, part, doubt, prior),
+        Routes(every, route("table", part, origin), doubt, prior),
+        Routes(several, pair[several], doubt[several]),
     ]
-    return Sightings(keys.member[key], first, last, found.identity, origins[keys.table[key]], routes)
+    return Sightings(keys.member[key], first, last, found.identity, origin, routes)
+
+
+def _doubt(where: Places, grids: Grids, keys: Keys) -> np.ndarray:
+    """For each key. A table that names its members again and again is about something else."""
+    members = np.bincount(distinct(keys.column << 23 | keys.member) >> 23)[keys.column]
+    rows = (np.diff(grids.cells) // np.diff(grids.columns))[keys.table]
+    return where.doubt_in(members, np.maximum(rows, members)) * (np.bincount(keys.column)[keys.column] / members) ** 2
 
 
 def _labels(where: Places, grids: Grids, origins: np.ndarray) -> np.ndarray:

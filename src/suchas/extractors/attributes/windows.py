@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from suchas.extractors.attributes.places import Anchors, Places
-from suchas.extractors.attributes.shapes import Shape
+from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.sightings import Routes, Sightings
 from suchas.extractors.attributes.strips import Strip, running
 from suchas.index.ragged import places
@@ -18,11 +18,11 @@ class Windows:
     """Each array has one entry for each value found, and its positions are those of `strip`."""
 
     def __init__(
-        self, where: Places, shape: Shape, anchors: Anchors, low: np.ndarray, high: np.ndarray, prose: np.ndarray
+        self, where: Places, question: Question, anchors: Anchors, low: np.ndarray, high: np.ndarray, prose: np.ndarray
     ) -> None:
         self.anchors, self.corpus = anchors, where.corpus
         self.strip = strip = Strip(where.corpus, low, high)
-        found = shape.find(strip, prose, labelled=True)
+        found = question.shape.find(strip, prose, labelled=True)
         owner = strip.owner[found.first]
         shift = (strip.bounds[:-1] - low)[owner]
         name_first, name_last = anchors.first[owner] + shift, anchors.last[owner] + shift
@@ -31,6 +31,8 @@ class Windows:
         cut_low, cut_high = (where.corpus.marks[edge] & (Mark.SENTENCE | Mark.CELL) == 0 for edge in (low, high))
         whole = ~(strip.opens[found.first] & cut_low[owner]) & ~(strip.opens[found.last] & cut_high[owner])
         kept = (after | (found.last <= name_first)) & whole
+        if not question.names_members:
+            kept &= ~prose[owner] | (where.member_of(strip.terms[found.first]) < 0)
         self.first, self.last, self.identity = found.where(kept)
         self.owner, self.after = owner[kept], after[kept]
         self.near = np.where(self.after, name_last[kept], self.last)  # the words between run from `near` to `far`

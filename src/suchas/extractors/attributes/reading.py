@@ -1,0 +1,142 @@
+"""Routes by the words around a value in a sentence, wherever the member's name stands."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from suchas.extractors.attributes.places import Places
+from suchas.extractors.attributes.question import Question
+from suchas.extractors.attributes.shapes import Kind
+from suchas.extractors.attributes.sightings import Routes, route
+from suchas.extractors.attributes.strips import among, running
+from suchas.extractors.attributes.windows import Windows
+from suchas.index.ragged import distinct, highest, spread
+from suchas.text.tokens import Mark, Word
+
+_WORDS_BEFORE, _WORDS_AFTER = 5, 3
+UNLIKE = 0.75
+_FAR = 100
+_CLUSTER = 10  # words, within which a value must have both the column's word and the topic's
+_ON_TOPIC = 0.5  # the share of the weight of `about` that a sentence must have
+# Reliabilities until the known values say otherwise.
+_ANNOUNCED = 0.6
+_BOUND = 0.72
+_TOPICAL = 0.62
+
+
+class Reading:
+    """Some windows, with the words in them that the column's name or `about` makes telling."""
+
+    def __init__(self, where: Places, question: Question, windows: Windows, kin: np.ndarray) -> None:
+        self.question, self.windows, self._topics = question, windows, where.search.topics
+        strip = windows.strip
+        known = distinct(np.concatenate([question.cues, *(topic.related for topic in self._topics)]))
+        is_known = among(known, strip.words)
+        self._known = np.flatnonzero(is_known)
+        self._cues = self._known[among(question.cues, strip.words[self._known])]
+        foreign = strip.has(Mark.CAPITAL) if question.shape.kind is Kind.TEXT else np.zeros(len(strip), bool)
+        foreign &= ~is_known & ~strip.is_a(Word.FUNCTION_WORDS)
+        foreign[windows.first] = True
+        if question.shape.kind is Kind.TEXT:
+            foreign &= ~strip.adjectives()
+        self.strangers = running(foreign)
+        # 0: any name; 1: one that is listed with the known values; 2: one that ends in the column's word.
+        self.kinship = np.ones(len(windows), np.int64)
+        if question.shape.kind is Kind.TEXT:
+            named = among(question.fillers, strip.words[windows.last - 1]) & (windows.last - windows.first > 1)
+            self.kinship = np.where(named, 2, among(kin, strip.terms[windows.first]))
+
+    def cue_before(self, places: np.ndarray) -> np.ndarray:
+        """The last place before each that holds one of the column's words, or -1."""
+        return np.append(self._cues, -1)[np.searchsorted(self._cues, places) - 1]
+
+    def neighbours(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Hashes of the `count` words before and after each value."""
+        windows = self.windows
+        bounds, sums = windows.strip.bounds, windows.wording
+        before = sums[windows.first] - sums[np.maximum(windows.first - count, bounds[windows.owner])]
+        return before, sums[np.minimum(windows.last + count, bounds[windows.owner + 1])] - sums[windows.last]
+
+    def context_routes(self, setting: np.ndarray, among_values: np.ndarray) -> list[Routes]:
+        before, after = (hashes[among_values] for hashes in self.neighbours(2))
+        likely, kept = among_values[self.kinship[among_values] > 0], setting[among_values]
+        return [
+            pattern(self, among_values, route("before", kept, before, self.windows.gap_before[among_values]), 3),
+            pattern(self, among_values, route("after", kept, after), 3),
+            *self._by_word(setting, likely),
+            *self._by_topic(likely),
+        ]
+
+    def announced(self) -> list[Routes]:
+        """ "Its capital is Y", and "Y is the capital", where the page's subject is understood."""
+        windows, cues = self.windows, self._cues
+        if not len(cues) or self.question.needs_topic:
+            return []
+        owner, first, last = windows.strip.owner, windows.first, windows.last
+        left = cues[np.maximum(np.searchsorted(cues, first) - 1, 0)]
+        right = cues[np.minimum(np.searchsorted(cues, last), len(cues) - 1)]
+        follows = (left < first) & (first - left <= 6) & (self.strangers[first] == self.strangers[left])
+        stated = windows.strip.is_a(Word.COPULAS)[np.minimum(last, len(owner) - 1)]
+        precedes = (right >= last) & (right - last <= 5) & (self.strangers[right] == self.strangers[last]) & stated
+        routes = []
+        for name, fits, cue in (("follows", follows, left), ("precedes", precedes, right)):
+            chosen = np.flatnonzero(fits & (owner[cue] == windows.owner))
+            # A verb binds its object tighter than a noun does: "directed by Y", "founded in 1901".
+            verb = windows.strip.is_a(Word.CONNECTORS)[first[chosen] - 1] & (first[chosen] - cue[chosen] == 2)
+            routes += cued_patterns(self, chosen, route(name, verb), np.where(verb, _BOUND, _ANNOUNCED))
+        return routes
+
+    def _by_word(self, setting: np.ndarray, likely: np.ndarray) -> list[Routes]:
+        """Each content word leads to the next likely value on either side of it."""
+        strip = self.windows.strip
+        first, last, owner = (array[likely] for array in (self.windows.first, self.windows.last, self.windows.owner))
+        telling = ~strip.has(Mark.NUMBER) & ~strip.is_a(Word.FUNCTION_WORDS)
+        telling[self._cues] = True
+        low = np.maximum(np.maximum(first - _WORDS_BEFORE, strip.bounds[owner]), np.append(0, last)[:-1])
+        high = np.minimum(np.minimum(last + _WORDS_AFTER, strip.bounds[owner + 1]), np.append(first, len(strip))[1:])
+        routes = []
+        for name, (which, at) in (("left", spread(low, first)), ("right", spread(last, high))):
+            which, word = likely[which[telling[at]]], strip.words[at[telling[at]]]
+            routes.append(pattern(self, which, route(name, setting[which], word), 4))
+        return routes
+
+    def _by_topic(self, likely: np.ndarray) -> list[Routes]:
+        """In a sentence about the topic, the value nearest to its words: "won the 1921 Nobel Prize"."""
+        strip, total = self.windows.strip, sum(topic.weight for topic in self._topics)
+        coverage, spots = np.zeros(len(strip.bounds)), [self._known[:0]]
+        for topic in self._topics:
+            spots.append(self._known[among(topic.related, strip.words[self._known])])
+            coverage[strip.owner[spots[-1]]] += topic.weight / total
+        likely = likely[coverage[self.windows.owner[likely]] >= _ON_TOPIC / 2]
+        owner = self.windows.owner[likely]
+        to_topic, to_cue = (self._distance(likely, at) for at in (np.sort(np.concatenate(spots)), self._cues))
+        nearness = 2 * _FAR - to_topic - np.minimum(to_cue, _CLUSTER) / 2
+        kept = (nearness == highest(owner, nearness, len(coverage))[owner]) & (to_topic <= _CLUSTER)
+        cued, level = to_cue[kept] <= _CLUSTER, np.digitize(coverage[owner[kept]], (_ON_TOPIC, 0.9))
+        close = to_topic[kept] <= 3
+        prior = _TOPICAL * self.question.needs_topic * np.where(cued, 1, 0.7) * np.array([0.5, 0.95, 1])[level]
+        prior = prior * np.where(close, 1, 0.85)
+        return [pattern(self, likely[kept], route("topic", level, cued, close), 1.5, prior)]
+
+    def _distance(self, values: np.ndarray, spots: np.ndarray) -> np.ndarray:
+        """From each value to the nearest of some places in its own window."""
+        if not len(spots):
+            return np.full(len(values), _FAR)
+        first, owner = self.windows.first[values], self.windows.owner[values]
+        sides = (spots.take(np.searchsorted(spots, first) + step, mode="clip") for step in (-1, 0))
+        return np.minimum(*(np.where(self.windows.strip.owner[at] == owner, np.abs(at - first), _FAR) for at in sides))
+
+
+def pattern(
+    text: Reading, values: np.ndarray, hashes: np.ndarray, doubt: float, prior: np.ndarray | float = 0.0
+) -> Routes:
+    return Routes(values, hashes, doubt * text.question.doubt, prior, roaming=True)
+
+
+def cued_patterns(text: Reading, values: np.ndarray, hashes: np.ndarray, prior: np.ndarray | float) -> list[Routes]:
+    """A pattern with the column's word in it, for any name, and again for those that are like the known values."""
+    likely, priors = text.kinship[values] > 0, np.broadcast_to(prior, len(values))
+    return [
+        pattern(text, values, hashes, 1.5, UNLIKE * priors),
+        pattern(text, values[likely], route("kin", hashes[likely]), 1.5, priors[likely]),
+    ]
