@@ -5,9 +5,11 @@ import types
 import zlib
 
 import pytest
+from click.testing import CliRunner
 from local_sites import dns, in_turn, page, quick, reply, searxng, serve, unused_address  # noqa: F401
 
 from suchas import Seed, SuchasError
+from suchas.cli import main
 from suchas.sources.web.providers import BadKeyError, QuotaError, choose_provider
 from suchas.sources.web.queries import nouns, seed_pairs, synthetic_query
 from suchas.sources.web.search import NoHitsError, search_web
@@ -144,6 +146,18 @@ def test_a_quota_that_ends_midway_keeps_the_hits_so_far(serve):
     found, notes, _ = search(keyed("serper", serve({"/": answers}).url))
     assert found == [site.url + "/"]
     assert "quota is spent" in notes
+
+
+def test_expand_searches_the_web_or_reads_a_typed_address(serve):
+    site = serve({"/": page("Benin", "Ghana", "Kenya", "Togo", "Uganda")})
+    environment = {"SEARXNG_URL": serve(searxng(site.url)).url, "SUCHAS_ALLOW_NETWORKS": "127.0.0.1, 10.1.0.0/16"}
+    command = ["expand", "Ghana", "Kenya", "--format", "list"]
+    searched, typed = (
+        CliRunner().invoke(main, command, env=environment),
+        CliRunner().invoke(main, [*command, "--from", site.url]),
+    )
+    assert {"Benin", "Togo", "Uganda"} <= set(searched.stdout.split()) == set(typed.stdout.split())
+    assert "Searched with SearXNG" in searched.stderr
 
 
 def test_ddgs_is_paged_and_its_silence_may_be_a_block(serve, monkeypatch):

@@ -59,7 +59,10 @@ def test_no_markup_reaches_a_value(pieces):
 
 def test_columns_are_bounded_and_are_those_that_most_members_fill():
     shared = [f"field_{first}{second}" for first in "abc" for second in "abcdefghij"]
-    boxes = [{"office2": (str(n),), f"rare_{'abcde'[n]}": ("x",)} | dict.fromkeys(shared, (str(n),)) for n in range(5)]
+    boxes = [
+        {"utc_offset": ("+1",), "office2": (str(n),), f"rare_{'abcde'[n]}": ("x",)} | dict.fromkeys(shared, (str(n),))
+        for n in range(5)
+    ]
     assert choose_columns(boxes) == shared[:COLUMNS]
 
 

@@ -11,22 +11,22 @@ import click
 import suchas
 from suchas import userfiles
 from suchas.cli import expand
-from suchas.cli.output import Output, note, output_options, say
+from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
 from suchas.cli.web_options import web_options
-from suchas.export.controls import printable
 from suchas.export.rows import status_text
 
 if TYPE_CHECKING:
     from suchas.result import Result
     from suchas.sources.web.settings import WebSettings
 
-_AS_IN_EXPAND = ("sources", "about", "negatives", "exclude_files", "top", "all_columns", "explain", "review")
+_AS_IN_EXPAND = {
+    *("sources", "about", "negatives", "exclude_files", "top", "all_columns"),
+    *("explain", "review", "preset", "model"),
+}
 
 
-@click.command(
-    "category", params=[each for each in expand.command.params if each.name in (*_AS_IN_EXPAND, "preset", "model")]
-)
+@click.command("category", params=[each for each in expand.command.params if each.name in _AS_IN_EXPAND])
 @click.argument("category")
 @click.option(
     "--wiki",
@@ -81,13 +81,9 @@ def command(
             progress=progress,
             **options,
         )
-    if explain is not None and output == Output():
-        say(printable(result.explain(explain)).rstrip() + "\n")
-        return
-    output.show(result)
-    note(_tally(result))
-    if explain is not None:
-        click.echo(printable(result.explain(explain)).rstrip(), err=True)
+    output.show(result, explain)
+    if explain is None and len(result):
+        note(_tally(result))
 
 
 def _ask_for_contact(category: str, wiki: str) -> None:

@@ -6,7 +6,8 @@ import re
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 
 from suchas import limits
 from suchas.errors import LimitError
@@ -17,8 +18,9 @@ from suchas.sources.web.addresses import FetchError, canonical, host_of
 from suchas.sources.web.crawler import Crawler
 from suchas.sources.web.pagination import join_pages, next_link
 from suchas.sources.web.settings import WebSettings
+from suchas.sources.web.transport import in_background
 
-_THREADS = 50
+_HOSTS_AT_ONCE = 50
 _RUN_CHARS = 256 * limits.MB
 _PROGRESS_EVERY = 0.1
 
@@ -75,19 +77,19 @@ class Fetcher:
         return list(valid)
 
     def _run(self, queues: list[list[str]], total: int) -> None:
-        pool = ThreadPoolExecutor(_THREADS)
+        waiting = queues[::-1]
+        running: set[Future[None]] = set()
         try:
-            running = {pool.submit(self._fetch_host, queue) for queue in queues}
-            while running:
-                finished, running = wait(running, timeout=_PROGRESS_EVERY)
+            while waiting or running:
+                while waiting and len(running) < _HOSTS_AT_ONCE:
+                    running.add(in_background(partial(self._fetch_host, waiting.pop())))
+                finished, running = wait(running, _PROGRESS_EVERY, FIRST_COMPLETED)
                 for task in finished:
                     task.result()
                 self._progress("Fetching pages", len(self._lists), total)
         except BaseException:
             self._crawler.stopped.set()
             raise
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
     def _fetch_host(self, urls: list[str]) -> None:
         deadline = time.monotonic() + self._seconds_per_host

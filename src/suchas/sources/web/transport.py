@@ -100,7 +100,8 @@ def exchange(
         return send(_PinnedAdapter(last))
 
     try:
-        return _within(settings.timeout, attempt)
+        # A socket's time-out restarts with each byte, and DNS has none.
+        return in_background(attempt).result(settings.timeout)
     except (TimeoutError, requests.Timeout, urllib3.exceptions.ReadTimeoutError):
         raise TimedOutError(settings.timeout) from None
     except urllib3.exceptions.HTTPError:
@@ -136,8 +137,8 @@ def _read(response: requests.Response, deadline: float) -> bytes:
     return bytes(body)
 
 
-def _within(seconds: float, work: Callable[[], _T]) -> _T:
-    """A socket's time-out restarts with each byte and DNS has none, so the work goes to a thread that can be left."""
+def in_background(work: Callable[[], _T]) -> Future[_T]:
+    """Run `work` on a thread that can be left behind. Python would wait for a pool's threads even after Ctrl-C."""
     outcome: Future[_T] = Future()
 
     def run() -> None:
@@ -147,4 +148,4 @@ def _within(seconds: float, work: Callable[[], _T]) -> _T:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    return outcome.result(seconds)
+    return outcome

@@ -82,8 +82,13 @@ def choose_columns(infoboxes: Sequence[Fields]) -> list[str]:
         return len(places[name]) / described - 0.3 * mean(places[name]) - 0.5 * is_constant
 
     usual = [name for name in places if 4 * len(places[name]) >= described]
-    plain = [name for name in usual if not _is_auxiliary(name, usual)]
+    plain = [name for name in usual if not _is_auxiliary(name, usual) and not _is_one_figure(values[name])]
     return sorted(sorted(plain, key=worth, reverse=True)[:COLUMNS], key=lambda name: mean(places[name]))
+
+
+def _is_one_figure(values: set[tuple[str, ...]]) -> bool:
+    """A small number that every example shares would match any column of small numbers."""
+    return len(values) == 1 and bool(re.fullmatch(r"[+−-]?\d\d?", next(iter(values))[0]))
 
 
 def _is_auxiliary(name: str, names: Sequence[str]) -> bool:
