@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from suchas.model import Entity, Evidence, Report, Seed, Value
     from suchas.result import Result
     from suchas.sources.web.settings import WebSettings
+    from suchas.systems import default_system
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Value",
     "WebSettings",
     "build_index",
+    "default_system",
     "expand",
     "expand_category",
     "open_sources",
@@ -42,6 +44,7 @@ _HOMES = {
     "Value": "model",
     "WebSettings": "sources.web.settings",
     "build_index": "index.build",
+    "default_system": "systems",
     "expand": "api",
     "expand_category": "category",
     "open_sources": "collection",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -83,7 +83,17 @@ def _location(source: object) -> str:
 
 
 def _open_index(folder: Path) -> Corpus:
+    manifest = read_manifest(folder.resolve())
+    return _mapped(
+        tuple(manifest.shards),
+        manifest.reduced,
+        manifest.reduced.stat().st_mtime_ns if manifest.reduced.exists() else 0,
+    )
+
+
+@lru_cache(maxsize=1)
+def _mapped(shards: tuple[Path, ...], reduced: Path, written: int) -> Corpus:
+    """The last index stays mapped, since mapping its pages again costs more than most queries. It holds no results."""
     from suchas.index.corpus import Corpus
 
-    manifest = read_manifest(folder)
-    return Corpus.open(manifest.shards, manifest.reduced)
+    return Corpus.open(shards, reduced)

@@ -19,7 +19,7 @@ from suchas.features.terms import TermFeatures
 from suchas.features.web import WebFeatures
 from suchas.features.wikipedia import WikipediaFeatures
 from suchas.ranking.learned import GeneralRanker, shipped
-from suchas.ranking.rules import ConfidenceRanker
+from suchas.ranking.rules import ClassRanker, ConfidenceRanker
 from suchas.ranking.trees import Trees
 from suchas.steps import FeatureGenerator, Ranker, System
 
@@ -84,8 +84,6 @@ def _trained_system(preset: str | None, model: str | Path) -> System:
             f"{model} was trained for {made_for or 'the default system'}, not {preset}. Leave out the preset."
         )
     if made_for in TRAINED_PRESETS:
-        from suchas.ranking.per_class import ClassRanker
-
         return ensemble_system(made_for, ClassRanker(trees))
     if "judges" not in trees.about:
         raise SuchasError(f"{model} is not a whole ranker. `suchas train` writes one.")

@@ -17,7 +17,7 @@ from suchas.steps import Candidates, Member
 from suchas.text.folding import key
 
 _CLOSELY_READ = 500  # terms whose spelling and evidence are drawn from several places
-_MENTIONS_READ = 8
+_MENTIONS_READ = 5
 _MOST_EVIDENCE = 4
 _TITLE_VOTES = 3
 _SPARE = 1.15  # terms read for each entity wanted, since variants merge
@@ -52,7 +52,7 @@ def from_records(record_set: RecordSet, query: Query) -> list[Found]:
     found = []
     for thing, records in things.items():
         seed = thing if isinstance(thing, int) else None
-        name, *aliases = rank_spellings(record.name for record in records) if records[1:] else [records[0].name]
+        name, *aliases = rank_spellings([record.name for record in records])
         if seed is not None:
             name, *aliases = dict.fromkeys([query.seeds[seed].name, name, *aliases])
         score = 1.0 if seed is not None else min(max(record.confidence for record in records), 0.999)
@@ -70,7 +70,8 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
     scores = np.where(np.isin(candidates.terms, list(seed_of)), 1.0, np.minimum(scores, 0.999))
     wanted = np.count_nonzero(scores >= ACCEPTED) if most is None else most + len(seed_of)
     rows = best(scores, int(_SPARE * wanted) + 60)
-    sightings = _Sightings(search, candidates, rows, records)
+    close = min(int(np.count_nonzero(scores >= ACCEPTED / 2)) + _CLOSELY_READ // 20, _CLOSELY_READ)
+    sightings = _Sightings(search, candidates, rows, records, close)
     terms, ranked = candidates.terms[rows].tolist(), scores[rows].tolist()
     groups = _group(search, terms, sightings, seed_of)
     groups = [g for g in groups if ranked[g[0]] >= ACCEPTED] if most is None else groups[:most]
@@ -81,7 +82,7 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
     found = []
     for group, grounds in zip(groups, evidence, strict=True):
         seed = seed_of.get(terms[group[0]])
-        name, *aliases = rank_spellings((name for row in group for name in sightings.names[row]), lower_case)
+        name, *aliases = rank_spellings([name for row in group for name in sightings.names[row]], lower_case)
         if seed is not None:
             name, *aliases = dict.fromkeys([search.query.seeds[seed].name, name, *aliases])
         known = tuple(terms[row] for row in group if terms[row] < search.corpus.term_count)
@@ -157,15 +158,17 @@ class _Sightings:
         candidates: Candidates,
         rows: np.ndarray,
         records: dict[int, list[tuple[RecordSet, Record]]],
+        closely_read: int,
     ) -> None:
-        self._corpus = corpus = search.corpus
+        self._corpus, self._closely_read = search.corpus, closely_read
+        corpus = search.corpus
         terms = candidates.terms[rows]
         seen = [*self._proposed(candidates, rows)]
         cited = sum(len(owner) for owner, _, _ in seen)
         shown = np.bincount(np.concatenate([rows[:0], *(owner for owner, _, _ in seen)]), minlength=len(rows)) > 0
-        known, close = terms < corpus.term_count, np.arange(len(rows)) < _CLOSELY_READ
+        known, close = terms < corpus.term_count, np.arange(len(rows)) < closely_read
         trusted = np.concatenate([rows[:0], *(found.lists for found in candidates.extractions.values())])
-        seen.append(self._entries(trusted, terms[:_CLOSELY_READ]))
+        seen.append(self._entries(trusted, terms[:closely_read]))
         cited += len(seen[-1][0])
         owner, docs = corpus.subject_of.gather(terms[known], 1)
         titles = np.flatnonzero(known)[owner], corpus.doc_starts[docs], corpus.subject_sizes[docs]
@@ -213,7 +216,9 @@ class _Sightings:
         picked = np.flatnonzero(self._cited & (group_of[self._owner] >= 0))
         pairs = group_of[self._owner[picked]] << 32 | self._corpus.docs_at(self._first[picked])
         picked = picked[np.sort(np.unique(pairs, return_index=True)[1])]
-        picked = picked[places(self._owner[picked]) < np.where(self._owner[picked] < _CLOSELY_READ, _MOST_EVIDENCE, 1)]
+        picked = picked[
+            places(self._owner[picked]) < np.where(self._owner[picked] < self._closely_read, _MOST_EVIDENCE, 1)
+        ]
         found = [
             {
                 some.source: Evidence(some.source, r.quote, some.retrieved)

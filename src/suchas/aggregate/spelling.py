@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
+from unicodedata import normalize
 
 from suchas.markup.page import one_line
 
@@ -12,16 +13,16 @@ _INITIAL_FIRST = re.compile(r"\w\b")
 
 
 def tidy(spelling: str) -> str:
-    """A span of words as a name: on one line, with the bracket or quotation mark closed that it opened."""
-    name = spelling if spelling.isascii() and spelling.isprintable() else one_line(spelling)
+    """A span of words as a name: on one line, with the bracket closed that it opened."""
+    name = spelling if spelling.isascii() and spelling.isprintable() else normalize("NFC", one_line(spelling))
     return name + ")" if name.count("(") > name.count(")") else name
 
 
-def rank_spellings(seen: Iterable[str], lower_case: bool = False) -> list[str]:
+def rank_spellings(seen: Sequence[str], lower_case: bool = False) -> list[str]:
     """The best spelling, then the others, most frequent first. `lower_case` says that the seeds are written so."""
+    if seen.count(seen[0]) == len(seen):
+        return [seen[0]]
     counts = Counter(seen)
-    if len(counts) == 1:
-        return list(counts)
 
     def merit(name: str) -> tuple[bool, bool, bool, bool, float]:
         inverted = ", " in name and any("," not in other for other in counts)

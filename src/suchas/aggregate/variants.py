@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from suchas.text.folding import key, words
+from suchas.text.folding import fold, words
 from suchas.text.names import natural_order, same_name, strip_qualifier
 
 _MOST_COMPARED = 30
@@ -16,40 +16,42 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
     A name joins a group only if it fits every name there and fits no other group, so "J. Adams" never joins John
     Adams to John Quincy Adams. `kind` is a word that may be left out, as "County" in "Marin County".
     """
+
+    def fits(one: int, other: int) -> bool:
+        if firsts[one] != firsts[other] and len(firsts[one]) > 1 and len(firsts[other]) > 1:
+            return False
+        return same_name(_without(names[one], suffix), _without(names[other], suffix)) and not are_apart(one, other)
+
     groups: list[list[int]] = []
     blocks: dict[tuple[str, str], list[list[int]]] = {}
-    bare, parts = [], []
+    firsts: list[str] = []
+    suffix = fold(kind)
     for number, name in enumerate(names):
-        bare.append(_without(name, kind) if kind else name)
-        parts.append(words(natural_order(strip_qualifier(bare[-1]))) or [name])
-        if parts[-1][0] == "the" and parts[-1][1:]:
-            del parts[-1][0]
-        block = blocks.setdefault((parts[-1][0][:1], parts[-1][-1]), [])
-        fitting = [
-            group
-            for group in block[:_MOST_COMPARED]
-            if all(
-                _may_match(parts[number], parts[other])
-                and same_name(bare[number], bare[other])
-                and not are_apart(number, other)
-                for other in group
-            )
-        ]
+        parts = _parts(name, suffix)
+        firsts.append(parts[0])
+        block = blocks.setdefault((parts[0][:1], parts[-1]), [])
+        fitting = (
+            [group for group in block[:_MOST_COMPARED] if all(fits(number, other) for other in group)] if block else ()
+        )
         if len(fitting) == 1:
             fitting[0].append(number)
-        elif not fitting or len(parts[number][0]) > 1:  # an initial that fits several things names none of them
+        elif not fitting or len(parts[0]) > 1:  # an initial that fits several things names none of them
             block.append([number])
             groups.append(block[-1])
     return groups
 
 
-def _may_match(one: list[str], other: list[str]) -> bool:
-    return one[0] == other[0] or len(one[0]) == 1 or len(other[0]) == 1
+def _parts(name: str, kind: str) -> list[str]:
+    """The folded words by which a name's variants are found."""
+    parts = words(natural_order(strip_qualifier(name)) if "," in name or name.endswith(")") else name)
+    if kind in parts:
+        parts = words(_without(name, kind))
+    return (parts[1:] if parts[:1] == ["the"] else parts) or [name]
 
 
 def _without(name: str, kind: str) -> str:
     parts = name.split()
-    if parts[1:] and key(parts[-1]) == key(kind):
+    if parts[1:] and fold(parts[-1]) == kind:
         return " ".join(parts[:-1])
-    marked = [n for n, part in enumerate(parts[:2]) if key(part) == key(kind) and parts[n + 1 : n + 2] == ["of"]]
+    marked = [n for n, part in enumerate(parts[:2]) if parts[n + 1 : n + 2] == ["of"] and fold(part) == kind]
     return " ".join(parts[marked[0] + 2 :]) or name if marked else name

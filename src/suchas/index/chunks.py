@@ -57,6 +57,7 @@ def find_chunks(tokens: Tokens, prose: np.ndarray, queries: np.ndarray) -> Chunk
     found = [
         (Chunk.NAME, names),
         (Chunk.PHRASE, (phrases[0][short], phrases[1][short])),
+        (Chunk.ENDING, _tails(*phrases)[0]),
         *((Chunk.TAIL, spans) for spans in _tails(*names)),
         *((Chunk.PART, spans) for spans in _parts(*phrases, _LONGEST_PHRASE, _LONGEST_PHRASE)),
         *(

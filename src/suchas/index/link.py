@@ -9,7 +9,7 @@ import numpy as np
 from suchas.index.contexts import Events, definition_contexts, query_contexts, text_contexts
 from suchas.index.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
 from suchas.index.ragged import distinct, find, tally
-from suchas.index.schema import Count, DocKind, ListKind
+from suchas.index.schema import Chunk, Count, DocKind, ListKind
 from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Word
 
@@ -95,7 +95,7 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
         "queries": query_contexts(shard, queried, words, term_at),
     }
     passages = np.flatnonzero(marks & Mark.SENTENCE)
-    unasked = chunks.where(kind_at[chunks.first] != DocKind.QUERIES)
+    unasked = chunks.where((kind_at[chunks.first] != DocKind.QUERIES) & (kinds != Chunk.ENDING))
     counted = _counted(
         shard, unasked, stated, prose, queried, entries, shard["list.kind"][entry_lists], doc_at, kind_at
     )

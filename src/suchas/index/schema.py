@@ -61,6 +61,7 @@ class Chunk(IntEnum):
     TAIL = 2  # the last words of a name: "President Abraham Lincoln"
     PART = 3  # part of a phrase or of a query
     JOINED = 4  # names with small words or a number between or beside them: "Bank of England"
+    ENDING = 5  # the last two words of a longer phrase, which may open with a verb: "plays water polo"
 
 
 class Count(IntEnum):

@@ -23,7 +23,7 @@ from suchas.text.tokens import Mark, Tokens, mix
 
 # What one occurrence counts towards a place in the vocabulary, which takes `vocabulary.ADMITTED`.
 _CHUNK_SUPPORT = np.zeros(len(Chunk))
-_CHUNK_SUPPORT[[Chunk.NAME, Chunk.PHRASE, Chunk.JOINED]] = 6, 3, 2
+_CHUNK_SUPPORT[[Chunk.NAME, Chunk.PHRASE, Chunk.JOINED, Chunk.ENDING]] = 6, 3, 2, 3
 _FULL_SUPPORT = 6
 
 

@@ -36,7 +36,7 @@ class Texts:
         """Each shard that holds some of these tokens, documents or lists, its first number, and which it holds."""
         bases = self._arrays[f"shard.{unit}"]
         shards = np.searchsorted(bases, numbers, "right") - 1
-        order = np.argsort(shards, kind="stable")
+        order = np.argsort(numbers, kind="stable")  # in the order of the files, which is kind to caches
         for which in np.split(order, np.flatnonzero(changes(shards[order])))[1:]:
             yield self._shard(int(shards[which[0]])), int(bases[shards[which[0]]]), which
 
@@ -75,13 +75,13 @@ class Texts:
     def quotes(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """The sentence, line or row around each span of tokens, cut where the page's hidden text was dropped."""
         passages = self._arrays["passage.token"]
-        begin = passages[np.searchsorted(passages, first.astype(np.int64), "right") - 1]
-        end = passages[np.minimum(np.searchsorted(passages, last.astype(np.int64)), len(passages) - 1)]
 
         def read(shard: Arrays, base: int, which: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
             offsets, text = shard["token.start"], shard["text"]
-            low = offsets[begin[which] - base].astype(np.int64)
-            high = offsets[np.minimum(end[which] - base, len(offsets) - 1)].astype(np.int64)
+            begin = passages[np.searchsorted(passages, first[which].astype(np.int64), "right") - 1]
+            end = passages[np.minimum(np.searchsorted(passages, last[which].astype(np.int64)), len(passages) - 1)]
+            low = offsets[begin - base].astype(np.int64)
+            high = offsets[np.minimum(end - base, len(offsets) - 1)].astype(np.int64)
             # Whole words only, where a long passage is cut.
             low = np.maximum(
                 low, offsets[np.searchsorted(offsets, np.maximum(starts - _QUOTE_BYTES, 0).astype(np.uint32))]

@@ -12,7 +12,6 @@ from suchas.errors import LimitError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.framing import lines, too_large, whole, without_bom
 
-_BARREN_LINES = 1_000_000
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -23,8 +22,10 @@ def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip:
     place = f"byte={start}&line=" if start else "line="
     last_good = 0
     for number, line in enumerate(lines(chunks, limits.LINE_BYTES), 1):
-        if number - last_good > _BARREN_LINES:
-            raise LimitError(f"no record in the {_BARREN_LINES:,} lines before line {number}; the rest was not read")
+        if number - last_good > limits.BARREN_LINES:
+            raise LimitError(
+                f"no record in the {limits.BARREN_LINES:,} lines before line {number}; the rest was not read"
+            )
         try:
             if line is None:
                 raise ValueError(too_large(limits.LINE_BYTES))

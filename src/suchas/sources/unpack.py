@@ -27,8 +27,6 @@ _MAGIC: dict[Codec, bytes] = {
 }
 _READ = 1 << 16
 _CHUNK = 1 << 20
-_BOMB_RATIO = 500  # real text packs some 5 to 20 times
-_BOMB_BYTES = 1024 * limits.MB
 
 
 def codec_of(raw: IO[bytes]) -> Codec:
@@ -44,8 +42,10 @@ def unpack(raw: IO[bytes], codec: Codec, start: int, end: int, on_damage: OnDama
     total = 0
     for chunk in _READERS[codec](raw, start, end, on_damage):
         total += len(chunk)
-        if total > _BOMB_BYTES and total > _BOMB_RATIO * (raw.tell() - start):
-            raise LimitError(f"unpacks to over {_BOMB_RATIO} times its size, as only a decompression bomb does")
+        if total > limits.UNPACKED_BYTES and total > limits.UNPACKED_RATIO * (raw.tell() - start):
+            raise LimitError(
+                f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does"
+            )
         yield chunk
 
 

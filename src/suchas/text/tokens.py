@@ -39,8 +39,8 @@ class Word(IntEnum):
     MONTHS = 128
 
 
-_UPPER, _LOWER, _DIGIT, _IDEOGRAPH, _SILENT = (1 << n for n in range(16, 21))
-_LETTER = _UPPER | _LOWER | _DIGIT | _IDEOGRAPH
+_UPPER, _LOWER, _DIGIT, _IDEOGRAPH, _ACCENT, _SILENT = (1 << n for n in range(16, 22))
+_LETTER = _UPPER | _LOWER | _DIGIT | _IDEOGRAPH | _ACCENT
 _GAPS = {
     "\n": Mark.LINE,
     "\t": Mark.CELL,
@@ -81,7 +81,7 @@ def mix(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
 
 def _kind(char: str, folded: str) -> int:
     if folded == "":
-        return _SILENT
+        return _ACCENT if unicodedata.category(char) == "Mn" else _SILENT
     if folded == " ":
         listed = (bits for chars, bits in _GAPS.items() if char in chars)
         return next(listed, Mark.SPACE if char.isspace() else Mark.QUOTE)
@@ -118,7 +118,7 @@ class Tokens:
             for code in np.unique(self.codes[kinds == 0]).tolist():
                 _learn(code)
             kinds = _KINDS.take(self.codes)
-        self.starts, self.ends = _bounds(kinds, breaks)
+        self.starts, self.ends = _bounds(self.codes, kinds, breaks)
         self.marks, self.shapes = _marks(kinds, self.starts)
         self.words, self._factors = self._hash_words()
         self.classes = _classify(self.words) if text != _CLASS_TEXT else np.zeros(len(self), np.uint8)
@@ -193,11 +193,12 @@ class Tokens:
         return offsets + np.concatenate([[0], extra])[np.searchsorted(wide, offsets)]
 
 
-def _bounds(kinds: np.ndarray, breaks: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+def _bounds(codes: np.ndarray, kinds: np.ndarray, breaks: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     inside = kinds & _LETTER > 0
     silent = np.flatnonzero(kinds == _SILENT)
     inside[silent] = inside[silent - 1] & inside[silent + 1]
     # A possessive is a word of its own, so that the name before it is found.
+    silent = silent[np.isin(codes[silent], [ord("'"), ord("’")])]
     inside[silent[~inside[np.minimum(silent + 2, len(inside) - 1)] & (kinds[silent + 1] == _LOWER)]] = False
     cut = np.empty(len(kinds), bool)
     cut[0] = True
