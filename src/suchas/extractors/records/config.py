@@ -16,8 +16,8 @@ class RecordConfig:
     decoding: Literal["fields", "viterbi"] = "fields"
     new_attributes: bool = True
     max_length: int = 16  # maxL
-    gamma: float = 1.0  # the penalty of eq. 12
-    training_steps: int = 4
+    gamma: float = 3.0  # the penalty of eq. 12
+    training_steps: int = 2
     rounds: int = 0  # of the loop in figure 5; 0 trains on the seeds' records alone
     neighbours: int = 3  # k
     mu: float = 0.1

@@ -134,6 +134,7 @@ class Training:
     importance: Array  # of each record
     prior: Array  # the weights to which the penalty pulls
     gamma: float
+    first_free: int = OTHER  # the weights of labels before this one stay as in the prior
 
     def objective(self, flat: Array) -> tuple[float, Array]:
         weights, lattice = flat.reshape(self.prior.shape), self.lattice
@@ -148,7 +149,7 @@ class Training:
         gradient = np.stack(
             [np.bincount(indices, np.tile(column, len(self.features)), len(weights)) for column in surplus.T], axis=1
         )
-        gradient[0] = 0  # row 0 stands for every feature outside the model
+        gradient[0] = gradient[:, : self.first_free] = 0  # row 0 stands for every feature outside the model
         shift = weights - self.prior
         loss = self.importance @ log_partition - importance[used] @ scores[used, labels]
         return float(loss + self.gamma * (shift * shift).sum()), (gradient + 2 * self.gamma * shift).ravel()

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from suchas.extractors.records.config import RecordConfig
-from suchas.extractors.records.crf import NAME, UNLABELLED, Lattice, Training, best_fields, segment_scores, viterbi
+from suchas.extractors.records.crf import (
+    NAME,
+    OTHER,
+    UNLABELLED,
+    Lattice,
+    Training,
+    best_fields,
+    segment_scores,
+    viterbi,
+)
 from suchas.extractors.records.features import ABSENT, STRENGTHS
 from suchas.extractors.records.graph import Symbols, build_graph, empirical_distribution, interpolate
 from suchas.extractors.records.outline import Array
@@ -72,18 +81,40 @@ def _rows(vocabulary: Array, features: Array) -> Array:
 def _train(examples: Examples, labelling: Array, importance: Array, config: RecordConfig) -> Model:
     lattice, kept = examples.lattice.subset(importance > 0)
     records = examples.lattice.record[kept]
-    if config.features == "rich":
-        lattice.allowed[:] &= examples.known[records]
     features, labelling = examples.features[:, kept], labelling[kept]
     seen = np.unique(features[:, labelling != UNLABELLED])
     vocabulary = np.append(seen[seen != ABSENT], np.iinfo(np.int64).max)
     rows = _rows(vocabulary, features)
     prior = np.zeros((len(vocabulary) + 1, lattice.allowed.shape[1]))
-    if config.features == "rich":
-        for label in range(NAME, prior.shape[1]):
-            _favour(prior[:, label], rows[:, (labelling == label) & examples.labelled[records]])
     training = Training(lattice, rows, labelling, importance[importance > 0], prior, config.gamma)
-    return Model(vocabulary, training.fit(config.training_steps))
+    if config.features == "separators":
+        return Model(vocabulary, training.fit(config.training_steps))
+    fields = {
+        label: rows[:, (labelling == label) & examples.labelled[records]] for label in range(NAME, prior.shape[1])
+    }
+    fields = {label: own for label, own in fields.items() if own.size}
+    for label, own in fields.items():
+        _favour(prior[:, label], own)
+    lattice.allowed[:] &= examples.known[records]
+    _spare_overlaps(lattice, labelling)
+    # OTHER scores once for each piece, so any weight of its own would count against long names.
+    weights = replace(training, first_free=NAME).fit(config.training_steps)
+    # Training lowers every score until the seeds' fields barely pass, which would leave other records' fields short.
+    for label, own in fields.items():
+        weights[own[-1, 0], label] += (prior - weights)[own, label].sum(0).mean()
+    return Model(vocabulary, weights)
+
+
+def _spare_overlaps(lattice: Lattice, labelling: Array) -> None:
+    """Take the parts of each field out of its rivals. Against them, a model learns the length of two examples."""
+    start = (np.cumsum(lattice.sizes) - lattice.sizes)[lattice.record] + lattice.first
+    fields = np.flatnonzero(labelling > OTHER)
+    covered = np.zeros((lattice.sizes.sum() + 2, lattice.allowed.shape[1]), int)
+    covered[start[fields] + 1, labelling[fields]] += 1
+    covered[start[fields] + lattice.length[fields] + 1, labelling[fields]] -= 1
+    covered = covered.cumsum(0).cumsum(0)
+    lattice.allowed[:] &= covered[start + lattice.length] == covered[start]
+    lattice.allowed[fields, labelling[fields]] = True
 
 
 def _favour(weights: Array, examples: Array) -> None:
