@@ -110,8 +110,8 @@ def row() -> views.Json:
 
 
 @api.get("/reasons")
-def reasons() -> views.Json:
-    return {"reasons": _bench().current().result.explain(request.args["name"])}
+def reasons() -> list[str]:
+    return views.reasons(_bench().current(), request.args["name"])
 
 
 @api.post("/query")

@@ -79,11 +79,25 @@ def rows(table: Table) -> Json:
 def row(entity: Entity) -> Json:
     return {
         "aliases": entity.aliases,
-        "found_by": entity.found_by,
         "links": [_source(entity.link)] if entity.link else [],
         "evidence": _quotes(entity.evidence, (entity.name, *entity.aliases)),
         "attributes": [[column, [_value(v) for v in values]] for column, values in entity.attributes.items()],
     }
+
+
+def reasons(table: Table, name: str) -> list[str]:
+    """The lines of the explanation, less the quotes that the page shows beneath it and the folders of files."""
+    evidence = table.entity(name).evidence
+    text = table.result.explain(name)
+    lines = [
+        line
+        for line in text.splitlines()
+        if not any(f'"{each.quote}"' in line and each.source in line for each in evidence)
+    ]
+    folders = {each.source.removesuffix(_label(each.source)) for each in evidence if not is_web_address(each.source)}
+    for folder in sorted(folders, key=len, reverse=True):
+        lines = [line.replace(f"  {folder}", "  ", 1) for line in lines]
+    return lines
 
 
 def _review(table: Table) -> Json:
@@ -144,7 +158,7 @@ def _quotes(evidence: Sequence[Evidence], spellings: Sequence[str]) -> list[Json
 
 
 def _source(source: str) -> Json:
-    return {"label": _label(source), "url": source if is_web_address(source) else ""}
+    return {"source": source, "label": _label(source), "url": source if is_web_address(source) else ""}
 
 
 def _label(source: str) -> str:

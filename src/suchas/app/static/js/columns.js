@@ -13,10 +13,10 @@ export function columnsOf(table, rows) {
   const columns = [
     { id: "rank", label: "#", width: 26 + 8 * String(rows.length).length, value: (row) => row.rank, draw: drawRank },
     { id: "verdict", label: "", width: 66, draw: drawVerdict },
-    { id: "name", label: "Name", grow: true, selectable: true, value: (row) => row.name, draw: drawName },
+    { id: "name", label: "Name", grow: !table.columns.length, selectable: true, value: (row) => row.name, draw: drawName },
+    { id: "score", label: "Score", width: 116, value: (row) => row.score, draw: drawScore },
     rows.some((row) => row.status) && { id: "status", label: "On the wiki", width: 150, value: (row) => row.status, draw: drawStatus },
     ...table.columns.map(attributeColumn),
-    { id: "score", label: "Score", width: 108, value: (row) => row.score, draw: drawScore },
   ].filter(Boolean);
   return columns.map((column) => ({ width: column.width ?? fittedWidth(column, rows), ...column }));
 }
@@ -24,7 +24,7 @@ export function columnsOf(table, rows) {
 function attributeColumn(attribute, at) {
   const draw = ({ cells, flags }) => h(
     "div",
-    { className: FLAGS[flags[at]] ?? (cells[at] ? "" : "blank"), title: cells[at] ?? "" },
+    { className: `${FLAGS[flags[at]] ?? ""} ${cells[at] ? "" : "blank"}`, title: cells[at] ?? "" },
     h("bdi", {}, cells[at]?.replaceAll("\n", "; ")),
   );
   return { id: `attribute:${attribute}`, label: attribute, attribute, grow: true, selectable: true, value: (row) => row.cells[at], draw };
@@ -33,7 +33,7 @@ function attributeColumn(attribute, at) {
 /** Wide enough for nine in ten of the first rows, so that one long value does not push the rest out of sight. */
 function fittedWidth(column, rows) {
   const lengths = rows.slice(0, SAMPLE).map((row) => column.value(row)?.length ?? 0).sort((a, b) => a - b);
-  const typical = Math.max(lengths[Math.floor(lengths.length * 0.9)] ?? 0, column.label.length + 1);
+  const typical = Math.max(lengths[Math.floor(lengths.length * 0.9)] ?? 0, Math.min(column.label.length, 16));
   return Math.min(Math.max(8.4 * typical + (column.attribute ? 42 : 84), 90), 270);
 }
 

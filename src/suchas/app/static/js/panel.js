@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { statusChip } from "./columns.js";
-import { $, chip, count, h } from "./dom.js";
+import { $, count, h } from "./dom.js";
 
 const QUOTES_SHOWN = 3;
 const PAUSE_MS = 40; // lets a held arrow key pass over rows without asking for each
@@ -35,16 +35,16 @@ async function rowParts(row) {
     const body = [note("It is left out of exports, and counts against the lists that hold it. To take that back, click its ✕ or press Backspace.")];
     return { kicker: "Rejected", title: row.name, body };
   }
-  const [entity, { reasons }] = await Promise.all([fetchRow(row), call(`reasons?${new URLSearchParams({ name: row.name })}`)]);
-  const chips = [row.status && statusChip(row.status), ...entity.found_by.map((name) => chip(`found by ${name}`))].filter(Boolean);
+  const [entity, reasons] = await Promise.all([fetchRow(row), call(`reasons?${new URLSearchParams({ name: row.name })}`)]);
+  const reason = (line) => h("p", { className: line.startsWith(" ") ? "detail" : "" }, line);
   return {
-    kicker: row.rank ? `Rank ${row.rank} · score ${row.score.toFixed(2)}` : "",
+    kicker: row.rank ? `Row ${row.rank} · score ${row.score.toFixed(2)}` : "",
     title: row.name,
     body: [
-      chips.length && h("div", { className: "chips" }, chips),
+      row.status && h("div", { className: "chips" }, statusChip(row.status)),
       entity.aliases.length && section("Also written", h("p", {}, entity.aliases.join(" · "))),
       entity.links.length && section("Links", entity.links.map((link) => h("p", {}, drawSource(link)))),
-      section("Why it ranks here", h("p", { className: "reasons" }, reasons)),
+      section("Why it ranks here", h("div", { className: "reasons" }, reasons.map(reason))),
       entity.evidence.length && section("Seen in", drawQuotes(entity.evidence)),
     ],
   };
@@ -76,13 +76,13 @@ function drawQuotes(evidence) {
     "figure",
     {},
     h("blockquote", { dir: "auto" }, before, match && h("mark", {}, match), after),
-    h("figcaption", {}, drawSource(source), retrieved && ` · ${retrieved}`),
+    h("figcaption", {}, drawSource(source), retrieved && h("time", { title: "Retrieved" }, retrieved)),
   ));
   const rest = figures.splice(QUOTES_SHOWN);
   return [...figures, rest.length && h("details", {}, h("summary", {}, `${rest.length} more`), rest)];
 }
 
 /** The server gives `url` only for http and https addresses. */
-function drawSource({ label, url }) {
-  return url ? h("a", { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, label) : h("span", { title: label }, label);
+function drawSource({ source, label, url }) {
+  return url ? h("a", { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, label) : h("span", { title: source }, label);
 }

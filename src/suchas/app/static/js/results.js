@@ -34,7 +34,7 @@ export function showTable(isAnotherReview) {
   sort = column ? { ...sort, column } : null;
   setColumns(columns, sort);
   showRows(!isAnotherReview);
-  if (isAnotherReview) select(rows.find(GROUPS.open) ?? grid.row, grid.column);
+  if (isAnotherReview) goToUnreviewed();
   showCounts();
   showNotes(session.table.notes);
   showStatus();
@@ -99,6 +99,10 @@ async function judge(verdict, advance) {
   showCounts();
 }
 
+function goToUnreviewed() {
+  select(grid.items.find(GROUPS.open) ?? grid.row, grid.column);
+}
+
 function setPanel(open) {
   $("#panel").hidden = !open;
   if (grid.row) select(grid.row, grid.column);
@@ -128,6 +132,7 @@ const MOVES = {
   home: () => moveRows(-Infinity),
   end: () => moveRows(Infinity),
   g: goToCutoff,
+  n: goToUnreviewed,
 };
 const COMMANDS = {
   a: onRow(() => judge(true, true)),
