@@ -237,6 +237,8 @@ def test_a_file_with_a_name_like_a_reviews_is_left_alone(tmp_path):
         ("Nigeria and NIGER", ["Niger"], ("Nigeria and ", "NIGER", "")),
         ("b. 5\u00a0Aug 1930", ["1930-08-05", "5 Aug 1930"], ("b. ", "5\u00a0Aug 1930", "")),
         ("首都是东京。", ["东京"], ("首都是", "东京", "。")),
+        ("Born: March 14, 1934.", ["14 Mar 1934", "1934-03-14"], ("Born: ", "March 14, 1934", ".")),
+        ("Togo Lome 1960", ["Lomé"], ("Togo ", "Lome", " 1960")),
         ("C and C++", ["C++"], ("C and ", "C++", "")),
         ("Accra", ["Lomé", ""], ("Accra", "", "")),
     ],

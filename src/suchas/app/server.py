@@ -109,6 +109,11 @@ def row() -> views.Json:
     return views.row(_bench().current().entity(request.args["name"]))
 
 
+@api.get("/cell")
+def cell() -> list[views.Json]:
+    return views.cell(_bench().current().entity(request.args["name"]), request.args["column"])
+
+
 @api.get("/reasons")
 def reasons() -> list[str]:
     return views.reasons(_bench().current(), request.args["name"])

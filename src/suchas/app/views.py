@@ -81,8 +81,11 @@ def row(entity: Entity) -> Json:
         "aliases": entity.aliases,
         "links": [_source(entity.link)] if entity.link else [],
         "evidence": _quotes(entity.evidence, (entity.name, *entity.aliases)),
-        "attributes": [[column, [_value(v) for v in values]] for column, values in entity.attributes.items()],
     }
+
+
+def cell(entity: Entity, column: str) -> list[Json]:
+    return [_value(value) for value in entity.attributes.get(column, ())]
 
 
 def reasons(table: Table, name: str) -> list[str]:

@@ -9,7 +9,7 @@ const PAUSE_MS = 40; // lets a held arrow key pass over rows without asking for 
 const panel = $("#panel");
 let timer;
 
-const fetchRow = (row) => call(`row?${new URLSearchParams({ name: row.name })}`);
+const lookUp = (what, { name }, more) => call(`${what}?${new URLSearchParams({ name, ...more })}`);
 
 /** Fill the panel, if it is open. `onChoose` is called with a rival value that the user prefers. */
 export function showEvidence(row, { attribute }, onChoose) {
@@ -35,7 +35,7 @@ async function rowParts(row) {
     const body = [note("It is left out of exports, and counts against the lists that hold it. To take that back, click its ✕ or press Backspace.")];
     return { kicker: "Rejected", title: row.name, body };
   }
-  const [entity, reasons] = await Promise.all([fetchRow(row), call(`reasons?${new URLSearchParams({ name: row.name })}`)]);
+  const [entity, reasons] = await Promise.all([lookUp("row", row), lookUp("reasons", row)]);
   const reason = (line) => h("p", { className: line.startsWith(" ") ? "detail" : "" }, line);
   return {
     kicker: row.rank ? `Row ${row.rank} · score ${row.score.toFixed(2)}` : "",
@@ -51,7 +51,7 @@ async function rowParts(row) {
 }
 
 async function cellParts(row, attribute, onChoose) {
-  const values = (await fetchRow(row)).attributes.find(([column]) => column === attribute)?.[1] ?? [];
+  const values = await lookUp("cell", row, { column: attribute });
   const asserted = values.filter(({ rival }) => !rival);
   const rivals = values.filter(({ rival }) => rival);
   const claim = (value, ...more) => h("p", { className: "claim" }, value.value, ...more);
