@@ -25,6 +25,7 @@ class Witness(NamedTuple):
     site: int  # claims of one site are not independent
     origin: int  # one table, list or sentence. Values that it gives one member stand together and do not compete
     is_record: bool = False  # the record extractor read it, from a region that the seeds picked out
+    digresses: bool = False  # a table whose page is about something other than the set
 
 
 class Claim(NamedTuple):

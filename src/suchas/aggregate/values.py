@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from suchas.aggregate.columns import Column, align
+from suchas.aggregate.vetting import vet
 from suchas.aggregate.voting import Verdict, check, vote
 from suchas.claims import Claim, evidence_for
 from suchas.model import ACCEPTED, Evidence, Seed, Value
@@ -15,6 +17,7 @@ _WELL_FILLED = 0.5
 _MOST_NEW_COLUMNS = 6
 
 Attributes = dict[str, tuple[Value, ...]]
+_Verdicts = dict[int, list[Verdict]]
 
 
 def fuse(
@@ -24,69 +27,84 @@ def fuse(
     asked = tuple(dict.fromkeys(name for seed in seeds for name in seed.attributes))
     columns = align(claims, asked)
     attributes: list[Attributes] = [{} for _ in members]
-    given = {n: seeds[member.seed] for n, member in enumerate(members) if member.seed is not None}
+    own = {n: seeds[member.seed] for n, member in enumerate(members) if member.seed is not None}
+    is_one_page = _is_one_page(claims)
     for column in columns[: len(asked)]:
-        _fill(
-            attributes, column, {n: texts for n, seed in given.items() if (texts := seed.attributes.get(column.name))}
-        )
-    new = columns[len(asked) :]
-    if not all_columns and not _is_one_page(claims):
-        new = list(_well_filled(new, members))
-    for column in new:
-        _fill(attributes, column, {})
-    return attributes, (*asked, *(column.name for column in new))
+        given = {n: texts for n, seed in own.items() if (texts := seed.attributes.get(column.name))}
+        if not is_one_page:
+            vet(column, given)
+        _fill_asked(attributes, column, given)
+    if all_columns or is_one_page:
+        new = [(column.name, _votes(column)) for column in columns[len(asked) :]]
+    else:
+        new = list(islice(_well_filled(columns[len(asked) :], members), _MOST_NEW_COLUMNS))
+    for name, verdicts in new:
+        for n, cell in _cells(verdicts):
+            attributes[n][name] = cell
+    return attributes, (*asked, *(name for name, _ in new))
 
 
 def _is_one_page(claims: Sequence[Claim]) -> bool:
-    """Someone who scrapes one page wants all of it."""
-    proofs = (claim.proof for claim in claims)
-    return len({proof.source if isinstance(proof, Evidence) else None for proof in proofs} | {""}) == 2 and (
-        claims[0].witness.is_record
-    )
+    """Someone who reads one page wants all of it."""
+    sources = {claim.proof.source if isinstance(claim.proof, Evidence) else None for claim in claims}
+    return len(sources) == 1 and None not in sources
 
 
-def _well_filled(columns: Sequence[Column], members: Sequence[Member]) -> Iterator[Column]:
+def _votes(column: Column) -> _Verdicts:
+    return {n: vote(claims) for n, claims in column.cells.items()}
+
+
+def _well_filled(columns: Sequence[Column], members: Sequence[Member]) -> Iterator[tuple[str, _Verdicts]]:
     accepted = {n for n, member in enumerate(members) if member.score >= ACCEPTED} or set(range(len(members)))
-    needed, count = _WELL_FILLED * len(accepted), 0
+    needed = _WELL_FILLED * len(accepted)
     for column in columns:
         claimed = accepted & column.cells.keys()
-        if len(claimed) >= needed and sum(not vote(column.cells[n])[0].rival for n in claimed) >= needed:
-            yield column
-            if (count := count + 1) == _MOST_NEW_COLUMNS:
-                return
+        if len(claimed) >= needed and not column.is_namesake and not _digresses(column):
+            verdicts = _votes(column)
+            if sum(not verdicts[n][0].rival for n in claimed) >= needed:
+                yield column.name, verdicts
 
 
-def _fill(attributes: list[Attributes], column: Column, given: dict[int, tuple[str, ...]]) -> None:
+def _digresses(column: Column) -> bool:
+    """Whether one table about something else is all that has this column. The record extractor may read it too."""
+    tables = [witness for witness in column.witnesses if not witness.is_record]
+    witnesses = tables or list(column.witnesses)
+    return len(witnesses) == 1 and witnesses[0].digresses
+
+
+def _fill_asked(attributes: list[Attributes], column: Column, given: dict[int, tuple[str, ...]]) -> None:
     verdicts = {n: vote(claims) for n, claims in column.cells.items() if n not in given}
-    support = {}
+    support: list[list[Claim]] = []
     for n, texts in given.items():
-        support[n], verdicts[n] = check(texts, column.cells.get(n, ()))
-    for n, texts in given.items():
-        attributes[n][column.name] = tuple(
-            Value(text, text, evidence=tuple(dict.fromkeys(evidence_for(claims))))
-            for text, claims in zip(texts, support[n], strict=True)
-        )
+        agreeing, verdicts[n] = check(texts, column.cells.get(n, ()))
+        support += agreeing
+    evidence = _evidence(support)
+    own = {n: tuple(Value(text, text, evidence=next(evidence)) for text in texts) for n, texts in given.items()}
+    for n, cell in _cells(verdicts):
+        attributes[n][column.name] = own[n] + cell if n in own else cell
+
+
+def _cells(verdicts: _Verdicts) -> Iterator[tuple[int, tuple[Value, ...]]]:
     flat = [verdict for found in verdicts.values() for verdict in found]
-    values = _values(flat)
-    for n, found in verdicts.items():
-        cell = (next(values),) if len(found) == 1 else tuple(next(values) for _ in found)
-        attributes[n][column.name] = attributes[n][column.name] + cell if n in given else cell
+    normal = _normal_forms([verdict.claims[0] for verdict in flat])
+    parts = zip(flat, normal, _evidence([verdict.claims for verdict in flat]), strict=True)
+    values = (Value(claims[0].text, value, score, rival, shown) for (claims, score, rival), value, shown in parts)
+    return ((n, tuple(islice(values, len(found)))) for n, found in verdicts.items())
 
 
-def _values(verdicts: Sequence[Verdict]) -> Iterator[Value]:
-    evidence = iter(evidence_for([claim for verdict in verdicts for claim in verdict.claims]))
-    normal = _normal_forms([verdict.claims[0] for verdict in verdicts])
-    for (claims, score, rival), value in zip(verdicts, normal, strict=True):
-        shown = (next(evidence),) if len(claims) == 1 else tuple(dict.fromkeys(next(evidence) for _ in claims))
-        yield Value(claims[0].text, value, round(score, 3), rival, shown)
+def _evidence(groups: Sequence[list[Claim]]) -> Iterator[tuple[Evidence, ...]]:
+    found = iter(evidence_for([claim for claims in groups for claim in claims]))
+    return (
+        (next(found),) if len(claims) == 1 else tuple(dict.fromkeys(islice(found, len(claims)))) for claims in groups
+    )
 
 
 def _normal_forms(claims: Sequence[Claim]) -> list[str]:
     """Only values of one origin follow one convention."""
-    normal = [claim.value for claim in claims]
+    normal = [claim.value or claim.text for claim in claims]
     by_origin: dict[int, list[int]] = {}
     for n, claim in enumerate(claims):
-        if not claim.value:
+        if not claim.value and not claim.text.isalpha():
             by_origin.setdefault(claim.witness.origin, []).append(n)
     for places in by_origin.values():
         for n, value in zip(places, normalise_column([claims[n].text for n in places]), strict=True):

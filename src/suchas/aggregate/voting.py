@@ -7,9 +7,10 @@ from math import exp, log1p
 from typing import NamedTuple
 
 from suchas.claims import Claim
+from suchas.text.folding import words
 from suchas.text.values import same_value
 
-ASSERTED = 0.55
+ASSERTED = 0.51
 """The score under which a cell stays blank."""
 
 _MOST_RIVALS = 3
@@ -52,7 +53,7 @@ def vote(claims: Sequence[Claim]) -> list[Verdict]:
 
 def check(given: Sequence[str], claims: Sequence[Claim]) -> tuple[list[list[Claim]], list[Verdict]]:
     """The claims that bear out each of a seed's own values, and the rest as rivals."""
-    support = [[claim for claim in claims if same_value(claim.text, text)] for text in given]
+    support = [[claim for claim in claims if is_same(claim.text, text)] for text in given]
     agreeing = {id(claim) for found in support for claim in found}
     verdicts = vote(others) if (others := [claim for claim in claims if id(claim) not in agreeing]) else []
     rivals = [verdict._replace(rival=True) for verdict in verdicts if verdict.score >= ASSERTED]
@@ -61,6 +62,8 @@ def check(given: Sequence[str], claims: Sequence[Claim]) -> tuple[list[list[Clai
 
 def strength(claims: Sequence[Claim]) -> float:
     """Minus the log of the chance that all are wrong. However much one site says, it counts as less than two."""
+    if len(claims) == 1:
+        return -log1p(-claims[0].weight)
     by_site: dict[int, list[float]] = {}
     for claim in claims:
         by_site.setdefault(claim.witness.site, []).append(-log1p(-claim.weight))
@@ -70,7 +73,7 @@ def strength(claims: Sequence[Claim]) -> float:
 
 
 def _score(own: float, opposed: float) -> float:
-    return (1 - exp(-own)) * own**2 / (own**2 + opposed**2)
+    return round((1 - exp(-own)) * own**2 / (own**2 + opposed**2), 3)
 
 
 def _by_value(claims: Sequence[Claim]) -> list[list[Claim]]:
@@ -84,11 +87,19 @@ def _by_value(claims: Sequence[Claim]) -> list[list[Claim]]:
     for text, found in sorted(spelt.items(), key=lambda item: -strength(item[1])):
         origins = {claim.witness.origin for claim in found}
         apart = (group for group in groups if origins.isdisjoint(claim.witness.origin for claim in group))
-        if same := next((group for group in apart if same_value(group[0].text, text)), None):
+        if same := next((group for group in apart if is_same(group[0].text, text)), None):
             same += found
         else:
             groups.append(found)
     return groups
+
+
+def is_same(one: str, other: str) -> bool:
+    """Most rivals share no word, which is far quicker to see than that they are no variants."""
+    ours, theirs = words(one), words(other)
+    alike = "".join(ours) == "".join(theirs) or not set(ours).isdisjoint(theirs)
+    figures = len(ours) + len(theirs) > 2 and any(map(str.isdigit, ours)) and any(map(str.isdigit, theirs))
+    return (alike or figures) and same_value(one, other)
 
 
 def _shown(claims: list[Claim]) -> list[Claim]:

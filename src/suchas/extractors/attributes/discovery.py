@@ -3,48 +3,78 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from suchas.claims import Claim, Span, Witness
-from suchas.extractors.attributes.grids import Grids, Shelf
+from suchas.extractors.attributes.grids import Grids
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.strips import among
 from suchas.extractors.attributes.tables import find_keys
+from suchas.extractors.attributes.titles import Topicality, titles_of
 from suchas.index.ragged import distinct, tally
 from suchas.markup.page import GAP
+from suchas.text.folding import key
 
 _MOST_TABLES = 12
-_MOST_CELLS = 40_000  # looked at
-_MOST_CLAIMS = 2500  # a table is not begun past this
+_MOST_CELLS = 15_000  # looked at
+_MOST_CLAIMS = 1500  # a table is not begun past this
 _MOST_COLUMNS = 10  # of one table
 _COVERAGE = 0.15  # of the set, that a page's tables must hold
-_ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
+ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
 _LONGEST_VALUE = 14  # words; a column of longer cells holds remarks
-_SELF_EVIDENT, _CONTEXTUAL = 0.8, 0.6
-_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]")
+_WEIGHT = 0.8
+_LINE_BREAK = re.compile(r"(?<![,(])\n(?![(\[])")
+_UNFINISHED = re.compile(r",$| ?\([^()]*$")
 
 
-def new_attributes(where: Places) -> list[Claim]:
-    shelf = Shelf(where.corpus)
-    ranked = _trusted_tables(where, shelf)
+def new_attributes(where: Places, shown: Collection[str]) -> list[Claim]:
+    """Columns with the names in `shown` are left to the seeds' values to judge."""
+    ranked = _trusted_tables(where)
+    if not len(ranked):
+        return []
     tables = np.sort(ranked)
-    grids = shelf.read(tables)
-    keys = find_keys(where, grids)
+    grids = where.shelf.read(tables)
+    keys, topical = find_keys(where, grids), _are_topical(where, grids)
+    order = np.searchsorted(tables, ranked)
     claims: list[Claim] = []
-    for table in np.searchsorted(tables, ranked).tolist():
+    for table in order[np.argsort(~topical[order], kind="stable")].tolist():
         if len(claims) > _MOST_CLAIMS or not (inside := keys.table == table).any():
             continue
         columns, counts = tally(keys.column[inside])
         inside = keys.column == (name_column := int(columns[counts.argmax()]))
         member, rows = keys.member[inside], keys.row[inside]
-        if len(rows) <= _ROWS_PER_MEMBER * len(distinct(member)):
-            claims += _read(where, shelf, grids, int(tables[table]), name_column, member, rows)
+        if len(rows) <= ROWS_PER_MEMBER * len(distinct(member)):
+            start = grids.first[rows[:1] + name_column - grids.columns[table]]
+            site = where.corpus.doc_sites[where.corpus.docs_at(start)]
+            witness = Witness(int(site[0]), int(start[0]), digresses=not topical[table])
+            body = _Body(grids, int(tables[table]), table, name_column, member, rows)
+            claims += _read(where, body, witness, set(map(key, shown)))
     return claims
 
 
-def _trusted_tables(where: Places, shelf: Shelf) -> np.ndarray:
+class _Body(NamedTuple):
+    """The rows of one table that name members."""
+
+    grids: Grids
+    table: int  # on the shelf
+    place: int  # in `grids`
+    name_column: int
+    member: np.ndarray
+    rows: np.ndarray
+
+
+def _are_topical(where: Places, grids: Grids) -> np.ndarray:
+    topicality = Topicality(where.search, where.lists)
+    titles = titles_of(where.corpus, where.corpus.docs_at(grids.first[grids.cells[:-1]]))
+    headers = (grids.headers[left:right] for left, right in pairwise(grids.columns.tolist()))
+    return np.array(list(map(topicality.holds, titles, headers)), bool)
+
+
+def _trusted_tables(where: Places) -> np.ndarray:
     """The tables of the trusted lists, best first, from the pages that hold a fair part of the set."""
     listed = where.listed.where(where.accepted[where.listed.member])
     docs = where.corpus.docs_at(listed.first)
@@ -52,41 +82,33 @@ def _trusted_tables(where: Places, shelf: Shelf) -> np.ndarray:
     tokens = listed.first[among(pages[counts >= _COVERAGE * where.accepted.sum()], docs)]
     order = np.argsort(tokens, kind="stable")
     tables, sizes = np.empty((2, len(order)), np.int64)
-    tables[order], sizes[order], _ = shelf.tables_at(tokens[order])
+    tables[order], sizes[order], _ = where.shelf.tables_at(tokens[order])
     firsts = np.sort(np.unique(tables, return_index=True)[1])
     firsts = firsts[tables[firsts] >= 0][:_MOST_TABLES]
     return tables[firsts[np.cumsum(sizes[firsts]) - sizes[firsts] < _MOST_CELLS]]
 
 
-def _read(
-    where: Places, shelf: Shelf, grids: Grids, table: int, name_column: int, member: np.ndarray, rows: np.ndarray
-) -> Iterator[Claim]:
-    corpus = where.corpus
-    number = int(np.searchsorted(grids.columns, name_column, "right")) - 1
-    left, right = grids.columns[number : number + 2].tolist()
-    start = int(grids.first[rows[0] + name_column - left])
-    doc = int(corpus.docs_at(np.array([start]))[0])
-    witness = Witness(int(corpus.doc_sites[doc]), start)
-    row_numbers = (rows - grids.cells[number]) // (right - left) + 1
-    taken = {grids.headers[name_column], ""}
+def _read(where: Places, body: _Body, witness: Witness, taken: set[str]) -> Iterator[Claim]:
+    grids, rows, count = body.grids, body.rows, 0
+    left, right = grids.columns[body.place : body.place + 2].tolist()
+    row_numbers = (rows - grids.cells[body.place]) // (right - left) + 1
+    taken = taken | {key(grids.headers[body.name_column]), ""}
     for column in range(left, right):
         header, cells = grids.headers[column], rows + column - left
         first, last = grids.first[cells], grids.last[cells]
-        filled = (last > first) & (first != grids.first[rows + name_column - left])
-        if header in taken or not filled.any() or np.mean((last - first)[filled]) > _LONGEST_VALUE:
+        filled = (last > first) & (first != grids.first[rows + body.name_column - left])
+        if key(header) in taken or not filled.any() or np.mean((last - first)[filled]) > _LONGEST_VALUE:
             continue
-        texts = shelf.texts(table, cells[filled] - grids.cells[number])
+        texts = where.shelf.texts(body.table, cells[filled] - grids.cells[body.place])
         if _is_furniture(header, texts, row_numbers[filled].tolist()):
             continue
-        # "Capital" means the same everywhere; "W" and "2010" mean something only on their page.
-        weight = _SELF_EVIDENT if _WORD.search(header) else _CONTEXTUAL
-        spans = zip(member[filled].tolist(), texts, first[filled].tolist(), last[filled].tolist(), strict=True)
-        for owner, text, begin, end in spans:
-            span = Span(corpus.texts, begin, end)
+        spans = zip(body.member[filled].tolist(), texts, first[filled].tolist(), last[filled].tolist(), strict=True)
+        for member, text, begin, end in spans:
+            span = Span(where.corpus.texts, begin, end)
             for value in [text] if text.isprintable() else _values(text):
-                yield Claim(owner, header, value, weight, witness, span)
-        taken.add(header)
-        if len(taken) - 2 == _MOST_COLUMNS:
+                yield Claim(member, header, value, _WEIGHT, witness, span)
+        taken.add(key(header))
+        if (count := count + 1) == _MOST_COLUMNS:
             return
 
 
@@ -99,7 +121,7 @@ def _is_furniture(header: str, texts: list[str], row_numbers: list[int]) -> bool
 
 
 def _values(cell: str) -> list[str]:
-    """One for each line that is no aside. A quote cannot cross a gap, so a value ends at one."""
-    lines = (next((part for part in line.split(GAP) if part.strip()), "") for line in cell.split("\n"))
-    values = [" ".join(line.split()) for line in lines if any(map(str.isalnum, line))]
-    return values[:1] + [value for value in values[1:] if not value.startswith(("(", "["))]
+    """One for each line, unless it runs on. A quote cannot cross a gap, so a value ends at one."""
+    lines = (next(filter(str.strip, line.split(GAP)), "") for line in _LINE_BREAK.split(cell))
+    values = (_UNFINISHED.sub("", " ".join(line.split())) for line in lines)
+    return [value for value in values if any(map(str.isalnum, value))]

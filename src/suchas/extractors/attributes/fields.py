@@ -4,9 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from suchas.claims import Claim, Witness
+from suchas.extractors.attributes.discovery import ROWS_PER_MEMBER
+from suchas.extractors.attributes.titles import Topicality
 from suchas.index.layout import label_hash, site_of
 from suchas.model import Evidence, Record, RecordSet
+from suchas.search import Search
 from suchas.steps import Member
 from suchas.text.folding import key
 
@@ -14,20 +19,28 @@ _BEST_REGION = 0.9
 _LATER_REGION = 0.5  # of the same page, about a cell that a better region has filled
 
 
-def record_claims(record_sets: Sequence[RecordSet], members: Sequence[Member]) -> list[Claim]:
-    """Every field of every record that names a member. A page's regions come best first."""
+def record_claims(
+    record_sets: Sequence[RecordSet], members: Sequence[Member], search: Search | None = None
+) -> list[Claim]:
+    """Every field of every record that names a member. A page's regions come best first.
+
+    Given the `search` that chose the pages, it also marks those that are about something other than the set.
+    """
     if not any(record.fields for found in record_sets for record in found.records):
         return []
-    roll = _Roll(members)
+    roll, topicality = _Roll(members), search and Topicality(search, np.zeros(0, np.int64))
     claims = []
     filled: dict[str, dict[tuple[int, str], int]] = {}
     for number, found in enumerate(record_sets):
+        named = [(n, record) for record in found.records if record.fields and (n := roll.find(record)) is not None]
+        digresses = len(named) > ROWS_PER_MEMBER * len({n for n, _ in named})
+        if topicality and not digresses:
+            labels = {label for _, record in named for label in record.fields}
+            digresses = not topicality.holds(found.context.rpartition(" | ")[2], labels)
         # Negative, to keep clear of the corpus's origins.
-        witness = Witness(label_hash(site_of(found.source)), -1 - number, is_record=True)
+        witness = Witness(label_hash(site_of(found.source)), -1 - number, is_record=True, digresses=digresses)
         first_region = filled.setdefault(found.source, {}).setdefault
-        for record in found.records:
-            if not record.fields or (member := roll.find(record)) is None:
-                continue
+        for member, record in named:
             for column, fields in record.fields.items():
                 weight = _BEST_REGION if first_region((member, column), number) == number else _LATER_REGION
                 for field in fields:

@@ -9,22 +9,42 @@ import numpy as np
 from suchas.claims import Claim
 from suchas.extractors.attributes.discovery import new_attributes
 from suchas.extractors.attributes.inquiry import Inquiry
+from suchas.extractors.attributes.labels import FactSheets
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.shapes import Calendar
-from suchas.extractors.attributes.stating import state
 from suchas.search import Search
 from suchas.steps import Member
 
+_MOST_CONSIDERED = 60
+_MOST_FILLED = 12
+_EFFORT = 2.5  # for all columns together, in units of what one may have
+_SMALL_CORPUS = 300_000  # words; here every column is affordable
+
 
 def corpus_claims(search: Search, members: Sequence[Member], lists: np.ndarray) -> list[Claim]:
-    where, calendar = Places(search, members, lists), Calendar(search.corpus)
-    names = dict.fromkeys(name for seed in search.query.seeds for name in seed.attributes)
-    claims = []
-    for name in names:
-        question = Question(name, where, calendar)
-        inquiry = Inquiry(where, question, 1)
-        inquiry.run()
-        if inquiry.beliefs is not None:
-            claims += state(search.corpus, question, inquiry.seen, inquiry.beliefs)
-    return claims + new_attributes(where)
+    """What the corpus says of the seeds' columns, and of others that the trusted `lists` stand beside."""
+    where = Places(search, members, lists)
+    if not len(where.terms):
+        return []
+    seeds = search.query.seeds
+    names = list(dict.fromkeys(name for seed in seeds for name in seed.attributes))
+    shown = {name for seed in seeds for name, texts in seed.attributes.items() if texts}
+    return _asked(where, names[:_MOST_CONSIDERED]) + new_attributes(where, shown)
+
+
+def _asked(where: Places, names: Sequence[str]) -> list[Claim]:
+    """An infobox has dozens of fields, and a corpus holds few of them. The likeliest get the most reading."""
+    calendar, sheets = Calendar(where.corpus), FactSheets(where)
+    inquiries = [Inquiry(where, Question(name, where, calendar), sheets) for name in names]
+    if len(inquiries) <= _EFFORT or len(where.corpus.word_at) <= _SMALL_CORPUS:
+        return [claim for inquiry in inquiries for claim in inquiry.claims(1)]
+    likeliest = sorted(inquiries, key=lambda inquiry: -inquiry.promise)[:_MOST_FILLED]
+    weights = np.array([inquiry.promise for inquiry in likeliest]) ** 2 + 0.5
+    efforts = np.minimum(_EFFORT * weights / weights.sum(), 1)
+    return [
+        claim
+        for rank, (inquiry, effort) in enumerate(zip(likeliest, efforts.tolist(), strict=True))
+        if inquiry.promise or rank < _EFFORT
+        for claim in inquiry.claims(effort)
+    ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -41,11 +42,11 @@ class Shelf:
     def _shards(self, numbers: np.ndarray) -> list[tuple[int, Arrays, slice]]:
         """The runs of sorted shard numbers."""
         edges = [*np.flatnonzero(changes(numbers)).tolist(), len(numbers)]
-        runs = [(int(numbers[start]), slice(start, end)) for start, end in zip(edges, edges[1:], strict=False)]
+        runs = [(int(numbers[start]), slice(start, end)) for start, end in pairwise(edges)]
         return [(number, self._corpus.texts._shard(number), run) for number, run in runs]
 
     def tables_at(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The table that each of some sorted tokens stands in or -1, its number of cells, and whether its cells are short.
+        """The table that each of some sorted tokens stands in or -1, its number of cells, and whether they are short.
 
         Long cells may hold lists of their own.
         """
@@ -87,6 +88,22 @@ class Shelf:
             parts.append((right - left, bottom - top, first, last))
         widths, sizes, first, last = (np.concatenate(part) for part in zip(*parts, strict=True))
         return Grids(headers, pointers(widths), pointers(sizes), first, last)
+
+    def margins(self, first: np.ndarray, last: np.ndarray) -> list[tuple[str, str]]:
+        """The few characters before and after each span of tokens."""
+        found = [("", "")] * len(first)
+        order = np.argsort(first)
+        for number, shard, run in self._shards(np.searchsorted(self._bases, first[order], "right") - 1):
+            which, base = order[run], self._bases[number]
+            starts = shard["token.start"][first[which] - base].astype(np.int64)
+            ends = (
+                shard["token.start"][last[which] - 1 - base].astype(np.int64)
+                + shard["token.bytes"][last[which] - 1 - base]
+            )
+            sides = slices(shard["text"], np.maximum(starts - 8, 0), starts), slices(shard["text"], ends, ends + 4)
+            for n, before, after in zip(which.tolist(), *sides, strict=True):
+                found[n] = before, after
+        return found
 
     def texts(self, table: int, cells: np.ndarray) -> list[str]:
         """Some cells of one table, counted from its first, with their line breaks and gaps."""

@@ -6,10 +6,10 @@ import numpy as np
 
 from suchas.extractors.attributes.places import Anchors, Places, doc_spans
 from suchas.extractors.attributes.question import Question
-from suchas.extractors.attributes.series import series_of
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings, route
 from suchas.extractors.attributes.strips import Strip, among
+from suchas.extractors.attributes.titles import series_of
 from suchas.extractors.attributes.windows import Windows
 from suchas.index.ragged import changes, distinct, find, spread
 from suchas.text.tokens import Mark
@@ -38,11 +38,11 @@ def in_lines(where: Places, question: Question, anchors: Anchors) -> Sightings:
     taken = np.searchsorted(where.tokens, corpus.passage_spans(corpus.passages_at(windows.tokens)))
     free = (lines == 0) | (taken[0] == taken[1])
     fields = windows.between(strip.has(_FIELD) | strip.dashed)
-    page = route("line", series_of(corpus, docs)[owner], windows.after, windows.gap_before, prose[owner])
-    counted = np.flatnonzero(free & (windows.ordinal < 4) & (~prose[owner] | (windows.far - windows.near < 2)))
-    layout = route("field", page, lines, fields if question.shape.kind is Kind.TEXT else windows.ordinal)
-    if question.shape.kind is Kind.TEXT:
-        layout = route("name", layout, windows.ordinal)
+    is_text = question.shape.kind is Kind.TEXT
+    gap = windows.gap_before & (Mark.GAP if is_text else Mark.OPEN | Mark.HYPHEN)  # "May 4, 1949" and "4 May 1949"
+    page = route("line", series_of(corpus, docs)[owner], windows.after, gap)
+    counted = np.flatnonzero(free & (windows.ordinal < 4) & (~prose[owner] | (windows.far - windows.near < 4)))
+    layout = route("field", page, lines, windows.ordinal, fields * is_text)
     # After a label or a fixed phrase, as in "Capital: Accra".
     led = np.flatnonzero(free & ~strip.opens[windows.first] & (windows.first > windows.near) & windows.after)
     phrase = route("label", page[led], strip.words[windows.first[led] - 1])

@@ -5,20 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from suchas.extractors.attributes.strips import Strip
+from suchas.extractors.attributes.grids import Shelf
+from suchas.extractors.attributes.strips import Strip, among
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import changes, distinct, find, highest, numbered, order_by, places, pointers, spread
 from suchas.model import ACCEPTED
 from suchas.search import Search
 from suchas.steps import Member
-from suchas.text.tokens import Word
+from suchas.text.tokens import Mark, Word
 
 MOST_MEMBERS = 6000
-_MOST_MENTIONS = 150_000
+_MOST_MENTIONS = 100_000
 _TRUSTED_LISTS = 60
+_LINE_OPENING = 4
+_SEARCHED_SEEDS = 4
+_LONGEST_PAGE = 20_000
+_DOUBTFUL = 30
+_NEAR = 12
+_COMMON = 25_000  # occurrences; so common a word marks no mention out
 _PAGES_PER_NAME = 6
 _OPENING_WORDS = 40
 _NAMESAKE = 0.6  # a page that is less like the other members' than this share of its member's best is of a namesake
@@ -38,6 +46,11 @@ class Anchors:
     def where(self, kept: np.ndarray) -> Anchors:
         return Anchors(self.member[kept], self.first[kept], self.last[kept])
 
+    def __add__(self, other: Anchors) -> Anchors:
+        """Both, in the order of the text."""
+        both = Anchors(*(np.append(getattr(self, name), getattr(other, name)) for name in ("member", "first", "last")))
+        return both.where(np.argsort(both.first, kind="stable"))
+
 
 class Places:
     def __init__(self, search: Search, members: Sequence[Member], lists: np.ndarray) -> None:
@@ -45,6 +58,9 @@ class Places:
         self.count = len(members)
         self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
         self.accepted = np.array([member.score >= ACCEPTED for member in members], bool)
+        self.shelf = Shelf(self.corpus)
+        # The doubtful members that come next in rank are read about too. The rest get only what tables say.
+        self.likely = self.accepted | (np.cumsum(~self.accepted) <= max(_DOUBTFUL, self.accepted.sum() // 2))
         read = sorted({*range(min(len(members), MOST_MEMBERS)), *self.seeds.values()})
         owners = {term: n for n in reversed(read) for term in members[n].terms if 0 <= term < self.corpus.term_count}
         self.terms = np.array(sorted(owners), np.int64)
@@ -52,7 +68,16 @@ class Places:
 
     def member_of(self, terms: np.ndarray) -> np.ndarray:
         """The member that each term spells, or -1."""
-        return np.append(self.owners, -1)[find(self.terms, terms)]
+        found, known = np.full(len(terms), -1), among(self.terms, terms)
+        found[known] = self.owners[np.searchsorted(self.terms, terms[known])]
+        return found
+
+    def in_layout(self, tokens: np.ndarray) -> np.ndarray:
+        """Which tokens stand in a row or a list's line, or near the start of a line that runs on as a sentence."""
+        passage = self.corpus.passages_at(tokens)
+        start = self.corpus.passage_starts[passage]
+        opening = (tokens - start <= _LINE_OPENING) & (self.corpus.marks[start] & Mark.LINE > 0)
+        return opening | ~self.corpus.passage_is_prose[passage]
 
     @cached_property
     def listed(self) -> Anchors:
@@ -67,6 +92,33 @@ class Places:
         return 1 - 0.6 * members / np.maximum(items, 1) * np.sqrt(np.minimum(members / max(self.accepted.sum(), 8), 1))
 
     @cached_property
+    def _seed_spans(self) -> dict[int, tuple[np.ndarray, np.ndarray]]:
+        """By member. The first few are also looked for where `openings` would find them."""
+        spans = {member: self.search.seed_places[seed] for seed, member in self.seeds.items()}
+        for seed, member in islice(self.seeds.items(), _SEARCHED_SEEDS):
+            first, size = self.corpus.search(self.search.query.seeds[seed].name)
+            first = first[self.corpus.marks[first] & (Mark.LINE | Mark.CELL) > 0]
+            first = first[(self.corpus.size_at[first] > size) & (self.member_of(self.corpus.term_at[first]) < 0)]
+            spans[member] = np.append(spans[member][0], first), np.append(spans[member][1], first + size)
+        return spans
+
+    def openings(self, docs: np.ndarray) -> Anchors:
+        """Names that open a line or cell and run on into the next words, as in a table that has lost its tabs."""
+        corpus, (first, last) = self.corpus, doc_spans(self.corpus, docs)
+        _, tokens = spread(first, np.minimum(last, first + _LONGEST_PAGE))
+        tokens = tokens[corpus.marks[tokens] & (Mark.LINE | Mark.CELL) > 0]
+        heads, tails, sizes = corpus.shapes[self.terms].T
+        tokens = tokens[among(distinct(heads), corpus.word_at[tokens])]
+        tokens = tokens[~among(self.tokens, tokens) & ~corpus.passage_is_prose[corpus.passages_at(tokens)]]
+        order = np.lexsort((-sizes, heads))
+        words = corpus.word_at[tokens]
+        which, at = spread(np.searchsorted(heads[order], words), np.searchsorted(heads[order], words, "right"))
+        first, term = tokens[which], order[at]
+        whole = (sizes[term] > 0) & (corpus.word_at.take(first + sizes[term] - 1, mode="clip") == tails[term])
+        first, term = first[whole], term[whole]
+        return Anchors(self.owners[term], first, first + sizes[term]).where(changes(first))
+
+    @cached_property
     def _mentions(self) -> tuple[np.ndarray, np.ndarray]:
         """(member, token), by member. The commonest names are sampled, and doubtful members more thinly."""
         found = []
@@ -75,7 +127,7 @@ class Places:
             which, tokens = self.corpus.mentions.gather(self.terms[kept], fair_share(sizes, share * _MOST_MENTIONS))
             found.append(self.owners[kept][which] << 40 | tokens)
         found.append(self.listed.member << 40 | self.listed.first)
-        found += [member << 40 | self.search.seed_places[seed][0] for seed, member in self.seeds.items()]
+        found += [member << 40 | first for member, (first, _) in self._seed_spans.items()]
         packed = distinct(np.concatenate(found))
         return packed >> 40, packed & (1 << 40) - 1
 
@@ -102,6 +154,19 @@ class Places:
     def of(self, member: int) -> np.ndarray:
         return self._mentions[1][self._starts[member] : self._starts[member + 1]]
 
+    def near(self, words: np.ndarray) -> np.ndarray:
+        """Which of `tokens` have one of these words nearby."""
+        spots = np.sort(self.corpus.occurrences.gather(words[self.corpus.occurrences.sizes(words) <= _COMMON])[1])
+        found = np.zeros(len(self.tokens), bool)
+        found[self.within(spots - _NEAR, spots + _NEAR)[1]] = True
+        return found
+
+    @cached_property
+    def topicality(self) -> np.ndarray:
+        """For each of `tokens`, the weight of the words of `about` that stand nearby."""
+        weights = (topic.weight / 8 * self.near(topic.related) for topic in self.search.topics)
+        return sum(weights, np.zeros(len(self.tokens)))
+
     def anchors(self, which: np.ndarray) -> Anchors:
         """Some of `tokens`, with their lengths."""
         member, first = self.members[which], self.tokens[which]
@@ -112,7 +177,7 @@ class Places:
 
     @cached_property
     def _listed_sizes(self) -> tuple[np.ndarray, np.ndarray]:
-        spans = [(self.listed.first, self.listed.last), *(self.search.seed_places[seed] for seed in self.seeds)]
+        spans = [(self.listed.first, self.listed.last), *self._seed_spans.values()]
         first, last = (np.concatenate(ends).astype(np.int64) for ends in zip(*spans, strict=True))
         order = np.argsort(first, kind="stable")
         return first[order], np.append((last - first)[order], 0)
@@ -125,8 +190,10 @@ class Places:
     def pages(self) -> tuple[np.ndarray, np.ndarray]:
         """(member, document) for the pages whose title is a member's name, but for those of namesakes."""
         which, docs = self.corpus.subject_of.gather(self.terms, _PAGES_PER_NAME)
-        order = order_by(self.owners[which])
-        member, docs = self.owners[which][order], docs[order]
+        member = self.owners[which]
+        order = order_by(member)
+        order = order[self.likely[member[order]]]
+        member, docs = member[order], docs[order]
         if changes(member).all():
             return member, docs
         likeness = self._likeness(member, docs)

@@ -11,7 +11,9 @@ import numpy as np
 from suchas.extractors.attributes import wording
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.shapes import Calendar, Kind, Shape
+from suchas.index.corpus import Corpus
 from suchas.index.ragged import distinct
+from suchas.text.tokens import mix
 
 _MOST_SEEDS = 40
 
@@ -32,21 +34,27 @@ class Question:
         cells = [(member, texts) for member, texts in cells if texts][:_MOST_SEEDS]
         self.texts = [" ".join(text.split()) for _, texts in cells for text in texts]
         self._words = wording.label_words(name)
-        self.cues = _known(corpus.terms(wording.cue_words(self._words)))
-        self.fillers = _known(corpus.terms(wording.inflections(self._words)))
-        self.label_terms = distinct(np.append(self.cues, _known(corpus.terms(sorted(self._words)))))
+        self.cues, self.fillers, self.label_terms, self.terms, of = _terms(
+            corpus,
+            cues := wording.cue_words(self._words),
+            wording.inflections(self._words),
+            [*cues, *self._words],
+            [*self.texts, *(f"{text} {name}" for text in self.texts)],
+            ["of"],
+        )
+        self.of = of.max(initial=-1)
         self.needs_topic = wording.is_about_membership(self._words)
         self.life_event = next((n for n, word in enumerate(("birth", "death")) if word in self._words), None)
-        self.of = corpus.terms(["of"])[0]
         self.is_plural = len(self.texts) > len(cells)
-        self.terms = _known(corpus.terms([*self.texts, *(f"{text} {name}" for text in self.texts)]))
         self.names_members = bool(self.texts) and np.count_nonzero(places.member_of(self.terms) >= 0) * 2 > len(
             self.terms
         )
-        self.shape = Shape(corpus, calendar, self.texts or ["Text"], self.fillers)
+        named = next((kind for kind in (Kind.YEAR, Kind.DATE) if kind.value in self._words), Kind.TEXT)
+        self.shape = Shape(corpus, calendar, self.texts, self.fillers, named)
         which, identity, word = self.shape.identify(self.texts)
         owners = np.array([member for member, texts in cells for _ in texts], np.int64)
         self.examples = Examples(owners[which], identity, word)
+        self.given = distinct(mix(identity, owners[which]))  # hashes of a member and its value
         self.seeds = distinct(owners)
         self.fit = cache(self._fit)
 
@@ -69,5 +77,7 @@ class Question:
         return 0.5 * len(shared) / min(len(theirs), len(self._words))
 
 
-def _known(terms: np.ndarray) -> np.ndarray:
-    return distinct(terms[terms >= 0]).astype(np.int64)
+def _terms(corpus: Corpus, *groups: Sequence[str]) -> list[np.ndarray]:
+    """The sorted terms that the corpus has for each group of names."""
+    terms = corpus.terms([name for group in groups for name in group]).astype(np.int64)
+    return [distinct(some[some >= 0]) for some in np.split(terms, np.cumsum(list(map(len, groups)))[:-1])]

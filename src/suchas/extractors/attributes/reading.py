@@ -102,11 +102,11 @@ class Reading:
 
     def _by_topic(self, likely: np.ndarray) -> list[Routes]:
         """In a sentence about the topic, the value nearest to its words: "won the 1921 Nobel Prize"."""
-        strip, total = self.windows.strip, sum(topic.weight for topic in self._topics)
+        strip, total = self.windows.strip, sum(topic.weight**3 for topic in self._topics)
         coverage, spots = np.zeros(len(strip.bounds)), [self._known[:0]]
         for topic in self._topics:
             spots.append(self._known[among(topic.related, strip.words[self._known])])
-            coverage[strip.owner[spots[-1]]] += topic.weight / total
+            coverage[strip.owner[spots[-1]]] += topic.weight**3 / total
         likely = likely[coverage[self.windows.owner[likely]] >= _ON_TOPIC / 2]
         owner = self.windows.owner[likely]
         to_topic, to_cue = (self._distance(likely, at) for at in (np.sort(np.concatenate(spots)), self._cues))

@@ -2,27 +2,52 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from suchas.extractors.attributes.places import Places, first_few
 from suchas.extractors.attributes.question import Examples, Question
 from suchas.extractors.attributes.strips import among
 from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, tally
+from suchas.index.ragged import best, distinct, highest, tally
 from suchas.index.schema import Cue, ListKind
 from suchas.text.tokens import Mark, mix
 
 _NEAR = 30
 _ABOVE = 400  # a heading, or a cell over several rows
-_MOST_EXAMPLES = 60
+_MOST_EXAMPLES = 40
 _LISTS_PER_VALUE = 150
 _KIN_LISTS = 60
 _KIN_ENTRIES = 300
 _HEADED_LISTS = 3000
 
 
-def lined_up(where: Places, examples: Examples) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(member, token, how telling it is) for the mentions that have the member's known value near or above them."""
+class Clues(NamedTuple):
+    """Tokens that make their table or page worth reading."""
+
+    member: np.ndarray  # or a number past the members', for a clue of another kind
+    tokens: np.ndarray
+    telling: np.ndarray
+
+    @classmethod
+    def of(cls, tokens: np.ndarray, kind: int, telling: float) -> Clues:
+        return cls(np.full(len(tokens), kind), tokens, np.full(len(tokens), telling))
+
+    def where(self, kept: np.ndarray) -> Clues:
+        return Clues(self.member[kept], self.tokens[kept], self.telling[kept])
+
+    def support(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct keys, and for each the sum over its members of their most telling clue."""
+        found = distinct(keys)
+        pairs = np.searchsorted(found, keys) << 23 | self.member
+        once = distinct(pairs)
+        strongest = highest(np.searchsorted(once, pairs), self.telling, len(once))
+        return found, np.bincount(once >> 23, strongest, len(found)).astype(float)
+
+
+def lined_up(where: Places, examples: Examples) -> Clues:
+    """The mentions that have the member's known value near or above them."""
     corpus, none = where.corpus, np.zeros(0, np.int64)
     pairs = distinct((examples.member << 32 | examples.word)[examples.word >= 0])
     found = [(none, none, none, none)]
@@ -36,16 +61,7 @@ def lined_up(where: Places, examples: Examples) -> tuple[np.ndarray, np.ndarray,
     above = (tokens > before) & (tokens - before <= _ABOVE)
     above[above] = (corpus.marks[before[above]] | corpus.marks[before[above] - 1]) & Mark.LINE > 0
     kept = (distance <= _NEAR) | above
-    return member[kept], tokens[kept], np.where(distance <= _NEAR, 1 - distance / (2 * _NEAR), 0.4)[kept]
-
-
-def support(keys: np.ndarray, member: np.ndarray, telling: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct keys, and for each the sum over its members of their most telling mention."""
-    distinct_keys = distinct(keys)
-    pairs = np.searchsorted(distinct_keys, keys) << 23 | member
-    order = np.argsort(-telling, kind="stable")
-    _, firsts = np.unique(pairs[order], return_index=True)
-    return distinct_keys, np.bincount(pairs[order[firsts]] >> 23, telling[order[firsts]], len(distinct_keys))
+    return Clues(member, tokens, np.where(distance <= _NEAR, 1 - distance / (2 * _NEAR), 0.4)).where(kept)
 
 
 def headed(corpus: Corpus, question: Question) -> np.ndarray:
@@ -69,19 +85,14 @@ def kin_of(corpus: Corpus, terms: np.ndarray, named: np.ndarray) -> np.ndarray:
 
 def telling_mentions(where: Places, question: Question, wanted: np.ndarray, total: int) -> np.ndarray:
     """About `total` of the wanted members' mentions, those near the column's words or the topic's first."""
-    corpus = where.corpus
-    which = np.flatnonzero(wanted[where.members])
-    if len(which) <= total:
-        return which
+    kept = wanted[where.members]
+    if np.count_nonzero(kept) <= total:
+        return np.flatnonzero(kept)
+    rank = where.topicality + 2.0 * where.near(question.cues)
+    # Most mentions have nothing to recommend them, so only a sample of those is ranked.
+    kept &= (rank > 0) | (where.tokens % (np.count_nonzero(kept) // (4 * total) + 1) == 0)
+    which = np.flatnonzero(kept)
     tokens = where.tokens[which]
-    rank = corpus.passage_is_prose[corpus.passages_at(tokens)] + (mix(tokens, 1) >> np.uint64(54)) / 2048
-    groups = [(question.cues, 2.0), *((topic.related, topic.weight / 8) for topic in where.search.topics)]
-    for terms, weight in groups:
-        near = np.zeros(len(tokens), bool)
-        for term in terms.tolist():
-            if len(cues := corpus.occurrences[term]):
-                following = cues.take(cues.searchsorted(np.maximum(tokens - 12, 0).astype(cues.dtype)), mode="clip")
-                near |= np.abs(following - tokens) <= 12
-        rank += weight * near
-    which = which[np.argsort(-rank)]
+    prose = where.corpus.passage_is_prose[where.corpus.passages_at(tokens)]
+    which = which[np.argsort(-(rank[which] + prose + (mix(tokens, 1) >> np.uint64(40)) / 2**26))]
     return np.sort(which[first_few(where.members[which], total)])

@@ -24,6 +24,7 @@ _LONGEST_INFIX = 7
 _LONGEST_BRIDGE = 10
 _LEAD_WORDS = 150
 _BRIDGED = 0.62  # the reliability of "Y, the capital of X", until the known values say otherwise
+_FIRST_NAMED = 0.55
 _LIFE_SPAN = 0.7
 
 
@@ -120,6 +121,7 @@ def in_own_pages(where: Places, question: Question, wanted: np.ndarray, kin: np.
     setting, every = route("own", text.kinship), np.arange(len(windows))
     routes = [
         _by_place(text, defining[windows.owner]),
+        _first_named(text, page[windows.owner]),
         *_life_spans(text, every[defining[windows.owner]]),
         *text.context_routes(setting, every),
         *text.announced(),
@@ -139,6 +141,13 @@ def _by_place(text: Reading, defining: np.ndarray) -> Routes:
     return pattern(text, chosen, route("place", ordinal[chosen], depth[chosen], dash[chosen]), 2)
 
 
+def _first_named(text: Reading, page: np.ndarray) -> Routes:
+    """A page's first value that ends in the column's word: the first "… Party" on a politician's page."""
+    named = np.flatnonzero(text.kinship == 2)
+    named = named[places(page[named]) == 0]
+    return pattern(text, named, route("named", np.zeros(len(named))), 1.5, _FIRST_NAMED)
+
+
 def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
     """The other way round: the page is about the value, and its opening names the member."""
     if question.shape.kind is not Kind.TEXT:
@@ -156,7 +165,7 @@ def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.nda
     kept &= question.names_members | (where.member_of(subject) < 0)
     anchors, first, subject = anchors.where(kept), body[kept], subject[kept]
     last = first + corpus.size_at[first]
-    start, end = corpus.passage_spans(passage[kept])
+    start, _ = corpus.passage_spans(passage[kept])
 
     before = Strip(corpus, np.maximum(anchors.first - 10, start), anchors.first)
     topics = np.concatenate([question.cues, *(topic.related for topic in where.search.topics)])

@@ -25,7 +25,7 @@ from suchas.text.tokens import Mark, Word, mix, tokenise_each
 
 _YEARS = range(1000, 2200)
 _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
-_SIGNS = "+$€£¥%°~ "
+_SIGNS = "$€£¥%° "
 _LONGEST_NAME = 10
 _HARD = Mark.OPEN | Mark.CLOSE | Mark.BAR | Mark.CELL | Mark.LINE
 _ADDRESS = re.compile(r"[^,]*[^\W\d], [^\W\d].*")
@@ -79,15 +79,20 @@ class Calendar:
 
 
 class Shape:
-    def __init__(self, corpus: Corpus, calendar: Calendar, examples: Sequence[str], fillers: np.ndarray) -> None:
-        """`fillers` are words that a value may have or lack: the "Party" of "Labour Party"."""
+    def __init__(
+        self, corpus: Corpus, calendar: Calendar, examples: Sequence[str], fillers: np.ndarray, fallback: Kind
+    ) -> None:
+        """`fillers` are words that a value may have or lack: the "Party" of "Labour Party".
+
+        `fallback` is the kind to assume when there are no examples.
+        """
         self._corpus, self._calendar, self.fillers = corpus, calendar, fillers
-        kinds = Counter(map(kind_of, examples))
+        kinds = Counter(map(kind_of, examples) if examples else [fallback])
         self.kind = Kind.NUMBER if kinds.keys() == {Kind.YEAR, Kind.NUMBER} else kinds.most_common(1)[0][0]
         self._capitalised = all(not text[:1].islower() for text in examples)
         self._has_commas = 2 * sum(bool(_ADDRESS.fullmatch(text)) for text in examples) > len(examples)
-        self._has_figures = any(text[:1].isdigit() for text in examples)
-        self._longest = max(_LONGEST_NAME, 2 * max(len(text.split()) for text in examples))
+        self._has_figures = not examples or any(char.isdigit() for text in examples for char in text[:2])
+        self._longest = max(_LONGEST_NAME, 2 * max((len(text.split()) for text in examples), default=0))
 
     def find(self, strip: Strip, prose: np.ndarray | None = None, labelled: bool = False) -> Found:
         """`prose` says which stretches are sentences. In `labelled` text, a colon parts two things."""
@@ -175,7 +180,7 @@ class Shape:
         """In a sentence, the mentions; elsewhere, what stands between punctuation."""
         starts, ends = strip.mentions()
         in_prose = np.zeros(len(strip), bool) if prose is None else prose[strip.owner]
-        cuts, joining = self._cuts(strip, starts, ends, labelled)
+        cuts, joining = self._cuts(strip, starts[~in_prose[starts]], ends[~in_prose[starts]], labelled)
         first, last = runs(~in_prose & ~joining, ~cuts)
         wordy = running(~strip.has(Mark.NUMBER))
         kept = (last - first <= self._longest) & ((wordy[last] > wordy[first]) | self._has_figures)
@@ -196,8 +201,8 @@ class Shape:
         joining = np.zeros(len(strip), bool)
         if self._has_commas:
             return cuts, joining
-        inside = ~strip.opens[ends]
-        starts, ends = starts[inside], ends[inside]
+        joined = np.append(strip.has(Mark.COMMA) | strip.is_a(Word.CONJUNCTIONS), False)[ends] & ~strip.opens[ends]
+        starts, ends = starts[joined], ends[joined]
         listed = self._corpus.counts[strip.terms[starts], Count.LISTS] > 0
         starts, ends = starts[listed], ends[listed]
         marks, following = strip.marks[ends], strip.marks[np.minimum(ends + 1, len(strip) - 1)]

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from suchas.claims import Claim, Span, Witness
+from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Sightings
@@ -12,38 +15,40 @@ from suchas.extractors.attributes.strips import among
 from suchas.extractors.attributes.trust import FAINT, Beliefs, pooled
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import changes, highest, places
+from suchas.text.tokens import Mark
 
 _WORTH_SHOWING = 0.25  # the share of a cell's strongest value that a rival needs
-_MOST_VALUES = 6
-_MOST_SITES = 8
+_SIGN = re.compile(r"(?:(?<![^\s(])[-−])?[$€£¥₹]?$")
+_UNIT = re.compile(r"[%°]?")
 _ONE_SITE = 0.995
 
 
-def state(corpus: Corpus, question: Question, seen: Sightings, beliefs: Beliefs) -> list[Claim]:
+def state(where: Places, question: Question, seen: Sightings, beliefs: Beliefs) -> list[Claim]:
     """One claim for each value and site. Its weight is that of all the site's pages together."""
+    corpus = where.corpus
     strongest = highest(beliefs.member, beliefs.strength, int(beliefs.member.max()) + 1)[beliefs.member]
     shown = beliefs.strength >= _WORTH_SHOWING * strongest
-    at = np.flatnonzero(shown[beliefs.cell] & (beliefs.reliability >= FAINT))
+    at = np.flatnonzero(shown[beliefs.pair] & (beliefs.reliability >= FAINT))
     docs = beliefs.doc[at]
     sites = corpus.doc_sites[docs]
-    order = np.lexsort((-beliefs.reliability[at], docs, beliefs.cell[at]))
-    order = order[changes(beliefs.cell[at[order]], docs[order])]
-    order = order[np.lexsort((-beliefs.reliability[at[order]], sites[order], beliefs.cell[at[order]]))]
+    order = np.lexsort((-beliefs.reliability[at], docs, beliefs.pair[at]))
+    order = order[changes(beliefs.pair[at[order]], docs[order])]
+    order = order[np.lexsort((-beliefs.reliability[at[order]], sites[order], beliefs.pair[at[order]]))]
     at, sites = at[order], sites[order]
-    begins = changes(beliefs.cell[at], sites)
+    begins = changes(beliefs.pair[at], sites)
     group = np.cumsum(begins) - 1
-    weights = np.minimum(1 - np.exp(-np.bincount(group, pooled(beliefs.reliability[at], places(group)))), _ONE_SITE)
+    weights = np.minimum(
+        1 - np.exp(-np.bincount(group, pooled(beliefs.reliability[at], places(group)))), _ONE_SITE
+    ).round(3)
     at, sites = at[begins], sites[begins]
     first, last = _trimmed(corpus, question, seen, at)
     rows = zip(
         *(array.tolist() for array in (seen.member[at], weights, sites, seen.origin[at], first, last)),
-        corpus.texts.spellings(first, last),
+        _spellings(where, question, first, last),
         strict=True,
     )
     return [
-        Claim(
-            member, question.name, " ".join(text.split()), weight, Witness(site, origin), Span(corpus.texts, start, end)
-        )
+        Claim(member, question.name, text, weight, Witness(site, origin), Span(corpus.texts, start, end))
         for member, weight, site, origin, start, end, text in rows
     ]
 
@@ -58,3 +63,15 @@ def _trimmed(corpus: Corpus, question: Question, seen: Sightings, at: np.ndarray
     if not theirs.any() or any(question.fit(text.split()[-1]) for text in question.texts if text):
         return first, last
     return first, last - padded[at]
+
+
+def _spellings(where: Places, question: Question, first: np.ndarray, last: np.ndarray) -> list[str]:
+    """A span of words lacks the signs of a number: "−5", "$3", "20%"."""
+    texts = [" ".join(text.split()) for text in where.corpus.texts.spellings(first, last)]
+    if question.shape.kind in (Kind.NUMBER, Kind.TEXT):
+        figures = np.flatnonzero(where.corpus.marks[first] & Mark.NUMBER)
+        for n, (before, after) in zip(
+            figures.tolist(), where.shelf.margins(first[figures], last[figures]), strict=True
+        ):
+            texts[n] = _SIGN.findall(before)[0] + texts[n] + _UNIT.findall(after)[0]
+    return texts

@@ -10,6 +10,8 @@ from suchas.index.corpus import Corpus
 from suchas.index.ragged import pointers, spread
 from suchas.text.tokens import Mark, Word
 
+_FILTERED = 1000
+
 
 class Strip:
     """A place in a strip is a position in its arrays."""
@@ -67,4 +69,12 @@ def among(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """Which keys are in `sorted_keys`."""
     if not len(sorted_keys):
         return np.zeros(len(keys), bool)
-    return sorted_keys[np.searchsorted(sorted_keys[:-1], keys)] == keys
+    if len(keys) < _FILTERED:
+        return sorted_keys[np.searchsorted(sorted_keys[:-1], keys)] == keys
+    # A binary search for each of many keys is slow, and their low bits rule out nearly all.
+    slots = np.zeros(1 << 16, bool)
+    slots[sorted_keys.astype(np.uint16)] = True
+    found = slots[keys.astype(np.uint16)]
+    keys = keys[found]
+    found[found] = sorted_keys[np.searchsorted(sorted_keys[:-1], keys)] == keys
+    return found

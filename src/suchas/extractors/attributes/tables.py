@@ -9,10 +9,10 @@ import numpy as np
 from suchas.extractors.attributes.grids import Grids
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.question import Question
-from suchas.extractors.attributes.series import series_of
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings, route
 from suchas.extractors.attributes.strips import Strip
+from suchas.extractors.attributes.titles import series_of
 from suchas.index.layout import label_hash
 from suchas.index.ragged import changes, distinct, highest, places, spread
 from suchas.text.tokens import Mark, Word

@@ -1,0 +1,67 @@
+"""What documents' titles tell: which are pages of one series, and which are about the set itself."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from suchas.extractors.attributes.strips import Strip, running
+from suchas.extractors.attributes.wording import label_words
+from suchas.index.corpus import Corpus
+from suchas.index.ragged import distinct
+from suchas.search import Search
+from suchas.text.tokens import Mark, mix
+
+_TITLE_WORDS = 24
+_CHOSEN_PAGES = 50
+_SHARED_WORD = 0.25
+_STEM = 5
+_SITE_NAME = re.compile(r" [-–—|] ")
+
+
+def series_of(corpus: Corpus, docs: np.ndarray) -> np.ndarray:
+    """A hash that documents share if they are of one site and their titles differ only in numbers."""
+    first = corpus.doc_starts[docs].astype(np.int64)
+    _, last = corpus.passage_spans(corpus.passages_at(first))
+    strip = Strip(corpus, first, np.minimum(last, first + _TITLE_WORDS))
+    sums = running(np.where(strip.has(Mark.NUMBER), np.uint64(0), mix(strip.words, 1)))
+    return mix(corpus.doc_sites[docs], np.diff(sums[strip.bounds]))
+
+
+class Topicality:
+    """Tells a list that describes the members as such from one about their part in some event or other topic.
+
+    A column called "Votes" needs its page's title to mean anything. So each word of the title must be explained: by
+    `about`, by the list's own labels, or by the titles of the other trusted lists.
+    """
+
+    def __init__(self, search: Search, lists: np.ndarray) -> None:
+        corpus = search.corpus
+        self._chosen = len(corpus.doc_kinds) <= _CHOSEN_PAGES  # by the user, who wants whatever they hold
+        pages = set(map(_title_words, titles_of(corpus, distinct(corpus.list_docs[lists]))))
+        counts = Counter(word for title in pages for word in title)
+        shared = {word for word, count in counts.items() if count > max(_SHARED_WORD * len(pages), 1)}
+        self._topic = _stems(label_words(search.query.about) | shared) - {"list"}
+
+    def holds(self, title: str, labels: Iterable[str]) -> bool:
+        if self._chosen:
+            return True
+        stems = _stems(_title_words(title))
+        rest = stems - self._topic - _stems(label_words(" ".join(labels))) - {"list"}
+        return bool(stems & self._topic) and len(rest) <= 1 and not any(map(str.isdigit, stems - self._topic))
+
+
+def _stems(words: Iterable[str]) -> set[str]:
+    return {word[:_STEM] for word in words if len(word) > 2 or word.isdigit()}
+
+
+def titles_of(corpus: Corpus, docs: np.ndarray) -> list[str]:
+    first = corpus.doc_starts[docs]
+    return corpus.texts.spans(first, corpus.passage_spans(corpus.passages_at(first))[1])
+
+
+def _title_words(title: str) -> frozenset[str]:
+    return label_words(_SITE_NAME.split(title, 1)[0])
