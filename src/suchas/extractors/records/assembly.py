@@ -17,12 +17,15 @@ _QUOTE_REACH = 80
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
 _MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•,/|·&]| and ")
 _FOOTNOTE_SIGNS = "*†‡^ "
+_FOOTNOTE_MARKS = re.compile(r"(?<=[^\s\]]{3})(?: ?\[(?:\d{1,3}|[a-h]|note \d+|citation needed)\]){1,9}$")
 _SURE, _DOUBTED = 0.9, 0.3
 
 
 def quote(text: str, start: int, end: int, within: Stretch) -> tuple[str, str]:
     """A stretch's text and the text around it. Both stop at a GAP, since the source does not run on there."""
     own = text[start:end]
+    if own.endswith("]") and (marks := _FOOTNOTE_MARKS.search(own)):
+        own, end = own[: marks.start()], start + marks.start()
     if GAP in own:
         parts = own.split(GAP)
         kept = next((at for at, part in enumerate(parts) if any(map(str.isalnum, part))), 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from statistics import median
 
@@ -31,9 +32,21 @@ def doubted_records(outline: Outline, region: Region, columns: Collection[Column
             and sum(sign(outline, item) for item in sample) < len(sample) / 3
         ):
             doubted |= {at for at in bare if sign(outline, items[at])}
+    if columns:
+        doubted |= _in_bare_parts(region, bare)
     if len(columns) > 1 and len(bare) < len(items) / 3:
         doubted |= {at for at in bare if outline.rank(outline.owners[outline.line_at(items[at].head_start)]) < 7}
     return doubted
+
+
+def _in_bare_parts(region: Region, bare: list[int]) -> set[int]:
+    """The records of another section where none has the fields that the seeds' sections nearly all have."""
+    items = region.items
+    sizes, lacking = Counter(item.part for item in items), Counter(items[at].part for at in bare)
+    seeded = {items[at].part for at in region.seeds}
+    if sum(lacking[part] for part in seeded) > sum(sizes[part] for part in seeded) / 4:
+        return set()
+    return {at for at in bare if (part := items[at].part) not in seeded and lacking[part] > 0.6 * sizes[part]}
 
 
 def _ends_with_colon(outline: Outline, item: Item) -> bool:

@@ -63,11 +63,11 @@ def _best_region(outline: Outline, finder: Finder, seeds: Sequence[Seed], found:
 def _merit(outline: Outline, region: Region) -> float:
     """A long list is better, and so is one whose records hold the values found near the seeds."""
     inside = [
-        line in outline.lines_in(*region.items[at][:2])
+        any(line in outline.lines_in(*region.items[at][:2]) for line in lines)
         for at, seed in region.seeds.items()
-        for line in seed.value_lines
+        for lines in zip(seed.value_lines, seed.later_lines, strict=True)
     ]
-    return 0.6 * math.log(len(region.items)) + 3 * sum(inside) / max(len(inside), 1) + 0.3 * bool(region.columns)
+    return 0.6 * math.log(len(region.items)) + 3 * sum(inside) / max(len(inside), 1) + 0.6 * bool(region.columns)
 
 
 def _read_region(

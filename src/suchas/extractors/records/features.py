@@ -8,9 +8,20 @@ from zlib import crc32
 
 import numpy as np
 
-from suchas.extractors.records.outline import Array, Outline, places_in_runs
-from suchas.extractors.records.segments import Segments, among
-from suchas.extractors.records.tokens import DIGIT, GLUED, LINE, LOWER, MARK, UPPER, Tokens, with_tags
+from suchas.extractors.records.arrays import Array, among, places_in_runs, sums_between
+from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.segments import DELIMITERS, Segments
+from suchas.extractors.records.tokens import (
+    DIGIT,
+    LINE,
+    LOWER,
+    MARK,
+    TAGGED,
+    UPPER,
+    Tokens,
+    with_tags,
+    word_hash,
+)
 
 # Before any training, how much it counts that a segment agrees with a seed's field in each template.
 STRENGTHS = {
@@ -46,12 +57,16 @@ STRENGTHS = {
     "holds a cue": 0.7,
     "holds a tag": 1.8,
     "balanced": 1.8,
-    "text": 0.5,
+    "bounded": 1.5,
+    "clean start": 1.0,
+    "clean end": 1.5,
+    "shapes": 1.0,
+    "text": 1.5,
     "bias": 0.0,
 }
 ABSENT = 0
 _VARYING = re.compile(r"\d+|\b(?:odd|even|first|last|active)\b")
-_FIELD_MARKS = [ord(mark) for mark in ",;:|~–—([，、：；（"]
+_FIELD_MARKS = [ord(mark) for mark in ",;:|~-–—([，、：；（"]
 _OPENERS, _CLOSERS = [ord(mark) for mark in "([（“【"], [ord(mark) for mark in ")]）”】"]
 _SEPARATOR_REACH = 3
 
@@ -89,11 +104,6 @@ def _styles(outline: Outline, elements: Array) -> tuple[Array, Array]:
     return styles[which.reshape(elements.shape), 0], styles[which.reshape(elements.shape), 1]
 
 
-def _inside(flags: Array, first: Array, after: Array) -> Array:
-    so_far = np.concatenate([[0], np.cumsum(flags)])
-    return so_far[after] - so_far[first]
-
-
 def rich_features(outline: Outline, tokens: Tokens, segments: Segments, cues: list[int]) -> Array:
     """Where a segment stands in the tree and in its line, what is beside it, and what it looks like."""
     columns = _tree_features(outline, tokens, segments) | _context_features(tokens, segments)
@@ -103,12 +113,18 @@ def rich_features(outline: Outline, tokens: Tokens, segments: Segments, cues: li
 
 def _tree_features(outline: Outline, tokens: Tokens, segments: Segments) -> dict[str, Array]:
     first, last = segments.first, segments.after - 1
-    openers = np.unique(first)
+    openers = np.flatnonzero(tokens.gaps[:-1] >= TAGGED)
     element = outline.innermost(tokens.starts[openers])
     block = np.array([outline.blocks[at] for at in element.tolist()])
     parent, above = (np.maximum(outline.parents[own], 0) for own in (element, block))
     styles, tags = _styles(outline, np.stack([element, parent, block, above, np.maximum(outline.parents[above], 0)]))
-    which = openers.searchsorted(first)
+    run = (tokens.gaps[:-1] >= TAGGED).cumsum() - 1
+    which = run[first]
+    # One link after another, with only commas and "and" between, is one field of several values.
+    solid = np.flatnonzero((tokens.kinds != MARK) & (tokens.words != word_hash("and")))
+    changes = np.zeros(len(run), bool)
+    changes[solid[1:]] = styles[0][run[solid[1:]]] != styles[0][run[solid[:-1]]]
+    mixed = sums_between(changes, first + 1, last + 1) > 0
     start, end = tokens.starts[first], tokens.ends[last]
     fills = sum(
         (weight * ((outline.starts[own][which] >= start - 1) & (np.abs(outline.ends[own][which] - end) < 1)))
@@ -122,7 +138,10 @@ def _tree_features(outline: Outline, tokens: Tokens, segments: Segments) -> dict
         "element and parent": _mix(styles[0], styles[1]),
         "tag": tags[0],
     }
-    return {name: values[which] for name, values in by_opener.items()} | {"fills": np.asarray(fills) > 0}
+    return {name: values[which] for name, values in by_opener.items()} | {
+        "fills": np.asarray(fills) > 0,
+        "holds a tag": mixed,
+    }
 
 
 def _same_word(words: Array) -> tuple[Array, Array]:
@@ -141,7 +160,7 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
     before, following = np.where(breaks[first], 0, words[first - 1]), np.where(breaks[after], 0, words[after])
     opening = np.arange(len(tokens.words)) - places_in_runs(tokens.window)
     closing = np.arange(len(tokens.words)) + places_in_runs(tokens.window[::-1])[::-1] + 1
-    marks = among(tokens.words, _FIELD_MARKS) | ((tokens.words == ord("-")) & (gaps[:-1] != GLUED))
+    marks = among(tokens.words, _FIELD_MARKS)
     shapes, (earlier, later) = np.append(tokens.shapes, 0), _same_word(words)
     opens_record = tokens.record[opening[first] - 1] != tokens.record[first]
     return {
@@ -153,8 +172,8 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
         "words before": np.where(
             opens_record & breaks[first], 0, _mix(words[first - 1], words[first - 2] * ~breaks[first - 1])
         ),
-        "field in line": _inside(marks, opening[first], first),
-        "field from the end": _inside(marks, after, closing[after - 1]),
+        "field in line": sums_between(marks, opening[first], first),
+        "field from the end": sums_between(marks, after, closing[after - 1]),
         "gap after": gaps[after],
         "first such end": breaks[after] | (earlier[after] < first),
         "last such end": breaks[after] | (later[after] >= closing[after - 1]),
@@ -171,18 +190,22 @@ def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> di
     first, after, words, kinds = segments.first, segments.after, tokens.words, tokens.kinds
     letters = (kinds != DIGIT) & (kinds != MARK)
     classes = (kinds == DIGIT, (kinds == LOWER) | (kinds == UPPER), letters & (kinds > UPPER))
-    opened, closed = (_inside(among(words, brackets), first, after) for brackets in (_OPENERS, _CLOSERS))
+    tagged, parting = tokens.gaps >= TAGGED, np.append(among(words, DELIMITERS + cues), True)
+    opened, closed = (sums_between(among(words, brackets), first, after) for brackets in (_OPENERS, _CLOSERS))
     return {
         "first shape": tokens.shapes[first],
         "first word": words[first],
         "last shape": tokens.shapes[after - 1],
         "last word": words[after - 1],
-        "kinds": sum((_inside(flags, first, after) > 0) << bit for bit, flags in enumerate(classes)) + 0 * first,
+        "kinds": sum((sums_between(flags, first, after) > 0) << bit for bit, flags in enumerate(classes)) + 0 * first,
         "size": np.frexp(after - first + 1)[1],
-        "marks": _inside(among(words, _FIELD_MARKS), first, after) > 0,
-        "holds a cue": _inside(among(words, cues), first, after) > 0,
-        "holds a tag": _inside(tokens.gaps[:-1] > 1, first + 1, after) > 0,
-        "balanced": (opened == closed) & (_inside(words == ord('"'), first, after) % 2 == 0),
-        "text": _inside(words * (words + 12_345), first, after),
+        "marks": sums_between(among(words, _FIELD_MARKS), first, after) > 0,
+        "holds a cue": sums_between(among(words, cues), first, after) > 0,
+        "bounded": tagged[first] & tagged[after],
+        "clean start": tagged[first] | parting[first - 1],
+        "clean end": tagged[after] | parting[after],
+        "shapes": sums_between(tokens.shapes * (tokens.shapes + 12_345), first, after),
+        "balanced": (opened == closed) & (sums_between(words == ord('"'), first, after) % 2 == 0),
+        "text": sums_between(words * (words + 12_345), first, after),
         "bias": 0 * first,
     }

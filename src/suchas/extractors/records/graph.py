@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.crf import UNLABELLED, Lattice
-from suchas.extractors.records.outline import Array
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,6 +83,11 @@ def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[
     """Without a header, a table is read by rows only if it is full and its columns are not all names."""
     page = outline.page
     sample = table.rows[:40]
+    if any(
+        _is_table_of(outline, table, offset)
+        for offset in (page.starts[table.element] - 2, page.ends[table.element] + 1)
+    ):
+        return False
     if len(table.header) < 2 or sum(len(set(row)) == len(set(rows[0])) for row in sample) < 0.8 * len(sample):
         return False
     for row, mention in zip(rows, mentions, strict=True):
@@ -94,6 +99,12 @@ def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[
     if any(line != mention.line for mention in mentions for line in mention.value_lines):
         return len(others) < 3 or all(difference(text_looks(texts[names]), text_looks(own)) > 0.05 for own in others)
     return bool(others) and all(difference(text_looks(texts[names]), text_looks(own)) > 0.25 for own in others)
+
+
+def _is_table_of(outline: Outline, table: Table, offset: int) -> bool:
+    """Whether the text at an offset is in another table beside this one, which may carry the list on."""
+    other = outline.enclosing(outline.element_at(offset, offset + 1), _TABLE)
+    return other >= 0 and other != table.element and outline.paths[other] == outline.paths[table.element]
 
 
 def _side_by_side(table: Table, names: int) -> Iterator[_Block]:

@@ -14,8 +14,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array, among, places_in_runs
 from suchas.extractors.records.looks import difference, numbered, text_looks
-from suchas.extractors.records.outline import Array, Outline, places_in_runs
+from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
 
 _MOST_LEVELS = 8
@@ -26,7 +27,7 @@ _LIST_TAGS = frozenset({"li", "td", "th", "tr", "option"})
 Kind = Literal["class", "field", "place", "style", "text", "period"]
 
 
-_TRUST = {"class": 0.3, "field": 0.3, "place": 0.3, "style": 0.3, "text": 0.0, "period": -0.4}
+_TRUST = {"class": 0.3, "field": 0.3, "place": 0.3, "style": 0.3, "text": -0.3, "period": -0.6}
 _DIFFERENCE_NEEDED = {"class": 0.1, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}
 
 
@@ -38,10 +39,10 @@ class _Trait(NamedTuple):
 def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
     """The lines, all over the page, that are like the seeds' lines."""
     seed_lines = [mention.line for mention in mentions]
-    lines = np.flatnonzero(np.isin(outline.line_paths, outline.line_paths[seed_lines]))
+    lines = np.flatnonzero(among(outline.line_paths, outline.line_paths[seed_lines].tolist()))
     candidates = _Candidates(outline, lines.tolist(), mentions)
     values = {line for mention in mentions for line in mention.value_lines if line != mention.line} - set(seed_lines)
-    holds_value = np.isin(lines, list(values))
+    holds_value = among(lines, list(values))
     twins = candidates.twins() & ~holds_value
     kept = np.ones(len(lines), bool)
     if (twins | ~candidates.near).all():
@@ -65,6 +66,7 @@ class _Candidates:
         at, margin = np.array(lines), max(60, (self.seeds[-1] - self.seeds[0]) // 2)
         self.near = (at >= scope.start) & (at < scope.stop)
         self.near[: max(self.seeds[0] - margin, 0)] = self.near[self.seeds[-1] + margin :] = False
+        self.near |= among(at, [line for mention in mentions for line in mention.value_lines])
         self.texts = [outline.text[outline.line_starts[line] : outline.line_ends[line]] for line in lines]
         self.owners = [outline.owners[line] for line in lines]
         self._looks: Array | None = None
@@ -97,6 +99,8 @@ class _Candidates:
         regular = len(gaps) > 1 and np.bincount(gaps).max() > 0.7 * len(gaps)
         parted = (values & ~held).sum() / max(values.sum(), 1)
         steady = alternates and (regular or (len(gaps) > 3 and gaps.max() <= 3 * np.median(gaps)))
+        if trait.kind in ("text", "period"):  # there are so many of these that some agree by chance
+            steady = alternates and regular and len(gaps) > 3
         if parted < 0.5 and not (steady or trait.kind == "class"):
             return 0
         looks = self.looks()[judged, : 7 if trait.kind in ("style", "class") else 9]

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.crf import NAME, OTHER
 from suchas.extractors.records.features import rich_features, separator_features
 from suchas.extractors.records.graph import Symbols
 from suchas.extractors.records.learning import Examples, decode, learn
-from suchas.extractors.records.outline import Array, Outline
+from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Region, Stretch
 from suchas.extractors.records.segments import Cuts, Segments, Span, lay_labels, learn_cuts, list_segments
 from suchas.extractors.records.tokens import Tokens, Window, tokenise, with_tags

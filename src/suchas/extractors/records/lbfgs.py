@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from suchas.extractors.records.outline import Array
+from suchas.extractors.records.arrays import Array
 
 _MEMORY = 7
 _SUFFICIENT_DECREASE = 1e-4

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.crf import (
     NAME,
-    OTHER,
     UNLABELLED,
     Lattice,
     Training,
@@ -20,7 +20,6 @@ from suchas.extractors.records.crf import (
 )
 from suchas.extractors.records.features import ABSENT, STRENGTHS
 from suchas.extractors.records.graph import Symbols, build_graph, empirical_distribution, interpolate
-from suchas.extractors.records.outline import Array
 
 _DECODERS = {"fields": best_fields, "viterbi": viterbi}
 _PERFECT_MATCH = 20.0  # the prior's score for a segment like the seeds' in every way, before the threshold
@@ -96,25 +95,12 @@ def _train(examples: Examples, labelling: Array, importance: Array, config: Reco
     for label, own in fields.items():
         _favour(prior[:, label], own)
     lattice.allowed[:] &= examples.known[records]
-    _spare_overlaps(lattice, labelling)
     # OTHER scores once for each piece, so any weight of its own would count against long names.
     weights = replace(training, first_free=NAME).fit(config.training_steps)
     # Training lowers every score until the seeds' fields barely pass, which would leave other records' fields short.
     for label, own in fields.items():
         weights[own[-1, 0], label] += (prior - weights)[own, label].sum(0).mean()
     return Model(vocabulary, weights)
-
-
-def _spare_overlaps(lattice: Lattice, labelling: Array) -> None:
-    """Take the parts of each field out of its rivals. Against them, a model learns the length of two examples."""
-    start = (np.cumsum(lattice.sizes) - lattice.sizes)[lattice.record] + lattice.first
-    fields = np.flatnonzero(labelling > OTHER)
-    covered = np.zeros((lattice.sizes.sum() + 2, lattice.allowed.shape[1]), int)
-    covered[start[fields] + 1, labelling[fields]] += 1
-    covered[start[fields] + lattice.length[fields] + 1, labelling[fields]] -= 1
-    covered = covered.cumsum(0).cumsum(0)
-    lattice.allowed[:] &= covered[start + lattice.length] == covered[start]
-    lattice.allowed[fields, labelling[fields]] = True
 
 
 def _favour(weights: Array, examples: Array) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from suchas.extractors.records.outline import Array
+from suchas.extractors.records.arrays import Array
 
 _DIGIT = re.compile(r"\d")
 _MARK = re.compile(r"[,(:;|@$€£%–—]| - ")

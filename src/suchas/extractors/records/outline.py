@@ -5,14 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from suchas.extractors.records.arrays import Array, places_in_runs
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
-
-Array = NDArray[Any]
 
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 # What a step of a path is called. Tags that pages use interchangeably share a name.
@@ -103,14 +100,6 @@ class Outline:
         """1 to 6 for a heading, 7 for anything else."""
         tag = self.page.tags[element]
         return int(tag[1]) if tag in HEADINGS else 7
-
-
-def places_in_runs(values: Array) -> Array:
-    """How many equal values stand directly before each one."""
-    at = np.arange(len(values))
-    fresh = np.ones(len(values), bool)
-    fresh[1:] = values[1:] != values[:-1]
-    return at - np.maximum.accumulate(at * fresh)
 
 
 def _block_paths(page: Page) -> tuple[list[int], list[int]]:

@@ -105,7 +105,7 @@ def _fit(outline: Outline, hit: Hit) -> float:
     closes = 1 if not after.strip() else 0.7 * (not after.lstrip()[:1].isalnum() or outline.edges[hit.end])
     share = min((hit.end - hit.start) / (end - start), 1)
     in_image = outline.page.tags[outline.openers[line]] == "img"
-    return float(1.5 * hit.exactness + opens + closes + 0.5 * share - (end - start > 300) * 0.5 - 1.5 * in_image)
+    return float(1.5 * hit.exactness + opens + closes + 1.2 * share - (end - start > 300) * 0.5 - 1.5 * in_image)
 
 
 def _mentions(outline: Outline, finder: Finder, index: int, seed: Seed, hits: list[tuple[float, Hit]]) -> list[Mention]:
@@ -113,14 +113,16 @@ def _mentions(outline: Outline, finder: Finder, index: int, seed: Seed, hits: li
     mentions = []
     for misfit, hit in hits[: 3 * _MOST_MENTIONS]:
         line = outline.line_at(hit.start)
-        lines = [at for value in values if (at := _nearest_line(outline, finder, value, hit)) is not None]
-        nearness = sum(1 / (1 + abs(at - line) / 12) for at in lines) / max(len(values), 1)
+        found = [lines for value in values if (lines := _value_lines(outline, finder, value, hit))]
+        nearest = tuple(min(lines, key=lambda at: max(at - line, 2.5 * (line - at))) for lines in found)
+        later = tuple(min((at for at in lines if at >= line), default=-1) for lines in found)
+        nearness = sum(1 / (1 + abs(at - line) / 12) for at in nearest) / max(len(values), 1)
         in_furniture = outline.enclosing(outline.owners[line], _FURNITURE) >= 0
-        mentions.append(Mention(index, hit.start, hit.end, line, 5 * nearness - misfit - in_furniture, tuple(lines)))
+        mentions.append(Mention(index, hit.start, hit.end, line, 5 * nearness - misfit - in_furniture, nearest, later))
     return sorted(mentions, key=lambda mention: -mention.quality)[:_MOST_MENTIONS]
 
 
-def _nearest_line(outline: Outline, finder: Finder, value: str, name: Hit) -> int | None:
+def _value_lines(outline: Outline, finder: Finder, value: str, name: Hit) -> list[int]:
     reach = _VALUE_REACH if len(value) > 2 else _VALUE_REACH // 6
     start, end = max(name.start - reach // 2, 0), name.end + reach
     after, before = outline.text.find(value, name.end, end), outline.text.rfind(value, start, name.start)
@@ -128,9 +130,7 @@ def _nearest_line(outline: Outline, finder: Finder, value: str, name: Hit) -> in
         offsets = [offset for offset in (after, before) if offset >= 0]
     else:
         offsets = [hit.start for hit in finder.values(value, start, end) if not name.start <= hit.start < name.end]
-    line = outline.line_at(name.start)
-    lines = [outline.line_at(offset) for offset in offsets]
-    return min(lines, key=lambda at: at - line if at >= line else 2.5 * (line - at), default=None)
+    return [outline.line_at(offset) for offset in offsets]
 
 
 def _look(outline: Outline, mention: Mention) -> _Look:
@@ -168,4 +168,4 @@ def _distance(outline: Outline, a: Mention, b: Mention) -> float:
     page, block, levels = outline.page, outline.owners[a.line], 0
     while block and (page.starts[block] > start or page.ends[block] < end) and levels < 8:
         block, levels = outline.up(block), levels + 1
-    return 0.15 * levels + 0.1 * math.log1p(abs(a.line - b.line)) + (a.line == b.line)
+    return 0.15 * levels + 0.1 * math.log1p(abs(a.line - b.line)) + 0.3 * (a.line == b.line)

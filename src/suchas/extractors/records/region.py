@@ -22,7 +22,8 @@ class Mention(NamedTuple):
     end: int
     line: int
     quality: float
-    value_lines: tuple[int, ...] = ()  # the lines nearby that hold the seed's values
+    value_lines: tuple[int, ...] = ()  # for each of the seed's values that is nearby, the nearest line that holds it
+    later_lines: tuple[int, ...] = ()  # and the first such line from the name on, or -1
 
 
 class Item(NamedTuple):
@@ -33,6 +34,7 @@ class Item(NamedTuple):
     head_start: int
     head_end: int
     section: Stretch | None = None  # the text that introduces this part of the list, where it is no heading
+    part: int = 0  # which section or column it is in
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.looks import difference, text_looks
-from suchas.extractors.records.outline import Array, Outline
+from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention
 
 _NO_HEADING = 8
 _PLAIN_TEXT = 7
 _SAMPLE = 60
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d+|odd|even|first|last")
 _SERIAL = re.compile(r"\d+(?:st|nd|rd|th)?|^\w(?: ?[-–] ?\w)?$")
 _APPENDIX = re.compile(
     r"see also|references|notes|external links|further reading|sources|bibliography|related\b.*|contents", re.IGNORECASE
@@ -48,7 +49,7 @@ def choose_sections(outline: Outline, items: list[Item], containers: list[int], 
         if part.lines_before:
             line = outline.line_at(items[part.first].start) - 1
             section = (outline.line_starts[line], outline.line_ends[line])
-        kept += [item._replace(section=section) for item in items[part.first : part.after]]
+        kept += [Item(*item[:4], section, at) for item in items[part.first : part.after]]
     return kept
 
 
@@ -90,7 +91,10 @@ class _Judge:
         line = self.outline.line_at(self.items[self.parts[at].first].start) - 1
         if line >= 0 and self.parts[at].parted_by < _PLAIN_TEXT and _APPENDIX.fullmatch(self.outline.line_text(line)):
             return 1.0
-        return difference(self.model, self._looks(at))
+        looks = self._looks(at)
+        # Neighbours in a sorted list are alike by chance, so a part next to another is judged by its markup.
+        judged = slice(7, None) if self.has_values and self.parts[at].parted_by == _NO_HEADING else slice(None)
+        return difference(self.model[:, judged], looks[:, judged])
 
     def outwards(self, start: int, step: int) -> list[int]:
         chosen, misses, rank, lines = [], 0, _NO_HEADING, 0
@@ -109,7 +113,9 @@ class _Judge:
         """How much a part may differ, given the best-ranked break and the lines of other text on the way to it."""
         part, seeded = self.parts[at], self.parts[self.seeded[0]]
         same_container = self.containers[part.first] == self.containers[seeded.first]
-        if rank == _NO_HEADING or (same_container and rank == _PLAIN_TEXT and lines < 3):
+        if rank == _NO_HEADING:
+            return 0.75
+        if same_container and rank == _PLAIN_TEXT and lines < 3:
             return 0.6
         if (series := self._series(at)) and series == self._series(self.seeded[0]):
             return 0.6
@@ -142,11 +148,9 @@ class _Judge:
         for index in sample:
             item, container = self.items[index], self.containers[index]
             opener = outline.openers[outline.line_at(item.head_start)]
-            styles = (
-                page.tags[outline.blocks[opener] if self.has_values else opener],
-                _DIGITS.sub("", page.classes[outline.blocks[opener]]),
-                (page.tags[container], _DIGITS.sub("", page.classes[container])[:12]),
-            )
+            owner = outline.blocks[opener]
+            kinds = (_DIGITS.sub("", page.classes[block].partition(" ")[0]) for block in (owner, container))
+            styles = (owner == opener or self.has_values or page.tags[opener], *kinds)
             lines = len(outline.lines_in(item.start, item.end)).bit_length()
             rows.append([lines, *(self.styles.setdefault(style, len(self.styles)) for style in styles)])
         looks = text_looks(

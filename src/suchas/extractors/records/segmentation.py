@@ -73,13 +73,19 @@ def _is_out_of_step(unit: _Unit, seed: Mention) -> bool:
 
 def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
     """How many lines before its unit a record begins, as shown by where every seed's values stand."""
-    leads: list[int] = []
-    for at, mention in zip(seeds, mentions, strict=True):
-        floor = units[at - 1].after if at else 0
-        before = [units[at].first - line for line in mention.value_lines if floor <= line < units[at].first]
-        if mention.value_lines:
-            leads.append(max([0, *(lead for lead in before if lead <= _MOST_LEAD)]))
-    return max(leads, default=0) * all(leads)
+    leads, needed = [], False
+    for at, seed in zip(seeds, mentions, strict=True):
+        first, floor = units[at].first, units[at - 1].after if at else 0
+        ceiling = units[at + 1].first if at + 1 < len(units) else first + 2 * _MOST_LEAD
+        before = [
+            (first - line, seed.line <= later < ceiling)
+            for line, later in zip(seed.value_lines, seed.later_lines, strict=True)
+            if max(floor, first - _MOST_LEAD) <= line < first
+        ]
+        needed |= not all(also_later for _, also_later in before)
+        if seed.value_lines:
+            leads.append(max(before, default=(0, False))[0])
+    return max(leads) if needed and all(leads) else 0
 
 
 def _items(outline: Outline, units: list[_Unit], seeds: list[int], lead: int) -> tuple[list[Item], list[int]]:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array, among, places_in_runs, ranges
 from suchas.extractors.records.crf import NAME, OTHER, UNLABELLED, Lattice, complete
-from suchas.extractors.records.outline import Array, places_in_runs
-from suchas.extractors.records.tokens import GLUED, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, ranges
+from suchas.extractors.records.tokens import LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
 
-_BRACKETS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；']
-_DELIMITERS = [ord(mark) for mark in ",;:|/-–—~·.>»"]  # these part fields only beside a space
+DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
+_SUFFIXES = [word_hash(word) for word in ("jr", "sr", "inc", "ltd")]
 _NEVER_AT_AN_END = [ord(mark) for mark in ",;:|，、：；•·~"]
 
 
@@ -32,6 +33,7 @@ class Cuts:
     words: list[int]
     shape_pairs: list[int]
     across_lines: list[int]  # the labels that may run over several lines
+    flanks: dict[tuple[int, int], list[int]]  # what stands before (0) and after (1) each label
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,20 +64,27 @@ def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
             elif tokens.gaps[boundary] < TAGGED:
                 pairs.append(int(shape_pairs[boundary]))
     across = [span.label for span in spans if tokens.window[span.first] != tokens.window[span.after - 1]]
-    return Cuts(words, pairs, across)
+    sides = _flanks(tokens)
+    flanks: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for span, side in product(spans, (0, 1)):
+        flanks[span.label, side].append(int(sides[side][span[side]]))
+    return Cuts(words, pairs, across, flanks)
 
 
-def among(values: Array, wanted: list[int]) -> Array:
-    """`np.isin`, without its cost of setting up."""
-    known = np.array([*sorted(wanted), 2**62])
-    return known[known.searchsorted(values)] == values
+def _flanks(tokens: Tokens) -> tuple[Array, Array]:
+    """For each boundary, the mark or the kind of word before it and after it; 0 at a tag."""
+    kinds = np.concatenate([[0], np.where(tokens.kinds == MARK, tokens.words, tokens.kinds), [0]])
+    inside = tokens.gaps < TAGGED
+    return kinds[:-1] * inside, kinds[1:] * inside
 
 
 def _boundaries(tokens: Tokens, cuts: Cuts, spans: list[Span]) -> Array:
-    spaced = (tokens.gaps[:-1] != GLUED) | (tokens.gaps[1:] != GLUED)
-    apart = among(tokens.words, _BRACKETS + cuts.words) | (among(tokens.words, _DELIMITERS) & spaced)
+    apart = among(tokens.words, DELIMITERS + cuts.words)
     after_initial = (tokens.ends - tokens.starts < 3) & (tokens.kinds == UPPER)
     apart[1:] &= ~(after_initial[:-1] & (tokens.words[1:] == ord("."))) | (ord(".") in cuts.words)
+    suffix = among(tokens.words[1:], _SUFFIXES)
+    apart[:-1] &= ~suffix
+    apart[2:] &= ~(suffix[:-1] & (tokens.words[2:] == ord(".")))
     cut = tokens.gaps >= TAGGED
     cut[:-1] |= apart
     cut[1:] |= apart
@@ -101,6 +110,12 @@ def list_segments(tokens: Tokens, cuts: Cuts | None, spans: list[Span], labels: 
         dangling[[edge for span in spans for edge in (span.first, span.after - 1)]] = False
         allowed[dangling[first] | dangling[after - 1]] = False
         allowed[tokens.windows[window[piece], 4] != 0, NAME] = False
+        # A value is set off as a seed's is, on one side at least.
+        before, following = _flanks(tokens)
+        before, following = before[first], following[after]
+        for label in range(NAME + 1, labels):
+            alike = among(before, cuts.flanks[label, 0]) | among(following, cuts.flanks[label, 1])
+            allowed[:, label] &= alike | ((before == 0) & (following == 0))
         if cuts.across_lines:
             allowed[window[piece] != window[piece + length - 1]] &= among(np.arange(labels), cuts.across_lines)
     allowed[:, OTHER] = length == 1

@@ -9,12 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.extractors.records.arrays import Array, among, ranges
 from suchas.extractors.records.characters import code_points, per_character
-from suchas.extractors.records.outline import Array, Outline
+from suchas.extractors.records.outline import Outline
 
 SPACE, DIGIT, LOWER, UPPER, HAN, KANA, HANGUL, UNCASED, MARK = range(9)
 GLUED, SPACED, TAGGED, LINE = range(4)  # what stands before a token
 _ALL_CAPITALS, _DECIMAL, _SHORT_NUMBER, _YEAR = range(9, 13)  # shapes beyond the kinds; a mark is its own shape
+
+
+# The hyphen of "5-FU" is not the word that stands in "Title - Author".
+_JOINERS, _INSIDE_A_WORD = [ord(mark) for mark in "-–/.:,"], 1 << 21
 
 
 class Window(NamedTuple):
@@ -60,9 +65,12 @@ def _lower(char: str) -> int:
     return ord(char.lower()[0])
 
 
-def ranges(starts: Array, lengths: Array) -> Array:
-    """`arange(start, start + length)` for each pair, end to end."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+def _weights(places: Array) -> Array:
+    return places * places * 7919 + places * 104_729 + 1
+
+
+def word_hash(word: str) -> int:
+    return int(code_points(word) @ _weights(np.arange(len(word))))
 
 
 def tokenise(outline: Outline, windows: Sequence[Window]) -> Tokens:
@@ -83,7 +91,7 @@ def tokenise(outline: Outline, windows: Sequence[Window]) -> Tokens:
     bounds = np.flatnonzero(fresh)
     firsts, sizes = bounds[:-1], np.diff(bounds)
     places = np.arange(len(codes)) - np.repeat(firsts, sizes)
-    words = np.add.reduceat(per_character(codes, _lower) * (places * places * 7919 + places * 104_729 + 1), firsts)
+    words = np.add.reduceat(per_character(codes, _lower) * _weights(places), firsts)
     has_decimal = np.add.reduceat(decimal, firsts) > 0
 
     solid = kinds[firsts] != SPACE
@@ -101,6 +109,7 @@ def tokenise(outline: Outline, windows: Sequence[Window]) -> Tokens:
     gaps = np.full(len(firsts) + 1, LINE)
     gaps[1:-1] = np.where(tags_so_far[firsts[1:]] > tags_so_far[lasts[:-1]], TAGGED, firsts[1:] > lasts[:-1] + 1)
     gaps[1:-1][window[1:] != window[:-1]] = LINE
+    words[among(words, _JOINERS) & (gaps[:-1] == GLUED) & (gaps[1:] == GLUED)] += _INSIDE_A_WORD
     return Tokens(table, offsets[firsts], offsets[lasts] + 1, window, table[window, 0], words, kind, shapes, gaps)
 
 
