@@ -144,6 +144,9 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
         tag = node.tag
         if tag == "-text":
             raw = node.text_content or ""
+            if separator and not preformatted and raw.isspace():
+                node = node.next
+                continue
             if not raw.isascii():
                 raw = _INVISIBLE.sub("", raw)
             text = raw if raw.isalnum() else _preformatted(raw) if preformatted else " ".join(raw.split())

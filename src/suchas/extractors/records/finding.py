@@ -95,7 +95,9 @@ class Finder:
         if date_readings(value):
             found = [(date.start(), date.end(1)) for date in _DATE.finditer(self.text, start, end)]
         elif number_readings(value):
-            found = [number.span() for number in _NUMBER.finditer(self.text, start, end)]
+            digits = value.translate(_SQUEEZE).strip("0")
+            numbers = _NUMBER.finditer(self.text, start, end) if len(value) > 2 else ()
+            found = [number.span() for number in numbers if number[0].translate(_SQUEEZE).strip("0") == digits]
         else:
             return list(self._variants(value, start, end)) or self.misspelt(value, start, end, shortest=5)
         return [Hit(*at, 0.8) for at in found if same_value(value, one_line(self.text[slice(*at)]))]

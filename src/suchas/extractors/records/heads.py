@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -67,27 +68,24 @@ class _Candidates:
         self.near = (at >= scope.start) & (at < scope.stop)
         self.near[: max(self.seeds[0] - margin, 0)] = self.near[self.seeds[-1] + margin :] = False
         self.near |= among(at, [line for mention in mentions for line in mention.value_lines])
+        self.has_values_apart = any(line != mention.line for mention in mentions for line in mention.value_lines)
         self.texts = [outline.text[outline.line_starts[line] : outline.line_ends[line]] for line in lines]
         self.owners = [outline.owners[line] for line in lines]
         self._looks: Array | None = None
 
     def twins(self) -> Array:
         """The lines styled as a seed's is, between the same kinds of other line. Each has a record like the seed's."""
-        outline, lines = self.outline, np.array(self.lines)
-        paths, page = np.concatenate([outline.line_paths, [-1]]), outline.page
-        own, before, after = paths[lines], paths[lines - 1], paths[lines + 1]
-        styles = numbered(
-            (
-                page.tags[outline.openers[line]],
-                page.classes[outline.openers[line]],
-                _STRIPING.sub("", page.classes[owner]),
-            )
-            for line, owner in zip(self.lines, self.owners, strict=True)
-        )
+        outline, page, last = self.outline, self.outline.page, len(self.outline.owners) - 1
+        lines = np.array(self.lines)
+        around = np.concatenate([lines, np.maximum(lines - 1, 0), np.minimum(lines + 1, last)])
+        classes = numbered([_unstriped(page.classes[outline.owners[line]]) for line in around.tolist()])
+        own, before, after = (classes * len(page.tags) + outline.line_paths[around]).reshape(3, -1)
+        openers = [outline.openers[line] for line in self.lines]
+        styles = numbered([(page.tags[opener], _unstriped(page.classes[opener])) for opener in openers])
         twins = np.zeros(len(lines), bool)
         for seed in self.seeds:
             if before[seed] != own[seed] != after[seed]:
-                twins |= (before != own) & (after == after[seed]) & (styles == styles[seed])
+                twins |= (own == own[seed]) & (before != own) & (after == after[seed]) & (styles == styles[seed])
         return twins
 
     def merit(self, trait: _Trait, kept: Array, holds_value: Array) -> float:
@@ -120,14 +118,15 @@ class _Candidates:
             self._looks = np.zeros((len(self.lines), 9), int)
             self._looks[near, :7] = text_looks([self.texts[at] for at in near.tolist()])
             self._looks[near, 7] = numbered(page.tags[openers[at]] for at in near.tolist())
-            self._looks[near, 8] = numbered(_STRIPING.sub("", page.classes[self.owners[at]]) for at in near.tolist())
+            self._looks[near, 8] = numbered(_unstriped(page.classes[self.owners[at]]) for at in near.tolist())
         return self._looks
 
     def traits(self) -> Iterator[_Trait]:
         yield from self._block_traits()
         yield from self._line_traits()
         yield from self._style_traits()
-        yield from self._text_traits()
+        if self.has_values_apart or not any(mention.value_lines for mention in self.mentions):
+            yield from self._text_traits()
 
     def _shared(self, kind: Kind, values: Array) -> Iterator[_Trait]:
         if (values[self.seeds] == values[self.seeds[0]]).all():
@@ -145,7 +144,7 @@ class _Candidates:
             for name in sorted(name for name in shared if not _STRIPING.search(name)):
                 has = {written: name in written.split() for written in set(names)}
                 yield _Trait("class", np.array([has[written] for written in names]))
-            if not any(classes[block] for block in own):
+            if any(names) and not any(classes[block] for block in own):
                 yield _Trait("style", np.array([not written for written in names]))
             yield from self._shared("place" if tags[own[0]] in _LIST_TAGS else "field", outline.ordinals[blocks])
             if tags[own[0]] in ("td", "th"):
@@ -157,7 +156,7 @@ class _Candidates:
         yield from self._shared("field", places_in_runs(np.array(self.owners)))
         yield from self._shared("style", outline.line_paths[np.maximum(lines - 1, 0)])
         yield from self._shared("style", outline.line_paths[np.minimum(lines + 1, len(outline.line_paths) - 1)])
-        breaks = outline.starts[[at for at, tag in enumerate(outline.page.tags) if tag in ("br", "hr")]]
+        breaks = outline.starts[sorted(outline.tagged("br") + outline.tagged("hr"))]
         starts = np.array(outline.line_starts)[lines]
         after_blank = breaks.searchsorted(starts, "right") - breaks.searchsorted(starts - 1) > 1
         opens = after_blank | (places_in_runs(np.array(self.owners)) == 0)
@@ -173,11 +172,9 @@ class _Candidates:
         line_starts = np.array(outline.line_starts)[self.lines]
         line_ends = np.array(outline.line_ends)[self.lines]
         for tag, name in sorted(set.intersection(*around)):
-            alike = [
-                element
-                for element, own in enumerate(page.tags)
-                if own == tag and (not name or name in page.classes[element].split())
-            ]
+            alike = outline.tagged(tag)
+            if name:
+                alike = [at for at in alike if name in page.classes[at] and name in page.classes[at].split()]
             alike = [element for element in alike if page.ends[element] > page.starts[element]]
             starts, reach = outline.starts[alike], np.maximum.accumulate(outline.ends[alike])
             for until in (line_ends - 1, line_starts):
@@ -205,6 +202,11 @@ class _Candidates:
         looks = self.looks()
         for look in range(1, 6):
             yield from (trait._replace(held=trait.held | ~self.near) for trait in self._shared("text", looks[:, look]))
+
+
+@lru_cache(maxsize=1024)
+def _unstriped(classes: str) -> str:
+    return " ".join(name for name in classes.split() if not _STRIPING.search(name))
 
 
 def _opening(text: str) -> str:

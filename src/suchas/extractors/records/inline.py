@@ -23,7 +23,7 @@ _DELIMITERS = {
 _CONJUNCTION = re.compile(r"(?:^|\s+)(?:and|or|&|und|et|y|и)\s+|[和及]")
 _SENTENCE_END = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[\d)\"”]))[.!?](?=\s|$)|[。！？]")
 _INTRODUCTION = re.compile(
-    r".*(?:[:：]|\b(?:such as|including|includes?|included|are|were|namely|like)\b|包括|有)\s*", re.DOTALL
+    r".*(?:[:：]|\b(?:such as|including|includes?|included|are|were|namely|like|limited to)\b|包括|有)[\s,]*", re.DOTALL
 )
 _TRAILER = re.compile(r"(?:etc|others|more|so on|among others)\W*|等.*")
 _FEWEST_PIECES = 3
@@ -40,7 +40,7 @@ def split_lines(outline: Outline, mentions: list[Mention]) -> list[Item] | None:
         if _parts_seeds(outline, pieces, mentions, shares_line):
             for line in _fellow_lines(outline, lines):
                 found = _pieces(outline, line, mark, mentions)
-                if len(found) > 1 or lines[0] < line < lines[-1]:
+                if (len(found) > 1 or lines[0] < line < lines[-1]) and _is_list(outline, found, mentions):
                     pieces[line] = found
             return [
                 Item(*piece, *piece, _label(outline, line, pieces[line]))
@@ -71,6 +71,8 @@ def _parts_seeds(
         places.append((mention.line, at))
     counts = [len(own) for own in pieces.values()]
     if len(set(places)) < len(places) or max(counts) < _FEWEST_PIECES:
+        return False
+    if not all(_is_list(outline, own, mentions) for own in pieces.values()):
         return False
     if shares_line:
         return True
@@ -113,9 +115,11 @@ def _pieces(outline: Outline, line: int, mark: str | None, mentions: list[Mentio
     if not _DELIMITERS[mark].search(masked):
         return [(start, start + len(text))]
     first, after = _sentence(masked, [mention.start - start for mention in own])
+    seeds = [mention.start - start for mention in own]
+    if opening := _INTRODUCTION.match(masked, first, seeds[0] if seeds else masked.find(mark, first) % (after + 1)):
+        first = opening.end()
     edges = [first, *(at for found in _DELIMITERS[mark].finditer(masked, first, after) for at in found.span()), after]
     pieces = list(zip(edges[::2], edges[1::2], strict=True))
-    pieces[:1] = [_without_introduction(masked, pieces[0], [mention.start - start for mention in own])]
     pieces[-1:] = _last_pieces(masked, pieces[-1])
     tidy = (_trim(outline.text, start + first, start + after) for first, after in pieces)
     return [piece for piece in tidy if piece[0] < piece[1] and not _TRAILER.fullmatch(outline.text, *piece)]
@@ -135,9 +139,13 @@ def _sentence(text: str, seeds: list[int]) -> Stretch:
     return first, min((stop.start() for stop in stops if stop.start() > seeds[-1]), default=len(text))
 
 
-def _without_introduction(text: str, piece: Stretch, seeds: list[int]) -> Stretch:
-    opening = _INTRODUCTION.match(text, piece[0], min([piece[1], *seeds]))
-    return (opening.end(), piece[1]) if opening else piece
+def _is_list(outline: Outline, pieces: list[Stretch], mentions: list[Mention]) -> bool:
+    """Prose has commas too, but its pieces are far longer than the seeds'."""
+    longest = max(mention.end - mention.start for mention in mentions)
+    allowed = 2 * longest + (60 if any(mention.value_lines for mention in mentions) else 25)
+    return sum(
+        len(mask_brackets(outline.text[start:end]).rstrip("_")) <= allowed for start, end in pieces
+    ) >= 0.7 * len(pieces)
 
 
 def _last_pieces(text: str, piece: Stretch) -> list[Stretch]:

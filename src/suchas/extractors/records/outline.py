@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -47,6 +48,14 @@ class Outline:
         while element > 0 and self.page.ends[element] < end:
             element = self.page.parents[element]
         return element
+
+    def tagged(self, tag: str) -> list[int]:
+        """The elements that have a tag."""
+        found, find = [-1], self.page.tags.index
+        with suppress(ValueError):
+            while True:
+                found.append(find(tag, found[-1] + 1))
+        return found[1:]
 
     def line_at(self, offset: int) -> int:
         return max(bisect_right(self.line_starts, offset) - 1, 0)

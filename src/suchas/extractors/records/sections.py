@@ -84,6 +84,8 @@ class _Judge:
         self.has_values = has_values
         self.styles: dict[object, int] = {}
         self.model = np.concatenate([self._looks(at) for at in seeded])
+        top = outline.element_at(items[parts[seeded[0]].first].start, items[parts[seeded[-1]].first].end)
+        self.start, self.end = outline.page.starts[top], outline.page.ends[top]
         # The best-ranked break that the list is known to cross.
         self.crossed = min((part.parted_by for part in parts[seeded[0] + 1 : seeded[-1] + 1]), default=_NO_HEADING)
 
@@ -119,6 +121,8 @@ class _Judge:
             return 0.6
         if (series := self._series(at)) and series == self._series(self.seeded[0]):
             return 0.6
+        if rank == _PLAIN_TEXT == self.crossed and self.start <= self.items[part.first].start < self.end:
+            return 0.75
         if rank >= self.crossed:
             return 0.5 if lines < 8 else 0.3
         # A few names under another heading, beside a long list, are its chairs or its editors.
