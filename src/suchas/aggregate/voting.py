@@ -10,7 +10,7 @@ from suchas.claims import Claim
 from suchas.text.folding import words
 from suchas.text.values import same_value
 
-ASSERTED = 0.51
+ASSERTED = 0.505
 """The score under which a cell stays blank."""
 
 _MOST_RIVALS = 3
@@ -30,6 +30,8 @@ def vote(claims: Sequence[Claim]) -> list[Verdict]:
     if len(claims) == 1:
         return [Verdict([claims[0]], claims[0].weight, claims[0].weight < ASSERTED)]
     groups = _by_value(claims)
+    if claims[0].witness.is_record and all(claim.witness == claims[0].witness for claim in claims):
+        return [Verdict(group, group[0].weight, group[0].weight < ASSERTED) for group in groups]
     strengths = [strength(group) for group in groups]
     order = sorted(range(len(groups)), key=lambda n: -strengths[n])
     sure = {claim.witness.origin for claim in groups[order[0]] if claim.weight >= _SURE_STATEMENT}
@@ -37,11 +39,7 @@ def vote(claims: Sequence[Claim]) -> list[Verdict]:
         n
         for n in order
         if n == order[0]
-        or any(
-            claim.witness.origin in sure
-            and ((claim.witness.is_record and len(sure) == 1) or strengths[n] >= _COMPANION * strengths[order[0]])
-            for claim in groups[n]
-        )
+        or any(claim.witness.origin in sure and strengths[n] >= _COMPANION * strengths[order[0]] for claim in groups[n])
     ]
     rivals = [n for n in order if n not in together][:_MOST_RIVALS] if len(together) < len(order) else []
     opposed = strengths[rivals[0]] if rivals else 0.0

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,47 +30,45 @@ _LINE_BREAK = re.compile(r"(?<![,(])\n(?![(\[])")
 _UNFINISHED = re.compile(r",$| ?\([^()]*$")
 
 
+class _Body(NamedTuple):
+    """The rows of one table that name members."""
+
+    table: int  # on the shelf
+    place: int  # among the grids
+    name_column: int
+    member: np.ndarray
+    rows: np.ndarray
+    witness: Witness
+
+
 def new_attributes(where: Places, shown: Collection[str]) -> list[Claim]:
     """Columns with the names in `shown` are left to the seeds' values to judge."""
     ranked = _trusted_tables(where)
     if not len(ranked):
         return []
-    tables = np.sort(ranked)
-    grids = where.shelf.read(tables)
-    keys, topical = find_keys(where, grids), _are_topical(where, grids)
-    order = np.searchsorted(tables, ranked)
+    grids, taken = where.shelf.read(np.sort(ranked)), set(map(key, shown))
     claims: list[Claim] = []
-    for table in order[np.argsort(~topical[order], kind="stable")].tolist():
-        if len(claims) > _MOST_CLAIMS or not (inside := keys.table == table).any():
-            continue
-        columns, counts = tally(keys.column[inside])
-        inside = keys.column == (name_column := int(columns[counts.argmax()]))
-        member, rows = keys.member[inside], keys.row[inside]
-        if len(rows) <= ROWS_PER_MEMBER * len(distinct(member)):
-            start = grids.first[rows[:1] + name_column - grids.columns[table]]
-            site = where.corpus.doc_sites[where.corpus.docs_at(start)]
-            witness = Witness(int(site[0]), int(start[0]), digresses=not topical[table])
-            body = _Body(grids, int(tables[table]), table, name_column, member, rows)
-            claims += _read(where, body, witness, set(map(key, shown)))
+    for body in sorted(_bodies(where, grids, ranked), key=lambda body: body.witness.digresses):
+        if len(claims) <= _MOST_CLAIMS:
+            claims += _read(where, grids, body, taken)
     return claims
 
 
-class _Body(NamedTuple):
-    """The rows of one table that name members."""
-
-    grids: Grids
-    table: int  # on the shelf
-    place: int  # in `grids`
-    name_column: int
-    member: np.ndarray
-    rows: np.ndarray
-
-
-def _are_topical(where: Places, grids: Grids) -> np.ndarray:
-    topicality = Topicality(where.search, where.lists)
-    titles = titles_of(where.corpus, where.corpus.docs_at(grids.first[grids.cells[:-1]]))
-    headers = (grids.headers[left:right] for left, right in pairwise(grids.columns.tolist()))
-    return np.array(list(map(topicality.holds, titles, headers)), bool)
+def _bodies(where: Places, grids: Grids, ranked: np.ndarray) -> Iterator[_Body]:
+    corpus, keys, topicality = where.corpus, find_keys(where, grids), Topicality(where.search, where.lists)
+    for table, place in zip(ranked.tolist(), np.searchsorted(np.sort(ranked), ranked).tolist(), strict=True):
+        columns, counts = tally(keys.column[keys.table == place])
+        if not len(columns):
+            continue
+        inside = keys.column == (name_column := int(columns[counts.argmax()]))
+        member, rows = keys.member[inside], keys.row[inside]
+        if len(rows) <= ROWS_PER_MEMBER * len(distinct(member)):
+            left, right = grids.columns[place : place + 2].tolist()
+            start = grids.first[rows[:1] + name_column - left]
+            doc = corpus.docs_at(start)
+            topical = topicality.holds(titles_of(corpus, doc)[0], grids.headers[name_column], grids.headers[left:right])
+            witness = Witness(int(corpus.doc_sites[doc[0]]), int(start[0]), digresses=not topical)
+            yield _Body(table, place, name_column, member, rows, witness)
 
 
 def _trusted_tables(where: Places) -> np.ndarray:
@@ -88,8 +85,8 @@ def _trusted_tables(where: Places) -> np.ndarray:
     return tables[firsts[np.cumsum(sizes[firsts]) - sizes[firsts] < _MOST_CELLS]]
 
 
-def _read(where: Places, body: _Body, witness: Witness, taken: set[str]) -> Iterator[Claim]:
-    grids, rows, count = body.grids, body.rows, 0
+def _read(where: Places, grids: Grids, body: _Body, taken: set[str]) -> Iterator[Claim]:
+    rows, count = body.rows, 0
     left, right = grids.columns[body.place : body.place + 2].tolist()
     row_numbers = (rows - grids.cells[body.place]) // (right - left) + 1
     taken = taken | {key(grids.headers[body.name_column]), ""}
@@ -106,7 +103,7 @@ def _read(where: Places, body: _Body, witness: Witness, taken: set[str]) -> Iter
         for member, text, begin, end in spans:
             span = Span(where.corpus.texts, begin, end)
             for value in [text] if text.isprintable() else _values(text):
-                yield Claim(member, header, value, _WEIGHT, witness, span)
+                yield Claim(member, header, value, _WEIGHT, body.witness, span)
         taken.add(key(header))
         if (count := count + 1) == _MOST_COLUMNS:
             return

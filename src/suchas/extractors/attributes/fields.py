@@ -36,7 +36,8 @@ def record_claims(
         digresses = len(named) > ROWS_PER_MEMBER * len({n for n, _ in named})
         if topicality and not digresses:
             labels = {label for _, record in named for label in record.fields}
-            digresses = not topicality.holds(found.context.rpartition(" | ")[2], labels)
+            *above, title = found.context.split(" | ", 2)
+            digresses = not topicality.holds(title, "".join(above[:1]), labels)
         # Negative, to keep clear of the corpus's origins.
         witness = Witness(label_hash(site_of(found.source)), -1 - number, is_record=True, digresses=digresses)
         first_region = filled.setdefault(found.source, {}).setdefault

@@ -17,7 +17,7 @@ from suchas.search import Search
 from suchas.steps import Member
 
 _MOST_CONSIDERED = 60
-_MOST_FILLED = 12
+_MOST_FILLED = 10
 _EFFORT = 2.5  # for all columns together, in units of what one may have
 _SMALL_CORPUS = 300_000  # words; here every column is affordable
 

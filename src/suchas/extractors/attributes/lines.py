@@ -35,8 +35,7 @@ def in_lines(where: Places, question: Question, anchors: Anchors) -> Sightings:
 
     lines = windows.between(strip.has(Mark.LINE))
     # A line that names a member is about that member.
-    taken = np.searchsorted(where.tokens, corpus.passage_spans(corpus.passages_at(windows.tokens)))
-    free = (lines == 0) | (taken[0] == taken[1])
+    free = (lines == 0) | ~where.names_within(*corpus.passage_spans(corpus.passages_at(windows.tokens)))
     fields = windows.between(strip.has(_FIELD) | strip.dashed)
     is_text = question.shape.kind is Kind.TEXT
     gap = windows.gap_before & (Mark.GAP if is_text else Mark.OPEN | Mark.HYPHEN)  # "May 4, 1949" and "4 May 1949"
@@ -80,9 +79,7 @@ def in_headings(where: Places, question: Question, anchors: Anchors, kin: np.nda
     docs = corpus.docs_at(anchors.first)
     start, end = (corpus.passages_at(edge) for edge in doc_spans(corpus, distinct(docs)))
     first, last = corpus.passage_spans(spread(start, np.minimum(end, start + _MOST_PASSAGES))[1])
-    short = (last - first <= _HEADING_WORDS) & (
-        np.searchsorted(where.tokens, first) == np.searchsorted(where.tokens, last)
-    )
+    short = (last - first <= _HEADING_WORDS) & ~where.names_within(first, last)
     strip = Strip(corpus, first[short], last[short])
     found = question.shape.find(strip, labelled=True)
     alone = np.bincount(strip.owner[strip.has(Mark.CELL) & ~strip.opens[:-1]], minlength=len(strip.bounds)) == 0

@@ -18,7 +18,7 @@ from suchas.search import Search
 from suchas.steps import Member
 from suchas.text.tokens import Mark, Word
 
-MOST_MEMBERS = 6000
+MOST_MEMBERS = 5000
 _MOST_MENTIONS = 100_000
 _TRUSTED_LISTS = 60
 _LINE_OPENING = 4
@@ -57,7 +57,7 @@ class Places:
         self.search, self.corpus, self.lists = search, search.corpus, lists[:_TRUSTED_LISTS].astype(np.int64)
         self.count = len(members)
         self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
-        self.accepted = np.array([member.score >= ACCEPTED for member in members], bool)
+        self.accepted = np.array([member.score >= ACCEPTED or member.seed is not None for member in members], bool)
         self.shelf = Shelf(self.corpus)
         # The doubtful members that come next in rank are read about too. The rest get only what tables say.
         self.likely = self.accepted | (np.cumsum(~self.accepted) <= max(_DOUBTFUL, self.accepted.sum() // 2))
@@ -71,6 +71,18 @@ class Places:
         found, known = np.full(len(terms), -1), among(self.terms, terms)
         found[known] = self.owners[np.searchsorted(self.terms, terms[known])]
         return found
+
+    def is_member(self, terms: np.ndarray) -> np.ndarray:
+        """Which terms spell a member that is not in doubt. A doubtful one may well be another's value."""
+        return among(self.terms[self.accepted[self.owners]], terms)
+
+    def names_within(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """Which spans of tokens mention a member that is not in doubt."""
+        return np.searchsorted(self._sure_tokens, first) < np.searchsorted(self._sure_tokens, last)
+
+    @cached_property
+    def _sure_tokens(self) -> np.ndarray:
+        return self.tokens[self.accepted[self.members]]
 
     def in_layout(self, tokens: np.ndarray) -> np.ndarray:
         """Which tokens stand in a row or a list's line, or near the start of a line that runs on as a sentence."""

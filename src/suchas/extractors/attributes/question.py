@@ -46,15 +46,14 @@ class Question:
         self.needs_topic = wording.is_about_membership(self._words)
         self.life_event = next((n for n, word in enumerate(("birth", "death")) if word in self._words), None)
         self.is_plural = len(self.texts) > len(cells)
-        self.names_members = bool(self.texts) and np.count_nonzero(places.member_of(self.terms) >= 0) * 2 > len(
-            self.terms
-        )
+        self.names_members = bool(self.texts) and np.count_nonzero(places.is_member(self.terms)) * 2 > len(self.terms)
         named = next((kind for kind in (Kind.YEAR, Kind.DATE) if kind.value in self._words), Kind.TEXT)
         self.shape = Shape(corpus, calendar, self.texts, self.fillers, named)
         which, identity, word = self.shape.identify(self.texts)
         owners = np.array([member for member, texts in cells for _ in texts], np.int64)
         self.examples = Examples(owners[which], identity, word)
         self.given = distinct(mix(identity, owners[which]))  # hashes of a member and its value
+        self.accepted = places.accepted
         self.seeds = distinct(owners)
         self.fit = cache(self._fit)
 

@@ -34,6 +34,10 @@ class Reading:
         is_known = among(known, strip.words)
         self._known = np.flatnonzero(is_known)
         self._cues = self._known[among(question.cues, strip.words[self._known])]
+        # The "League" of "Major League Baseball" announces nothing.
+        self._plain_cues = self._cues[
+            (strip.marks[self._cues] & (Mark.CAPITAL | Mark.SENTENCE | Mark.CELL)) != Mark.CAPITAL
+        ]
         foreign = strip.has(Mark.CAPITAL) if question.shape.kind is Kind.TEXT else np.zeros(len(strip), bool)
         foreign &= ~is_known & ~strip.is_a(Word.FUNCTION_WORDS)
         foreign[windows.first] = True
@@ -48,7 +52,12 @@ class Reading:
 
     def cue_before(self, places: np.ndarray) -> np.ndarray:
         """The last place before each that holds one of the column's words, or -1."""
-        return np.append(self._cues, -1)[np.searchsorted(self._cues, places) - 1]
+        return np.append(self._plain_cues, -1)[np.searchsorted(self._plain_cues, places) - 1]
+
+    def is_owner(self, values: np.ndarray, cues: np.ndarray) -> np.ndarray:
+        """In "the capital of Y", Y has a capital. In "the state of Y", Y is one. Only the seeds can tell which."""
+        follows = self.windows.strip.words.take(cues + 1, mode="clip") == self.question.of
+        return follows & (cues < self.windows.first[values]) & (self.question.shape.kind is Kind.TEXT)
 
     def neighbours(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Hashes of the `count` words before and after each value."""
@@ -69,7 +78,7 @@ class Reading:
 
     def announced(self) -> list[Routes]:
         """ "Its capital is Y", and "Y is the capital", where the page's subject is understood."""
-        windows, cues = self.windows, self._cues
+        windows, cues = self.windows, self._plain_cues
         if not len(cues) or self.question.needs_topic:
             return []
         owner, first, last = windows.strip.owner, windows.first, windows.last
@@ -83,7 +92,9 @@ class Reading:
             chosen = np.flatnonzero(fits & (owner[cue] == windows.owner))
             # A verb binds its object tighter than a noun does: "directed by Y", "founded in 1901".
             verb = windows.strip.is_a(Word.CONNECTORS)[first[chosen] - 1] & (first[chosen] - cue[chosen] == 2)
-            routes += cued_patterns(self, chosen, route(name, verb), np.where(verb, _BOUND, _ANNOUNCED))
+            owner_of = self.is_owner(chosen, cue[chosen])
+            prior = np.where(verb, _BOUND, _ANNOUNCED) * ~owner_of
+            routes += cued_patterns(self, chosen, route(name, verb, owner_of), prior)
         return routes
 
     def _by_word(self, setting: np.ndarray, likely: np.ndarray) -> list[Routes]:
@@ -115,8 +126,12 @@ class Reading:
         cued, level = to_cue[kept] <= _CLUSTER, np.digitize(coverage[owner[kept]], (_ON_TOPIC, 0.9))
         close = to_topic[kept] <= 3
         prior = _TOPICAL * self.question.needs_topic * np.where(cued, 1, 0.7) * np.array([0.5, 0.95, 1])[level]
-        prior = prior * np.where(close, 1, 0.85)
-        return [pattern(self, likely[kept], route("topic", level, cued, close), 1.5, prior)]
+        named = self.windows.anchors.last[owner[kept]] > self.windows.anchors.first[owner[kept]]
+        remote = named & ((self.windows.far - self.windows.near)[likely[kept]] > _CLUSTER)
+        # "states" and "members" are in so many sentences that they mark none out.
+        rarity = np.clip((max((topic.weight for topic in self._topics), default=0) - 5) / 3, 0.6, 1)
+        prior = prior * np.where(close, 1, 0.85) * np.where(remote, 0.7, 1) * rarity
+        return [pattern(self, likely[kept], route("topic", level, cued, close, remote), 1.5, prior)]
 
     def _distance(self, values: np.ndarray, spots: np.ndarray) -> np.ndarray:
         """From each value to the nearest of some places in its own window."""

@@ -15,9 +15,9 @@ _SUREST = 0.97
 _SLACK = 0.15  # by which a route may be better than its own steadiness, or than the seeds find it
 _PRIOR_WEIGHT = 5  # the trials that a prior of 1 would be worth
 # Hits dispel a route's doubt. Patterns of language are so many that some always run lucky, so theirs never goes.
-_LEAST_PROOF, _MOST_PATTERN_PROOF = 0.5, 2
+_LEAST_PROOF, _MOST_PATTERN_PROOF = 0.4, 2
 # A hit is worth less if the value is seen more often than this: as a share of others' values, or beside its member.
-_USUAL_SHARE, _USUAL_SIGHTINGS = 0.015, 12
+_USUAL_SHARE, _USUAL_SIGHTINGS = 0.015, 5
 
 
 class RouteTable:

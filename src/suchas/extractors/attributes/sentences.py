@@ -14,6 +14,7 @@ from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import NO_SIGHTINGS, Routes, Sightings, route
 from suchas.extractors.attributes.strips import Strip, among, running
 from suchas.extractors.attributes.windows import Windows
+from suchas.index.corpus import Corpus
 from suchas.index.ragged import places, spread
 from suchas.text.tokens import Mark, Word
 
@@ -38,7 +39,7 @@ def in_sentences(where: Places, question: Question, anchors: Anchors, kin: np.nd
     text = Reading(where, question, windows, kin)
     # Another member nearer to the value is likelier to be the one that it belongs to.
     shift = (low - windows.strip.bounds[:-1])[windows.owner]
-    clear = np.searchsorted(where.tokens, windows.near + shift) == np.searchsorted(where.tokens, windows.far + shift)
+    clear = ~where.names_within(windows.near + shift, windows.far + shift)
     setting = route("named", text.kinship, clear, windows.after)
     # "Boston, Massachusetts" is an address, and no attribute of the state.
     address = ~windows.after & (windows.far == windows.near) & (windows.gap_after & Mark.COMMA > 0)
@@ -77,10 +78,11 @@ def _bridges(text: Reading, clear: np.ndarray) -> list[Routes]:
     led = after & (far - near == 1) & (cue >= np.maximum(name - 3, bounds[owner])) & (owned[name] > owned[cue])
     kept = direct & (between | led & windows.strip.is_a(Word.COPULAS)[near])
     chosen = clear[kept]
-    hashed = route("bridge", windows.after[chosen], between[kept], (far - near)[kept] > 5)
+    reversed_ = between[kept] & text.is_owner(chosen, cue[kept])
+    hashed = route("bridge", windows.after[chosen], between[kept], (far - near)[kept] > 5, reversed_)
     plain = clear[direct & (text.kinship[clear] == 2)]
     return [
-        *cued_patterns(text, chosen, hashed, 0.0 if question.needs_topic else _BRIDGED),
+        *cued_patterns(text, chosen, hashed, _BRIDGED * ~reversed_ * (not question.needs_topic)),
         pattern(text, plain, route("beside", windows.after[plain]), 2),
     ]
 
@@ -154,15 +156,12 @@ def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.nda
         return NO_SIGHTINGS
     corpus = where.corpus
     docs, passage = corpus.docs_at(anchors.first), corpus.passages_at(anchors.first)
-    title = corpus.doc_starts[docs].astype(np.int64)
-    body = corpus.passage_spans(corpus.passages_at(title))[1].astype(np.int64)
-    body += corpus.classes[body] & Word.ARTICLES.value > 0
+    start = corpus.doc_starts[docs].astype(np.int64)
+    title, body = (_past_article(corpus, at) for at in (start, corpus.passage_spans(corpus.passages_at(start))[1]))
     subject = corpus.term_at[body]
-    kept = (subject >= 0) & (
-        corpus.word_at[body] == corpus.word_at[title + (corpus.classes[title] & Word.ARTICLES.value > 0)]
-    )
-    kept &= (anchors.first > body) & (anchors.first < body + _LEAD_WORDS) & corpus.passage_is_prose[passage]
-    kept &= question.names_members | (where.member_of(subject) < 0)
+    kept = (subject >= 0) & (corpus.word_at[body] == corpus.word_at[title]) & corpus.passage_is_prose[passage]
+    kept &= (anchors.first > body) & (anchors.first < body + _LEAD_WORDS)
+    kept &= question.names_members | ~where.is_member(subject)
     anchors, first, subject = anchors.where(kept), body[kept], subject[kept]
     last = first + corpus.size_at[first]
     start, _ = corpus.passage_spans(passage[kept])
@@ -185,3 +184,7 @@ def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.nda
     values = Strip(corpus, first, last)
     identity = question.shape.identities(values.words, values.classes, values.bounds[:-1], values.bounds[1:])
     return Sightings(anchors.member, first, last, identity, start.astype(np.int64), routes)
+
+
+def _past_article(corpus: Corpus, tokens: np.ndarray) -> np.ndarray:
+    return np.minimum(tokens + (corpus.classes[tokens] & Word.ARTICLES.value > 0), len(corpus.classes) - 1)

@@ -20,7 +20,8 @@ from suchas.text.tokens import Mark
 _WORTH_SHOWING = 0.25  # the share of a cell's strongest value that a rival needs
 _SIGN = re.compile(r"(?:(?<![^\s(])[-−])?[$€£¥₹]?$")
 _UNIT = re.compile(r"[%°]?")
-_ONE_SITE = 0.995
+# The most strength that a site's best page can give, and that all its others can add.
+_ONE_PAGE, _OTHER_PAGES = 2.4, 0.8
 
 
 def state(where: Places, question: Question, seen: Sightings, beliefs: Beliefs) -> list[Claim]:
@@ -37,9 +38,7 @@ def state(where: Places, question: Question, seen: Sightings, beliefs: Beliefs) 
     at, sites = at[order], sites[order]
     begins = changes(beliefs.pair[at], sites)
     group = np.cumsum(begins) - 1
-    weights = np.minimum(
-        1 - np.exp(-np.bincount(group, pooled(beliefs.reliability[at], places(group)))), _ONE_SITE
-    ).round(3)
+    weights = _weights(beliefs.reliability[at], group)
     at, sites = at[begins], sites[begins]
     first, last = _trimmed(corpus, question, seen, at)
     rows = zip(
@@ -51,6 +50,15 @@ def state(where: Places, question: Question, seen: Sightings, beliefs: Beliefs) 
         Claim(member, question.name, text, weight, Witness(site, origin), Span(corpus.texts, start, end))
         for member, weight, site, origin, start, end, text in rows
     ]
+
+
+def _weights(reliability: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """For each group of one site's pages, best first. However many they are, two good sites outweigh them."""
+    rank = places(group)
+    said = pooled(reliability, rank)
+    best = _ONE_PAGE * np.tanh(said[rank == 0] / _ONE_PAGE)
+    others = np.bincount(group, said * (rank > 0))
+    return -np.expm1(-best - np.minimum(best, _OTHER_PAGES) * np.tanh(others / _OTHER_PAGES)).round(3)
 
 
 def _trimmed(corpus: Corpus, question: Question, seen: Sightings, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

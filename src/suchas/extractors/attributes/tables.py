@@ -11,7 +11,7 @@ from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings, route
-from suchas.extractors.attributes.strips import Strip
+from suchas.extractors.attributes.strips import Strip, among
 from suchas.extractors.attributes.titles import series_of
 from suchas.index.layout import label_hash
 from suchas.index.ragged import changes, distinct, highest, places, spread
@@ -90,9 +90,12 @@ def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
     prior = _HEADER * fits[column] * ((slot == 0) & (column != keys.column[key]))
     doubt = question.doubt * _doubt(where, grids, keys)[key]
     part, origin = route("part", pair, slot, gap), origins[keys.table[key]]
+    run = _run_of(grids, keys)
+    shared = np.flatnonzero(among(distinct(run[run != keys.column]), run[key]))
     routes = [
         Routes(every, part, doubt, prior),
         Routes(every, route("table", part, origin), doubt, prior),
+        Routes(shared, route("shared", origin, run[key], column, slot, gap)[shared], doubt[shared]),
         Routes(several, pair[several], doubt[several]),
     ]
     return Sightings(keys.member[key], first, last, found.identity, origin, routes)
@@ -103,6 +106,14 @@ def _doubt(where: Places, grids: Grids, keys: Keys) -> np.ndarray:
     members = np.bincount(distinct(keys.column << 23 | keys.member) >> 23)[keys.column]
     rows = (np.diff(grids.cells) // np.diff(grids.columns))[keys.table]
     return where.doubt_in(members, np.maximum(rows, members)) * (np.bincount(keys.column)[keys.column] / members) ** 2
+
+
+def _run_of(grids: Grids, keys: Keys) -> np.ndarray:
+    """For each key, the first of the neighbouring columns of names under one header, as of a prize's joint winners."""
+    columns = distinct(keys.column)
+    headers = np.array([grids.headers[column] for column in columns.tolist()], object)
+    begins = changes(columns - np.arange(len(columns)), headers, np.searchsorted(grids.columns, columns, "right"))
+    return columns[begins][np.cumsum(begins) - 1][np.searchsorted(columns, keys.column)]
 
 
 def _labels(where: Places, grids: Grids, origins: np.ndarray) -> np.ndarray:

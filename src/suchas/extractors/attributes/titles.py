@@ -46,12 +46,14 @@ class Topicality:
         shared = {word for word, count in counts.items() if count > max(_SHARED_WORD * len(pages), 1)}
         self._topic = _stems(label_words(search.query.about) | shared) - {"list"}
 
-    def holds(self, title: str, labels: Iterable[str]) -> bool:
+    def holds(self, title: str, name_label: str, labels: Iterable[str]) -> bool:
+        """One word may go unexplained if the names stand under the set's own word, and not under "Winner"."""
         if self._chosen:
             return True
         stems = _stems(_title_words(title))
         rest = stems - self._topic - _stems(label_words(" ".join(labels))) - {"list"}
-        return bool(stems & self._topic) and len(rest) <= 1 and not any(map(str.isdigit, stems - self._topic))
+        spare = _stems(label_words(name_label)) <= self._topic | {"name"} and not any(map(str.isdigit, rest))
+        return bool(stems & self._topic) and len(rest) <= spare
 
 
 def _stems(words: Iterable[str]) -> set[str]:

@@ -13,8 +13,9 @@ import numpy as np
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.reliability import RouteTable
 from suchas.extractors.attributes.sightings import Sightings, number
+from suchas.extractors.attributes.titles import series_of
 from suchas.index.corpus import Corpus
-from suchas.index.ragged import distinct, find, highest, places
+from suchas.index.ragged import distinct, find, highest, numbered, places
 from suchas.text.tokens import mix
 
 FAINT = 0.25
@@ -46,15 +47,15 @@ def believe(corpus: Corpus, question: Question, seen: Sightings) -> Beliefs:
     routes, votes = RouteTable(question, seen), _Votes(corpus, seen)
     right, known = routes.given.astype(float), routes.of_seed.astype(float)
     reliability = routes.reliability(right, known)
-    grounded = reliability >= _GROUNDED
+    grounded, judging = reliability >= _GROUNDED, question.accepted[seen.member] & ~routes.of_seed
     for _ in range(_ROUNDS if grounded.any() else 0):
         votes.count(reliability * (grounded | (reliability >= _PROVEN)))
         own, other = votes.elsewhere(votes.pair), votes.elsewhere(votes.rival[votes.pair])
         share = _share(own + pooled(reliability, own > 0), other)
         hit, miss = _sureness(own) * share, _sureness(other) * (1 - share) ** _MISS_POWER
         # Half a step, or two sources that disagree would take turns at discrediting each other.
-        right = np.where(routes.of_seed, right, (right + hit) / 2)
-        known = np.where(routes.of_seed, known, (known + hit + miss) / 2)
+        right = np.where(judging, (right + hit) / 2, right)
+        known = np.where(judging, (known + hit + miss) / 2, known)
         reliability = routes.reliability(right, known)
     votes.count(reliability)
     strength = votes.strength[:-1]
@@ -111,13 +112,20 @@ class _Votes:
 
 
 def _originals(corpus: Corpus, tokens: np.ndarray, pair: np.ndarray) -> np.ndarray:
-    """The document of each sighting or, for copied text, the first that has it under the same site or title."""
+    """The document that each sighting counts for: the first of its series, or the first that has the same text."""
     docs, setting = corpus.docs_at(tokens), pair
     for step in _SETTING:
         setting = mix(setting, corpus.word_at.take(tokens + step, mode="clip"))
+    pages, page = numbered(docs)
+    count, series = number(series_of(corpus, pages))
+    docs = _first_of(series, count, pages)[page]
     for shared in (corpus.doc_sites[docs], corpus.doc_subjects[docs]):
         count, copy = number(mix(setting, shared))
-        first = np.full(count, len(corpus.doc_sites))
-        np.minimum.at(first, copy, docs)
-        docs = first[copy]
+        docs = _first_of(copy, count, docs)
     return docs
+
+
+def _first_of(groups: np.ndarray, count: int, docs: np.ndarray) -> np.ndarray:
+    first = np.full(count, docs.max())
+    np.minimum.at(first, groups, docs)
+    return first[groups]

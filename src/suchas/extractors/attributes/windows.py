@@ -32,7 +32,7 @@ class Windows:
         whole = ~(strip.opens[found.first] & cut_low[owner]) & ~(strip.opens[found.last] & cut_high[owner])
         kept = (after | (found.last <= name_first)) & whole
         if not question.names_members:
-            kept &= ~prose[owner] | (where.member_of(strip.terms[found.first]) < 0)
+            kept &= ~prose[owner] | ~where.is_member(strip.terms[found.first])
         self.first, self.last, self.identity = found.where(kept)
         self.owner, self.after = owner[kept], after[kept]
         self.near = np.where(self.after, name_last[kept], self.last)  # the words between run from `near` to `far`

@@ -1,0 +1,263 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from suchas.aggregate.values import fuse
+from suchas.extractors.attributes import corpus_claims
+from suchas.index.corpus import Corpus
+from suchas.model import Document, Seed
+from suchas.search import Query, Search
+from suchas.steps import Member
+
+CAPITALS = {
+    "Ghana": "Accra",
+    "Kenya": "Nairobi",
+    "Mali": "Bamako",
+    "Senegal": "Dakar",
+    "Togo": "Lomé",
+    "Uganda": "Kampala",
+    "Zambia": "Lusaka",
+    "Ethiopia": "Addis Ababa",
+}
+MEDALS = {
+    "Lars Ahlfors": "1936",
+    "Atle Selberg": "1950",
+    "Klaus Roth": "1958",
+    "John Milnor": "1962",
+    "Paul Cohen": "1966",
+    "Alain Connes": "1982",
+}
+
+
+def page(source, body, title=""):
+    return Document(source, f"<html><head><title>{title}</title></head><body>{body}</body></html>", "html")
+
+
+def table(rows, header=()):
+    head = "<tr>" + "".join(f"<th>{label}</th>" for label in header) + "</tr>" if header else ""
+    return f"<table>{head}" + "".join("<tr><td>" + "</td><td>".join(row) + "</td></tr>" for row in rows) + "</table>"
+
+
+def items(lines):
+    return "<ul>" + "".join(f"<li>{line}</li>" for line in lines) + "</ul>"
+
+
+def seeds_of(facts, column, count=2):
+    return [Seed(name, {column: (facts[name],)}) for name in list(facts)[:count]]
+
+
+def fill(documents, names, seeds, about="", all_columns=False):
+    """Each name's attributes, and the columns. Every quote is checked on the way."""
+    corpus = Corpus.of(documents, pytest.fail)
+    numbers = {seed.name: n for n, seed in enumerate(seeds)}
+    terms = corpus.terms(list(names)).tolist()
+    members = [
+        Member(name, (), (term,) if term >= 0 else (), 0.9, numbers.get(name))
+        for name, term in zip(names, terms, strict=True)
+    ]
+    lists = np.unique(corpus.listings.gather(np.array([term for term in terms if term >= 0], np.int64))[1])
+    claims = corpus_claims(Search(Query(tuple(seeds), about), corpus), members, lists)
+    attributes, columns = fuse(claims, members, seeds, all_columns)
+    for member, cells in zip(members, attributes, strict=True):
+        for value in (value for values in cells.values() for value in values if member.seed is None):
+            assert value.text in value.evidence[0].quote
+    return dict(zip(names, attributes, strict=True)), columns
+
+
+def asserted(attributes, column):
+    cells = {name: [v.text for v in found.get(column, ()) if not v.rival] for name, found in attributes.items()}
+    return {name: "; ".join(texts) for name, texts in cells.items() if texts}
+
+
+def column_from(documents, facts, column, about=""):
+    return asserted(fill(documents, facts, seeds_of(facts, column), about)[0], column)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        table(CAPITALS.items()),
+        table([(city, "West or East", country) for country, city in CAPITALS.items()]),
+        table([(country, f"{city} (seat)") for country, city in CAPITALS.items()], ["State", "Seat"]),
+        items(f"{country} - {city}" for country, city in CAPITALS.items()),
+        items(f"{city} ({country})" for country, city in CAPITALS.items()),
+        items(f"{country}: {city}" for country, city in CAPITALS.items()),
+        "".join(f"<div><h3>{country}</h3><p>Africa</p><p>Seat: {city}</p></div>" for country, city in CAPITALS.items()),
+        "<dl>" + "".join(f"<dt>{country}</dt><dd>{city}</dd>" for country, city in CAPITALS.items()) + "</dl>",
+        "".join(f"<p>The government of {country} sits in {city} all year.</p>" for country, city in CAPITALS.items()),
+    ],
+    ids=["table", "keyed by value", "remarks", "dashes", "brackets", "colons", "cards", "definitions", "sentences"],
+)
+def test_a_layout_in_which_the_seeds_line_up_fills_the_rest(body):
+    assert column_from([page("a", body)], CAPITALS, "capital") == CAPITALS
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        Document("a", "\n".join(f"{year} - {name}" for name, year in MEDALS.items()), "text"),
+        page("a", "".join(f"<h2>{year}</h2>{items([name])}" for name, year in MEDALS.items())),
+        page("a", table([(name, f"awarded in August {year}") for name, year in MEDALS.items()])),
+    ],
+    ids=["lines", "headings", "inside a cell"],
+)
+def test_years_are_read_wherever_they_stand(document):
+    assert column_from([document], MEDALS, "year") == MEDALS
+
+
+REGIONS = {"Ghana": "West", "Kenya": "East", "Mali": "West", "Togo": "West", "Uganda": "East", "Zambia": "South"}
+
+
+def test_a_heading_or_a_spanning_cell_applies_to_the_names_under_it():
+    groups = {region: [name for name in REGIONS if REGIONS[name] == region] for region in REGIONS.values()}
+    headed = "".join(f"<h2>{region}</h2>{items(names)}" for region, names in groups.items())
+    spanned = "".join(
+        f"<tr><td rowspan={len(names)}>{region}</td><td>" + "</td></tr><tr><td>".join(names) + "</td></tr>"
+        for region, names in groups.items()
+    )
+    assert column_from([page("a", headed)], REGIONS, "region") == REGIONS
+    assert column_from([page("a", f"<table>{spanned}</table>")], REGIONS, "region") == REGIONS
+
+
+def test_filled_cells_lead_to_a_table_that_lacks_the_seeds():
+    rows = list(CAPITALS.items())
+    documents = [page("a", table(rows[:5])), page("b", table([(city, name) for name, city in rows[2:]]))]
+    assert column_from(documents, CAPITALS, "seat") == CAPITALS
+
+
+def test_a_header_of_the_same_name_is_enough_without_the_seeds():
+    rows = list(CAPITALS.items())
+    documents = [page("a", items(CAPITALS)), page("b", table(rows[2:], ["Country", "Capital"]))]
+    assert column_from(documents, CAPITALS, "capital") == CAPITALS
+
+
+def test_the_named_column_wins_where_two_match_the_seeds():
+    rows = [("Ghana", "Accra", "Accra"), ("Kenya", "Nairobi", "Nairobi"), ("Nigeria", "Lagos", "Abuja")]
+    facts = {name: capital for name, _, capital in rows}
+    assert column_from([page("a", table(rows, ["Country", "Largest city", "Capital"]))], facts, "capital") == facts
+
+
+def test_own_pages_give_their_labelled_values_and_their_leads():
+    born = {
+        "Marie Curie": ("7 November 1867", "1867-11-07", "Warsaw"),
+        "Niels Bohr": ("7 October 1885", "1885-10-07", "Copenhagen"),
+        "Max Planck": ("April 23, 1858", "1858-04-23", "Kiel"),
+    }
+    documents = [
+        page(name, f"{table([('Field', 'Physics'), ('From', town)])}<p>{name} (born {day}) was a physicist.</p>", name)
+        for name, (day, _, town) in born.items()
+    ]
+    seeds = [Seed(name, {"birth_date": (iso,), "home": (town,)}) for name, (_, iso, town) in list(born.items())[:2]]
+    planck = fill(documents, born, seeds)[0]["Max Planck"]
+    assert [(value.text, value.value) for value in planck["birth_date"]] == [("April 23, 1858", "1858-04-23")]
+    assert [value.text for value in planck["home"]] == ["Kiel"]
+
+
+def test_signs_stay_with_their_numbers():
+    melting = {"Mercury": "-39", "Gallium": "30", "Bromine": "-7", "Caesium": "28.5", "Tungsten": "3,422"}
+    assert column_from([page("a", table(melting.items()))], melting, "melting point") == melting
+
+
+def test_the_columns_word_is_dropped_if_the_seeds_drop_it():
+    parties = {"Clement Attlee": "Labour", "Edward Heath": "Conservative", "David Lloyd George": "Liberal"}
+    rows = [(name, f"{party} Party") for name, party in parties.items()]
+    assert column_from([page("a", table(rows))], parties, "party") == parties
+
+
+def test_one_seed_that_matches_by_chance_fills_nothing():
+    born = [("Lars Ahlfors", "1907"), ("Atle Selberg", "1917"), ("Klaus Roth", "1925"), ("John Milnor", "1931")]
+    seeds = [Seed("Lars Ahlfors", {"year": ("1936",)}), Seed("Atle Selberg", {"year": ("1917",)})]
+    attributes, _ = fill([page("a", table(born))], dict(born), seeds)
+    assert asserted(attributes, "year") == {"Lars Ahlfors": "1936", "Atle Selberg": "1917"}
+
+
+def test_a_list_of_cities_is_no_list_of_capitals():
+    cities = [*CAPITALS.items(), ("Mali", "Sikasso"), ("Ghana", "Kumasi"), ("Kenya", "Mombasa"), ("Kenya", "Kisumu")]
+    cities += [("Ghana", "Tamale"), ("Mali", "Mopti"), ("Togo", "Kara"), ("Zambia", "Ndola"), ("Uganda", "Gulu")]
+    assert column_from([page("a", table(cities))], CAPITALS, "capital").keys() == {"Ghana", "Kenya"}
+
+
+def test_two_sites_outvote_many_pages_of_one_and_the_loser_is_a_rival():
+    def stating(source, capital, padding):
+        rows = [(name, str(padding * n), city) for n, (name, city) in enumerate((CAPITALS | {"Mali": capital}).items())]
+        return page(source, table(rows), f"Page {'abcdefghij'[padding] * 4}")
+
+    documents = [stating(f"https://one.example/{n}", "Timbuktu", n) for n in range(1, 7)]
+    documents += [stating("https://two.example/", "Bamako", 7), stating("https://three.example/", "Bamako", 8)]
+    mali = fill(documents, CAPITALS, seeds_of(CAPITALS, "capital"))[0]["Mali"]["capital"]
+    assert [(value.text, value.rival) for value in mali] == [("Bamako", False), ("Timbuktu", True)]
+    assert {evidence.source for evidence in mali[0].evidence} == {"https://two.example/", "https://three.example/"}
+
+
+def test_a_page_copied_to_other_sites_is_one_witness():
+    wrong = table([(name, "Africa", city) for name, city in (CAPITALS | {"Togo": "Kara"}).items()])
+    documents = [page(f"https://copy{n}.example/", f"<p>Mirror {n}</p>{wrong}", "Capitals") for n in range(4)]
+    documents.append(page("https://two.example/", table(CAPITALS.items()), "Seats"))
+    documents.append(page("https://three.example/", items(f"{a} - {b}" for a, b in CAPITALS.items()), "Cities"))
+    assert column_from(documents, CAPITALS, "capital")["Togo"] == "Lomé"
+
+
+def test_bare_names_get_the_well_filled_columns_of_all_pages():
+    rows = [(str(n + 1), name, city, "coastal" if n == 0 else "") for n, (name, city) in enumerate(CAPITALS.items())]
+    documents = [
+        page("a", table(rows[:6], ["No.", "Country", "Capital", "Notes"])),
+        page("b", table(list(CAPITALS.items())[2:], ["State", "Seat of government"])),
+    ]
+    seeds = [Seed("Ghana"), Seed("Kenya")]
+    attributes, columns = fill(documents, CAPITALS, seeds)
+    assert columns == ("Capital",)
+    assert asserted(attributes, "Capital") == CAPITALS
+    assert fill(documents, CAPITALS, seeds, all_columns=True)[1] == ("Capital", "Notes")
+
+
+def test_in_a_large_corpus_a_table_about_something_else_is_not_shown():
+    votes = [(name, str(100 + 7 * n)) for n, name in enumerate(CAPITALS)]
+    documents = [
+        page("a", table(votes, ["Country", "Votes"]), "2004 song contest"),
+        page("b", table(CAPITALS.items(), ["Country", "Capital"]), "List of African countries"),
+        *(Document(f"note{n}", f"Note {n}", "text") for n in range(60)),
+    ]
+    seeds = [Seed("Ghana"), Seed("Kenya")]
+    assert fill(documents, CAPITALS, seeds, "African countries")[1] == ("Capital",)
+    assert fill(documents, CAPITALS, seeds, "African countries", all_columns=True)[1] == ("Capital", "Votes")
+
+
+def test_a_column_named_without_values_is_found_by_its_header():
+    documents = [page("a", table(CAPITALS.items(), ["Country", "Capital"]))]
+    attributes, columns = fill(documents, CAPITALS, [Seed("Ghana", {"capital": ()}), Seed("Kenya")])
+    assert columns == ("capital",)
+    assert asserted(attributes, "capital") == CAPITALS
+
+
+def test_other_scripts_line_up_too():
+    capitals = {"日本": "東京", "中国": "北京", "泰国": "曼谷", "越南": "河内"}
+    assert column_from([page("a", table(capitals.items()))], capitals, "首都") == capitals
+
+
+@pytest.mark.parametrize("value", ["", "—", "nowhere to be found", "1999", "2001-02-03", "12.5", "the"])
+def test_a_value_that_the_corpus_lacks_leaves_its_column_empty(value):
+    seeds = [Seed("Ghana", {"?": (value,)}), Seed("Kenya", {"?": (value,)})]
+    attributes, columns = fill([page("a", items(CAPITALS))], CAPITALS, seeds)
+    assert columns == ("?",)
+    assert asserted(attributes, "?").keys() <= {"Ghana", "Kenya"}
+
+
+WORDS = ["Ghana", "Kenya", "Mali", "Accra", "Nairobi", "capital", "of", "is", "the", "1960", "3", "May", "born", "and"]
+GAPS = [" ", " ", ", ", ". ", " - ", " (", ") ", ": ", "</td><td>", "</td></tr><tr><td>", "<li>", "<p>", "<h2>", "<br>"]
+fragments = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), max_size=40)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.tuples(fragments, st.sampled_from(["", *WORDS[:4]])), min_size=1, max_size=3),
+    st.sampled_from(["capital", "birth year", "year won"]),
+    st.sampled_from([("Accra", "Nairobi"), ("1960", "1960"), ("3 May 1960", "3"), ("3", "3"), ("Mali", "Ghana")]),
+)
+def test_any_jumble_gives_true_quotes_and_leaves_the_seeds_alone(pages, column, values):
+    documents = [
+        page(str(n), "<table><tr><td>" + "".join(map("".join, parts)), title) for n, (parts, title) in enumerate(pages)
+    ]
+    seeds = [Seed(name, {column: (value,)}) for name, value in zip(WORDS, values, strict=False)]
+    attributes, _ = fill(documents, WORDS[:3], seeds, "capital of Mali")
+    assert [asserted(attributes, column)[seed.name] for seed in seeds] == list(values)
