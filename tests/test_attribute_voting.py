@@ -80,6 +80,12 @@ def test_among_other_pages_a_region_with_too_many_values_gives_way():
     assert [text for text, rival in cell(claims) if not rival] == ["Bamako"]
 
 
+def test_among_other_pages_a_region_with_values_of_another_kind_fills_nothing():
+    muddled = [("Ghana", "Accra"), ("Kenya", "Nairobi"), ("Mali", "1960"), ("Togo", "1960")]
+    claims = record_claims([records("a", muddled), records("b", [("Togo", "Lomé")])], MEMBERS)
+    assert cell(claims) == [("1960", True)]
+
+
 texts = st.lists(st.text("abAB1 ,.", min_size=1, max_size=4), min_size=1, max_size=6, unique=True)
 
 

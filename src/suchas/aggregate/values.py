@@ -66,10 +66,9 @@ def _well_filled(columns: Sequence[Column], members: Sequence[Member]) -> Iterat
 
 
 def _digresses(column: Column) -> bool:
-    """Whether one table about something else is all that has this column. The record extractor may read it too."""
-    tables = [witness for witness in column.witnesses if not witness.is_record]
-    witnesses = tables or list(column.witnesses)
-    return len(witnesses) == 1 and witnesses[0].digresses
+    """Whether only one site has this column, on pages about something else. Two readers may have read one table."""
+    witnesses = [witness for witness in column.witnesses if not witness.is_record] or column.witnesses
+    return all(witness.digresses for witness in witnesses) and len({witness.site for witness in witnesses}) == 1
 
 
 def _fill_asked(attributes: list[Attributes], column: Column, given: dict[int, tuple[str, ...]]) -> None:

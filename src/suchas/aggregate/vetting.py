@@ -9,11 +9,12 @@ from suchas.aggregate.voting import is_same
 from suchas.claims import Claim, Witness
 
 _CROWDED = 1.5  # times as many values for each member as the seeds have
-_UNPROVEN, _SUSPECT = 0.5, 0.2
+_ODD = 0.2  # the share of values that have figures where the seeds have none, or none where the seeds have
+_PROVEN, _UNPROVEN, _SUSPECT = 0.8, 0.5, 0.2
 
 
 def vet(column: Column, given: Mapping[int, Sequence[str]]) -> None:
-    """Lower the weight of a region that one seed alone bears out, or that gives too many values.
+    """Lower the weight of a region that one seed alone bears out, or that gives too many values, or odd ones.
 
     A list of cities has both seeds' capitals in it, but it is no list of capitals.
     """
@@ -35,6 +36,9 @@ def _ceiling(cells: Mapping[int, list[Claim]], given: Mapping[int, Sequence[str]
     usual = sum(map(len, given.values())) / len(given)
     if sum(len({claim.text for claim in claims}) for claims in cells.values()) > _CROWDED * usual * len(cells):
         return _SUSPECT
+    figures = {_has_figures(text) for texts in given.values() for text in texts}
+    if sum(_has_figures(claims[0].text) not in figures for claims in cells.values()) > _ODD * len(cells):
+        return _SUSPECT
     agreeing = [
         any(is_same(claim.text, text) for claim in cells[member] for text in texts)
         for member, texts in given.items()
@@ -42,4 +46,8 @@ def _ceiling(cells: Mapping[int, list[Claim]], given: Mapping[int, Sequence[str]
     ]
     if 2 * sum(agreeing) < len(agreeing):
         return _SUSPECT
-    return 1 if sum(agreeing) >= min(2, len(given)) else _UNPROVEN
+    return _PROVEN if sum(agreeing) >= min(2, len(given)) else _UNPROVEN
+
+
+def _has_figures(text: str) -> bool:
+    return any(map(str.isdigit, text))
