@@ -10,7 +10,20 @@ import suchas
 from suchas.model import Document
 from suchas.steps import Extraction
 
-UNION = ["France", "Italy", "Spain", "Poland", "Sweden", "Ireland", "Malta", "Greece", "Austria", "Belgium", "Finland", "Portugal"]
+UNION = [
+    "France",
+    "Italy",
+    "Spain",
+    "Poland",
+    "Sweden",
+    "Ireland",
+    "Malta",
+    "Greece",
+    "Austria",
+    "Belgium",
+    "Finland",
+    "Portugal",
+]
 OUTSIDE = ["Norway", "Switzerland", "Iceland", "Serbia", "Albania", "Moldova", "Ukraine", "Andorra"]
 PRESIDENTS = ["John Adams", "Thomas Jefferson", "James Madison", "James Monroe", "John Quincy Adams", "Andrew Jackson"]
 MENU = "<nav><a href=/>Home</a> <a href=/about>About us</a> <a href=/contact>Contact</a></nav>"

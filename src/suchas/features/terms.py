@@ -26,4 +26,5 @@ class TermFeatures:
             if len(seeds):
                 features[f"term.{name}"] = np.log1p(counts[:, count]) - np.log1p(seeds[:, count]).mean()
         features["query.about"] = np.full(len(terms), float(min(len(search.topics), 3)))
+        features["query.seeds"] = np.full(len(terms), float(min(len(seeds), 10)))
         return features

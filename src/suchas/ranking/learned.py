@@ -24,7 +24,8 @@ def choice_inputs(features: Features) -> Features:
     inputs = {
         name: values for name, values in features.items() if not name.endswith("_behind") or name == "seeds_behind"
     }
-    inputs["size_squared"] = (features["size"] - 3.5) ** 2
+    inputs["shortness"] = np.maximum(3 - features["size"], 0)
+    inputs["length"] = np.maximum(features["size"] - 5.5, 0)
     inputs["is_whole"] = (features["seeds_behind"] == 1).astype(float)
     if "about" in features:
         matched = features["about_tight"].max()

@@ -23,7 +23,7 @@ from suchas.training.tasks import Task, questions
 
 _FEWEST_MEMBERS = 5
 _FEW_PAGES = 10
-_MOST_ROWS = 2500
+_MOST_ROWS = 1600
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
         if len(usable := _usable(task, corpus)) < _FEWEST_MEMBERS:
             continue
         asked = questions(task, usable, chance)
-        plan = ["text"] * 2 if number else ["whole"] * 3 if is_open else ["whole"] * 6 + ["hidden"] * 2
+        plan = ["text"] * 2 if number else ["whole"] * 4 if is_open else ["whole"] * 6 + ["hidden"] * 2
         yield from (Trial(task, query, corpus, setting) for setting, query in zip(plan, asked, strict=False))
         if not number and not is_open:
             yield from (Trial(task, query, _few_pages(query, corpus, chance), "pages") for query in islice(asked, 2))
@@ -182,7 +182,7 @@ def _thinned(
     """The most promising rows and a closed set's members, and an even sample that stands for the rest."""
     kept = right[rows] & is_closed
     kept[best(promise[rows], _MOST_ROWS // 8)] = True
-    step = len(rows) // (_MOST_ROWS // 5 if is_closed else _MOST_ROWS) + 1
+    step = len(rows) // (_MOST_ROWS // 8 if is_closed else _MOST_ROWS) + 1
     sampled = ~kept & (np.arange(len(rows)) % step == 0)
     return rows[kept | sampled], np.where(kept, 1.0, step)[kept | sampled]
 

@@ -101,8 +101,8 @@ def questions(task: Task, usable: Sequence[Seed], chance: random.Random) -> Iter
     for turn in range(1_000_000):
         count, titled = forms[turn % len(forms)]
         drawn = chance.sample(list(usable), min(count, max(2, len(usable) // 2)))
-        if turn == 0 and task.examples:
-            drawn = list(task.examples)
+        if task.examples and turn % len(forms) < 3:
+            drawn = chance.sample(task.examples, len(task.examples) if turn == 0 else min(count, len(task.examples)))
         rows = turn % len(forms) == 0
         yield Query(
             tuple(Seed(s.name, s.attributes if rows else {}) for s in drawn),

@@ -28,7 +28,8 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
     kinds, readings = corpus.list_kinds[pool.lists], corpus.list_readings[pool.lists]
     size = np.log(pool.sizes)
     rarest = min(int(corpus.listings.sizes(terms).sum()) for terms in listed_seeds)
-    compared = _agreement(pool, weights) | _items(search, pool, weights)
+    about = labels.describe(pool.lists)
+    compared = _agreement(pool, weights, about.get("about", np.zeros(count))) | _items(search, pool, weights)
     full = hits == hits.max()
     behind = {
         f"{name}_behind": compared[name] - compared[name][full].max() for name in ("agreement", "twin", "affinity")
@@ -48,7 +49,7 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
         "spread": _spread(pool),
         **compared,
         **behind,
-        **labels.describe(pool.lists),
+        **about,
         **_values(search, pool),
     }
 
@@ -60,7 +61,7 @@ def _spread(pool: Pool) -> np.ndarray:
     return np.log1p(np.abs(last - first) / pool.sizes)
 
 
-def _agreement(pool: Pool, weights: np.ndarray) -> Features:
+def _agreement(pool: Pool, weights: np.ndarray, about: np.ndarray) -> Features:
     counts = np.bincount(pool.which)
     column = np.full(len(counts), -1)
     shared = best(counts, min(_MOST_SHARED_TERMS, np.count_nonzero(counts > 1)))
@@ -74,14 +75,17 @@ def _agreement(pool: Pool, weights: np.ndarray) -> Features:
     total = others.sum(axis=1) + 0.2
     apart = jaccard * (others > 0)
     same_page = (pool.docs[:, None] == pool.docs) & (overlap >= 0.9 * sizes[:, None]) & (sizes > 1.15 * sizes[:, None])
+    fits_better = about[:, None] > about + 0.01
     return {
         "agreement": (jaccard * others).sum(axis=1) / total,
         "twin": apart.max(axis=1),
         "twins": np.log1p((apart**4).sum(axis=1)),
         "inside_others": (overlap / sizes[:, None] * others).sum(axis=1) / total,
         "holds_others": (overlap / sizes * others).sum(axis=1) / total,
-        "has_whole": same_page.any(axis=1).astype(float),
-        "has_part": same_page.any(axis=0).astype(float),
+        # A longer list on the same page holds this one, and fits `about` no worse; or a shorter one fits it better.
+        "has_whole": (same_page & ~fits_better).any(axis=1).astype(float),
+        "has_part": (same_page & ~fits_better).any(axis=0).astype(float),
+        "has_better_part": (same_page & fits_better).any(axis=0).astype(float),
     }
 
 

@@ -18,15 +18,15 @@ from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Features, lookup
 
 _CLOSED = 0.45  # with a list of this expected F1, the set is taken to be closed
-_MOST_MEMBERS = 40_000
+_NEW_EXAMPLES = 10_000
 _MOST_EXAMPLES = 6000
 _LISTS_OF_A_TERM = 16
 _MOST_ENTRIES = 420_000
 _BACKGROUND_LISTS = 8000
-_MOST_TERMS = 70_000
+_MOST_TERMS = 50_000
 _MOST_TAUGHT = 24_000
 _CONTEXTS_OF_A_TERM = 16
-_PROPOSED = 40_000
+_PROPOSED = 36_000
 
 
 @dataclass(frozen=True)
@@ -40,23 +40,22 @@ class PropagationExtractor:
         if not len(seeds) or (listed is not None and listed[0] >= self.closed):
             return NOTHING
         definitions = Definitions(search)
-        members = distinct(np.concatenate([seeds, definitions.members(_MOST_MEMBERS)]))
-        pool = _gather_lists(search, members)
-        examples = distinct(
-            np.concatenate([seeds, members[best(corpus.counts[members, Count.DOCUMENTS], _MOST_EXAMPLES)]])
-        )
+        first = _Spread(search, _gather_lists(search, definitions.members()), definitions)
+        definitions.widen(first.pool.terms, first.mean)
+        members = definitions.members()
+        pool = _gather_lists(search, distinct(np.append(members, first.likeliest(_NEW_EXAMPLES))))
         spread = _Spread(search, pool, definitions)
-        definitions.widen(pool.terms, spread.mean)
-        spread = _Spread(search, pool, definitions)
+        examples = distinct(np.append(seeds, members[best(corpus.counts[members, Count.DOCUMENTS], _MOST_EXAMPLES)]))
 
         proposed = [found.terms[found.terms < corpus.term_count] for found in earlier.values()]
-        likeliest = pool.terms[best(spread.most * spread.mean, _MOST_TERMS)]
-        terms = distinct(np.concatenate([examples, likeliest, _in_like_contexts(corpus, examples), *proposed]))
+        terms = distinct(
+            np.concatenate([examples, spread.likeliest(_MOST_TERMS), _in_like_contexts(corpus, examples), *proposed])
+        )
         features = lookup(pool.terms, spread.features(), np.nan)(terms)
         member, defined = _labels(search, definitions, terms)
         features |= _own_evidence(corpus, terms, member, defined, features)
         features["class.defined"] = np.where(defined, 2 * member - 1, 0)
-        overall = _blend(features, member, defined)
+        overall = _blend(features)
         features |= lookup(pool.terms, spread.again(np.append(overall, 0)[find(terms, pool.terms)]), np.nan)(terms)
         features["class.overall"] = overall
 
@@ -68,6 +67,7 @@ class PropagationExtractor:
         whole = {
             "class.size": np.log1p(overall.clip(0.5).sum() - len(overall) / 2),
             "class.named": definitions.named_share,
+            "class.plain": definitions.plain,
         }
         return Extraction(
             terms[kept],
@@ -119,7 +119,7 @@ class _Spread:
 
     def __init__(self, search: Search, pool: Pool, definitions: Definitions) -> None:
         corpus = search.corpus
-        self._search, self._pool = search, pool
+        self.pool = pool
         member, defined = _labels(search, definitions, pool.terms)
         members, labelled = pool.sum(member), pool.sum(defined)
         owner, cues = corpus.list_cues.gather(pool.lists)
@@ -132,16 +132,19 @@ class _Spread:
         self._others = (members[pool.owner] - member[pool.which] + 2 * self._prior[pool.owner]) / others
         self._sure = 1 - 1.5 / others
         self._listings = corpus.listings.sizes(pool.terms)
-        self._unseen = (self._listings - np.bincount(pool.which)) * 0.3
+        self._unseen = (self._listings - np.bincount(pool.which)) * 0.15
         self.most = highest(pool.which, self._others, len(pool.terms))
         self.mean = self._average(self._others, self._sure)
 
+    def likeliest(self, count: int) -> np.ndarray:
+        return self.pool.terms[best(self.most * self.mean, count)]
+
     def _average(self, by_entry: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        which = self._pool.which
+        which = self.pool.which
         return np.bincount(which, by_entry * weights) / (np.bincount(which, weights) + self._unseen + 0.05)
 
     def features(self) -> Features:
-        pool = self._pool
+        pool = self.pool
         series = pool.corpus.list_kinds[pool.lists] == ListKind.SERIES
         return {
             "class.most": self.most,
@@ -154,7 +157,7 @@ class _Spread:
 
     def again(self, scores: np.ndarray) -> Features:
         """Each term's lists by the scores of all their other terms."""
-        pool = self._pool
+        pool = self.pool
         sizes = pool.sizes[pool.owner]
         others = (pool.sum(scores)[pool.owner] - scores[pool.which]) / sizes
         return {
@@ -196,11 +199,9 @@ def _own_evidence(
     return {"class.context": in_context.lift, "class.name": by_name.lift, "class.context_chance": in_context.chances}
 
 
-def _blend(features: Features, member: np.ndarray, defined: np.ndarray) -> np.ndarray:
+def _blend(features: Features) -> np.ndarray:
     """A first guess at each term's chance, to be spread once more. The ranker makes the real one."""
-    listed = np.where(
-        np.isnan(features["class.mean"]), 0.08, 0.7 * features["class.mean"] + 0.3 * features["class.most"]
-    )
-    odds = (listed + 0.01) / (1.01 - listed) * np.exp(0.7 * features["class.context"] + 0.7 * features["class.name"])
-    guess = odds / (1 + odds)
-    return np.where(defined, 0.75 * member + 0.25 * guess, guess)
+    listed = np.nan_to_num(0.7 * features["class.mean"] + 0.3 * features["class.most"], nan=0.1)
+    logits = 0.7 * features["class.context"] + 0.5 * features["class.name"] + features["class.defined"]
+    odds = (listed + 0.01) / (1.01 - listed) * np.exp(logits)
+    return odds / (1 + odds)
