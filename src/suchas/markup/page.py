@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -36,6 +37,7 @@ _KINDS = (
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -72,9 +74,13 @@ def one_line(text: str) -> str:
 
 
 def read_plain(text: str) -> Page:
-    """Plain text as a page of one preformatted element."""
-    lines = _preformatted(_INVISIBLE.sub("", text))
-    return Page("", lines, ["pre"], [""], [-1], [0], [len(lines)], [1])
+    """Plain text as a page of preformatted paragraphs, which blank lines part."""
+    paragraphs = [lines for part in _BLANK_LINE.split(_INVISIBLE.sub("", text)) if (lines := _preformatted(part))]
+    edges = [0, *accumulate(len(paragraph) + 1 for paragraph in paragraphs)]
+    whole, count = "\n".join(paragraphs), len(paragraphs)
+    starts, ends = [0, *edges[:-1]], [len(whole), *(edge - 1 for edge in edges[1:])]
+    afters = [count + 1, *range(2, count + 2)]
+    return Page("", whole, ["body", *["pre"] * count], [""] * (count + 1), [-1, *[0] * count], starts, ends, afters)
 
 
 def read_page(html: str) -> Page:

@@ -32,7 +32,7 @@ def normalise_column(texts: Sequence[str]) -> list[str]:
     dates = {text: days for text, plain in tidy.items() if text not in numbers and (days := date_readings(plain))}
     mark, order = _settled(numbers.values()), _settled(found for found in dates.values() if None not in found)
     # "53,2" alone may be two numbers, so a decimal comma needs a second witness.
-    if mark == "," and len(numbers) == 1 and not any("." in text for text in numbers):
+    if mark == "," and sum("." not in found for found in numbers.values()) < 2:
         mark = None
     normal = {text: _certain_number(found, mark, text) for text, found in numbers.items()}
     normal |= {text: _certain_date(found, order) for text, found in dates.items()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from suchas.extractors.records.outline import Outline
@@ -22,6 +22,10 @@ _STYLE_WORDS = frozenset(
     item label large left link list meta muted name new primary right row secondary small text title value wrap wrapper
     headline heading block flex""".split()  # noqa: SIM905
 )
+_PIECE = re.compile(
+    r"[\s,:;|~•·/–—()（）、，：-]*([^\s,:;|~•·/–—()（）、，：-](?:(?! [-–—/] )[^\n\t;|~•·()（）])*(?<!\s))"
+)
+_MOST_UNLABELLED = 6
 _LONGEST_VALUE = 300
 _MOST_LINES = 30
 _SAMPLE = 40
@@ -51,6 +55,26 @@ def discover_columns(outline: Outline, region: Region, taken: list[list[Stretch]
     return [Column(label.lstrip("."), [(own[label],) if label in own else () for own in every]) for label in labels]
 
 
+def numbered_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
+    """Fields with no label, if most records have equally many. A record with another number gets none."""
+    sample = range(0, len(region.items), len(region.items) // _SAMPLE + 1)
+    counts = Counter(len(_leftovers(outline, region.items[at], taken[at])) for at in sample)
+    count, records = counts.most_common(1)[0]
+    if not 0 < count <= _MOST_UNLABELLED or records < 0.7 * len(sample):
+        return []
+    every = [_leftovers(outline, item, own) for item, own in zip(region.items, taken, strict=True)]
+    columns = ([(own[at],) if len(own) == count else () for own in every] for at in range(count))
+    varied = [cells for cells in columns if len({outline.text[slice(*cell[0])] for cell in cells[:200] if cell}) > 1]
+    return [Column(f"column {number}", list(cells)) for number, cells in enumerate(varied, 2)]
+
+
+def _leftovers(outline: Outline, item: Item, taken: list[Stretch]) -> list[Stretch]:
+    """The short pieces of a record that follow its name, between delimiters."""
+    start = max((end for _, end in taken), default=item.end)
+    pieces = (found.span(1) for found in _PIECE.finditer(outline.text, start, min(item.end, start + 2_000)))
+    return [piece for piece in pieces if piece[1] - piece[0] <= _LONGEST_VALUE]
+
+
 def _fields(outline: Outline, item: Item, taken: list[Stretch]) -> dict[str, Stretch]:
     fields: dict[str, Stretch] = {}
     taken = list(taken)
@@ -72,6 +96,13 @@ def _by_label(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]
             is_name = start <= item.head_start < end
             if not is_name or (tag == "dt" and len(lines) == 2):
                 yield "description" if is_name else one_line(text).rstrip(":： "), following, following[0]
+        elif (
+            tag == "td"
+            and len(text) < 40
+            and outline.text[start - 1] + outline.text[end : end + 1] + outline.text[following[1] : following[1] + 1]
+            == "\n\t\n"
+        ):
+            yield one_line(text).rstrip(":： "), following, start
         elif ":" in text or "：" in text or " by" in text:
             labels = list(_LABELLED.finditer(text))
             for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import takewhile
 from statistics import median
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Region
+from suchas.text.folding import key
 
 _BOLD = frozenset({"b", "strong", "u"})
 _LONG = 150
+_FORMS = [re.compile(form) for form in (r"^\d+\W", r"^[-*•·]", r"\d", r"\(", r" [-–—] ")]
 
 
 def doubted_records(outline: Outline, region: Region, columns: Collection[Column]) -> set[int]:
@@ -21,11 +25,12 @@ def doubted_records(outline: Outline, region: Region, columns: Collection[Column
     bare = [
         at for at in range(len(items)) if not any(column.cells[at] for column in columns) and at not in region.seeds
     ]
+    doubted = _stray_ends(outline, region, columns)
     if not bare:
-        return set()
+        return doubted
     sample = items[:: len(items) // 100 + 1]
     longest = max(_LONG, 5 * median(item.head_end - item.head_start for item in sample))
-    doubted = {at for at in bare if items[at].head_end - items[at].head_start > longest}
+    doubted |= {at for at in bare if items[at].head_end - items[at].head_start > longest}
     for sign in (_ends_with_colon, _is_bold_line):
         if (
             not any(sign(outline, items[at]) for at in region.seeds)
@@ -37,6 +42,30 @@ def doubted_records(outline: Outline, region: Region, columns: Collection[Column
     if len(columns) > 1 and len(bare) < len(items) / 3:
         doubted |= {at for at in bare if outline.rank(outline.owners[outline.line_at(items[at].head_start)]) < 7}
     return doubted
+
+
+def _stray_ends(outline: Outline, region: Region, columns: Collection[Column]) -> set[int]:
+    """Titles and closing notes: bare lines at either end of the list that lack the form of nearly all the rest."""
+    items, text = region.items, outline.text
+    sample = [*items[:: len(items) // 50 + 1], *(items[at] for at in region.seeds)]
+    heads = [text[item.head_start : item.head_end] for item in sample]
+    forms = [
+        form
+        for form in _FORMS
+        if all(form.search(head) for head in heads[-len(region.seeds) :])
+        and sum(bool(form.search(head)) for head in heads) > 0.85 * len(heads)
+    ]
+
+    def is_stray(at: int) -> bool:
+        item = items[at]
+        if at in region.seeds or outline.page.tags[outline.owners[outline.line_at(item.head_start)]] == "li":
+            return False
+        fields = [(column.header, text[slice(*column.cells[at][0])]) for column in columns if column.cells[at]]
+        if fields:
+            return any(key(header) == key(value) for header, value in fields)
+        return any(not form.search(text[item.head_start : item.head_end]) for form in forms)
+
+    return {*takewhile(is_stray, range(len(items))), *takewhile(is_stray, reversed(range(len(items))))}
 
 
 def _in_bare_parts(region: Region, bare: list[int]) -> set[int]:

@@ -6,12 +6,13 @@ import math
 from collections.abc import Sequence
 from itertools import islice
 
-from suchas.extractors.records.assembly import assemble, column_fields
+from suchas.extractors.records.assembly import assemble
 from suchas.extractors.records.config import DEFAULT, RecordConfig
 from suchas.extractors.records.crf import NAME
 from suchas.extractors.records.derived import derive_labels
-from suchas.extractors.records.discovery import discover_columns
+from suchas.extractors.records.discovery import discover_columns, numbered_columns
 from suchas.extractors.records.doubts import doubted_records
+from suchas.extractors.records.fields import column_fields
 from suchas.extractors.records.finding import Finder, Hit
 from suchas.extractors.records.grid import segment_table
 from suchas.extractors.records.labelling import label_records
@@ -65,7 +66,7 @@ def _merit(outline: Outline, region: Region) -> float:
     inside = [
         any(line in outline.lines_in(*region.items[at][:2]) for line in lines)
         for at, seed in region.seeds.items()
-        for lines in zip(seed.value_lines, seed.later_lines, strict=True)
+        for lines in seed.value_sides
     ]
     return 0.6 * math.log(len(region.items)) + 3 * sum(inside) / max(len(inside), 1) + 0.6 * bool(region.columns)
 
@@ -109,12 +110,19 @@ def _label(
 ) -> list[Stretch | None]:
     """Each record's name. The attributes that the CRF labels are added to `columns`."""
     heads: list[Stretch | None] = [(item.head_start, item.head_end) for item in region.items]
-    if region.columns and not derived and all(heads[at] == (own.start, own.end) for at, own in region.seeds.items()):
+    # Where every seed's name is its whole line, so is any other name that no tag divides.
+    plain = [False] * len(heads)
+    if config.features == "rich" and all(heads[at] == (own.start, own.end) for at, own in region.seeds.items()):
+        plain = [
+            bool(region.columns) or not outline.edges[item.head_start + 1 : item.head_end].any()
+            for item in region.items
+        ]
+    if all(plain) and not derived:
         return heads
     labels = label_records(outline, region, list(derived.values()), config)
     for label, attribute in enumerate(derived, NAME + 1):
         columns[attribute] = Column(attribute, [tuple(own.get(label, ())) for own in labels])
-    return [own[NAME][0] if NAME in own else None for own in labels]
+    return [head if whole else own.get(NAME, [None])[0] for head, whole, own in zip(heads, plain, labels, strict=True)]
 
 
 def _new_columns(
@@ -134,6 +142,8 @@ def _new_columns(
             for at, name in enumerate(names)
         ]
         found = discover_columns(outline, region, taken)
+        if not found and not columns:
+            found = numbered_columns(outline, region, taken)
     wanted = {key(attribute) or attribute: attribute for attribute in attributes}
     new: dict[str, Column] = {}
     for column in found:

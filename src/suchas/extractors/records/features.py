@@ -25,6 +25,7 @@ from suchas.extractors.records.tokens import (
 
 # Before any training, how much it counts that a segment agrees with a seed's field in each template.
 STRENGTHS = {
+    "label": 1.5,
     "block": 1.8,
     "block's place": 0.5,
     "blocks above": 1.0,
@@ -65,8 +66,10 @@ STRENGTHS = {
     "bias": 0.0,
 }
 ABSENT = 0
+NO_LABEL = 1  # the value of the first template where no "Label:" or "Done by" governs a segment
 _VARYING = re.compile(r"\d+|\b(?:odd|even|first|last|active)\b")
 _FIELD_MARKS = [ord(mark) for mark in ",;:|~-–—([，、：；（"]
+_STRONG_MARKS = [mark for mark in DELIMITERS if chr(mark) not in ",:/.，、："]  # the others also occur inside a field
 _OPENERS, _CLOSERS = [ord(mark) for mark in "([（“【"], [ord(mark) for mark in ")]）”】"]
 _SEPARATOR_REACH = 3
 
@@ -162,8 +165,17 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
     closing = np.arange(len(tokens.words)) + places_in_runs(tokens.window[::-1])[::-1] + 1
     marks = among(tokens.words, _FIELD_MARKS)
     shapes, (earlier, later) = np.append(tokens.shapes, 0), _same_word(words)
+    is_cue = among(tokens.words, [ord(":"), ord("："), word_hash("by")])
+    cue = np.maximum.accumulate(np.where(is_cue, np.arange(len(is_cue)), 0))[first - 1]
+    governs = (
+        (cue > 0)
+        & (cue < first)
+        & ((cue > opening[first]) | (cue == opening[first] - 1))
+        & (tokens.kinds[cue - 1] != DIGIT)
+    )
     opens_record = tokens.record[opening[first] - 1] != tokens.record[first]
     return {
+        "label": np.where(governs, words[cue - 1], 0),
         "line's place": tokens.windows[window, 4],
         "line's first word": np.where(breaks[first], 0, words[opening[first]]),
         "line before": np.where(opens_record, 0, words[opening[opening[first] - 1]]),
@@ -190,7 +202,7 @@ def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> di
     first, after, words, kinds = segments.first, segments.after, tokens.words, tokens.kinds
     letters = (kinds != DIGIT) & (kinds != MARK)
     classes = (kinds == DIGIT, (kinds == LOWER) | (kinds == UPPER), letters & (kinds > UPPER))
-    tagged, parting = tokens.gaps >= TAGGED, np.append(among(words, DELIMITERS + cues), True)
+    tagged, parting = tokens.gaps >= TAGGED, np.append(among(words, _STRONG_MARKS + cues), True)
     opened, closed = (sums_between(among(words, brackets), first, after) for brackets in (_OPENERS, _CLOSERS))
     return {
         "first shape": tokens.shapes[first],

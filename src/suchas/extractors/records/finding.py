@@ -52,11 +52,17 @@ class Finder:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text = page.text
-        self.squeezed = page.text.translate(_SQUEEZE)
+        codes = code_points(page.text)
+        folded = per_character(codes, _squeezed_code)
+        self._widths = folded != 0
+        if (folded >= 0).all():
+            self.squeezed = folded[self._widths].tobytes().decode("utf-32-le")
+        else:
+            self.squeezed, self._widths = page.text.translate(_SQUEEZE), per_character(codes, _squeezed_width)
 
     @cached_property
     def _squeezed_ends(self) -> np.ndarray:
-        return np.cumsum(per_character(code_points(self.text), _squeezed_width))
+        return self._widths.cumsum()
 
     @cached_property
     def _edges(self) -> set[int]:
@@ -222,6 +228,12 @@ class Finder:
             if text.startswith(closer, end) and text.count(opener, start, end) > text.count(closer, start, end):
                 end += 1
         return start, end
+
+
+def _squeezed_code(char: str) -> int:
+    """0 for a character that is squeezed out, and -1 for one that becomes several, as "ß" does."""
+    squeezed = _SQUEEZE[ord(char)]
+    return -1 if squeezed[1:] else ord(squeezed or "\0")
 
 
 def _squeezed_width(char: str) -> int:

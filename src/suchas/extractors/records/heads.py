@@ -19,6 +19,7 @@ from suchas.extractors.records.arrays import Array, among, places_in_runs
 from suchas.extractors.records.looks import difference, numbered, text_looks
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
+from suchas.markup.page import CELLS
 
 _MOST_LEVELS = 8
 _STRIPING = re.compile(r"odd|even|alt|first|last|active|selected|current|\d", re.IGNORECASE)
@@ -41,6 +42,7 @@ def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
     """The lines, all over the page, that are like the seeds' lines."""
     seed_lines = [mention.line for mention in mentions]
     lines = np.flatnonzero(among(outline.line_paths, outline.line_paths[seed_lines].tolist()))
+    lines = _at_the_seeds_depth(outline, lines, seed_lines)
     candidates = _Candidates(outline, lines.tolist(), mentions)
     values = {line for mention in mentions for line in mention.value_lines if line != mention.line} - set(seed_lines)
     holds_value = among(lines, list(values))
@@ -55,6 +57,25 @@ def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
             break
         kept &= traits[merits.index(max(merits))].held
     return lines[kept].tolist()
+
+
+def _at_the_seeds_depth(outline: Outline, lines: Array, seed_lines: list[int]) -> Array:
+    """In lists inside lists, leave out the titles above seeds that are all leaves, or the details below parents."""
+    if any(outline.page.tags[outline.owners[line]] != "li" for line in seed_lines):
+        return lines
+    owners = np.array([outline.owners[line] for line in lines.tolist()])
+    around = np.array([outline.up(outline.up(owner)) for owner in owners.tolist()])
+    is_parent, is_nested = among(owners, around.tolist()), among(around, owners.tolist())
+    seeds = lines.searchsorted(seed_lines)
+    if is_parent[seeds].all() and not is_nested[seeds].any():
+        return lines[~is_nested]
+    if (
+        is_nested[seeds].all()
+        and not is_parent[seeds].any()
+        and is_parent[~is_nested & (lines > seed_lines[0]) & (lines < seed_lines[-1])].all()
+    ):
+        return lines[~is_parent]
+    return lines
 
 
 class _Candidates:
@@ -109,7 +130,12 @@ class _Candidates:
             return 3 + parted + _TRUST[trait.kind] + 0.5 * differs + 0.3 * regular + 0.3 * steady + 0.6 * fit
         if not steady:
             return differs - (0.45 if len(gaps) > 1 else 0.6)
-        return differs - _DIFFERENCE_NEEDED[trait.kind] + 0.15 * regular - 0.3 * (held.mean() < 0.12)
+        return (
+            differs
+            - _DIFFERENCE_NEEDED[trait.kind]
+            + 0.15 * (regular and trait.kind != "place")
+            - 0.3 * (held.mean() < 0.12)
+        )
 
     def looks(self) -> Array:
         if self._looks is None:
@@ -125,7 +151,8 @@ class _Candidates:
         yield from self._block_traits()
         yield from self._line_traits()
         yield from self._style_traits()
-        if self.has_values_apart or not any(mention.value_lines for mention in self.mentions):
+        is_item = self.outline.page.tags[self.owners[self.seeds[0]]] == "li"
+        if self.has_values_apart or not (is_item or any(mention.value_lines for mention in self.mentions)):
             yield from self._text_traits()
 
     def _shared(self, kind: Kind, values: Array) -> Iterator[_Trait]:
@@ -135,7 +162,7 @@ class _Candidates:
     def _block_traits(self) -> Iterator[_Trait]:
         outline, blocks = self.outline, self.owners
         tags, classes = outline.page.tags, outline.page.classes
-        for _ in range(_MOST_LEVELS):
+        for level in range(_MOST_LEVELS):
             own = [blocks[seed] for seed in self.seeds]
             if self.top in own:
                 return
@@ -146,24 +173,27 @@ class _Candidates:
                 yield _Trait("class", np.array([has[written] for written in names]))
             if any(names) and not any(classes[block] for block in own):
                 yield _Trait("style", np.array([not written for written in names]))
-            yield from self._shared("place" if tags[own[0]] in _LIST_TAGS else "field", outline.ordinals[blocks])
-            if tags[own[0]] in ("td", "th"):
+            is_item = level or tags[own[0]] in _LIST_TAGS or (shared and len(set(names)) == 1)
+            yield from self._shared("place" if is_item else "field", outline.ordinals[blocks])
+            if tags[own[0]] in CELLS:
                 yield from self._shared("style", numbered(tags[block] for block in blocks))
             blocks = [outline.up(block) for block in blocks]
 
     def _line_traits(self) -> Iterator[_Trait]:
         outline, lines = self.outline, np.array(self.lines)
         yield from self._shared("field", places_in_runs(np.array(self.owners)))
-        yield from self._shared("style", outline.line_paths[np.maximum(lines - 1, 0)])
-        yield from self._shared("style", outline.line_paths[np.minimum(lines + 1, len(outline.line_paths) - 1)])
+        yield from self._shared("place", outline.line_paths[np.maximum(lines - 1, 0)])
+        yield from self._shared("place", outline.line_paths[np.minimum(lines + 1, len(outline.line_paths) - 1)])
         breaks = outline.starts[sorted(outline.tagged("br") + outline.tagged("hr"))]
         starts = np.array(outline.line_starts)[lines]
         after_blank = breaks.searchsorted(starts, "right") - breaks.searchsorted(starts - 1) > 1
         opens = after_blank | (places_in_runs(np.array(self.owners)) == 0)
         if opens[self.seeds].all():
             yield _Trait("field", opens)
-        for period in range(2, 7):
-            yield from self._shared("period", np.arange(len(lines)) % period)
+        yield from self._shared("style", np.array([outline.openers[line] for line in self.lines]) == self.owners)
+        if outline.page.tags[self.owners[self.seeds[0]]] not in CELLS:
+            rows = np.cumsum([outline.text[start - 1] != "\t" for start in starts.tolist()])
+            yield from self._shared("field", places_in_runs(rows))
 
     def _style_traits(self) -> Iterator[_Trait]:
         """The inline elements around every seed's name: which lines have such an element, and which open with one."""
@@ -199,6 +229,8 @@ class _Candidates:
         for shift in (-1, 1):
             beside = openings[shift:] + openings[:shift]
             yield from self._shared("text", numbered(beside))
+        for period in range(2, 7):
+            yield from self._shared("period", np.arange(len(self.lines)) % period)
         looks = self.looks()
         for look in range(1, 6):
             yield from (trait._replace(held=trait.held | ~self.near) for trait in self._shared("text", looks[:, look]))

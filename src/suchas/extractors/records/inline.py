@@ -38,9 +38,11 @@ def split_lines(outline: Outline, mentions: list[Mention]) -> list[Item] | None:
     for mark in (*_DELIMITERS, None):
         pieces = {line: _pieces(outline, line, mark, mentions) for line in lines}
         if _parts_seeds(outline, pieces, mentions, shares_line):
+            labelled = {bool(_label(outline, line, own)) for line, own in pieces.items()}
             for line in _fellow_lines(outline, lines):
                 found = _pieces(outline, line, mark, mentions)
-                if (len(found) > 1 or lines[0] < line < lines[-1]) and _is_list(outline, found, mentions):
+                alike = found and bool(_label(outline, line, found)) in labelled
+                if alike and (len(found) > 1 or lines[0] < line < lines[-1]) and _is_list(outline, found, mentions):
                     pieces[line] = found
             return [
                 Item(*piece, *piece, _label(outline, line, pieces[line]))
@@ -77,8 +79,9 @@ def _parts_seeds(
     if shares_line:
         return True
     # On separate lines, seeds at one place in their lines are a field of each, unless the lines are long lists.
+    introduced = all(_label(outline, line, own) for line, own in pieces.items())
     has_values = any(mention.value_lines for mention in mentions)
-    return min(counts) > 7 or (len({at for _, at in places}) > 1 and not has_values and max(counts) > 4)
+    return min(counts) > 7 or (len({at for _, at in places}) > 1 and not has_values and (max(counts) > 4 or introduced))
 
 
 def _fellow_lines(outline: Outline, lines: list[int]) -> list[int]:

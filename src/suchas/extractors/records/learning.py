@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array
+from suchas.extractors.records.arrays import Array, distinct
 from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.crf import (
     NAME,
@@ -18,12 +18,13 @@ from suchas.extractors.records.crf import (
     segment_scores,
     viterbi,
 )
-from suchas.extractors.records.features import ABSENT, STRENGTHS
+from suchas.extractors.records.features import ABSENT, NO_LABEL, STRENGTHS
 from suchas.extractors.records.graph import Symbols, build_graph, empirical_distribution, interpolate
 
 _DECODERS = {"fields": best_fields, "viterbi": viterbi}
 _PERFECT_MATCH = 20.0  # the prior's score for a segment like the seeds' in every way, before the threshold
 _THRESHOLD = 0.6  # the share of that at which a segment is as likely a field as not
+_OTHER_LABEL = 5.0
 _DISAGREEMENT = 0.4  # what a template counts for when the seeds differ in it
 
 
@@ -81,7 +82,7 @@ def _train(examples: Examples, labelling: Array, importance: Array, config: Reco
     lattice, kept = examples.lattice.subset(importance > 0)
     records = examples.lattice.record[kept]
     features, labelling = examples.features[:, kept], labelling[kept]
-    seen = np.unique(features[:, labelling != UNLABELLED])
+    seen = distinct(features[:, labelling != UNLABELLED])
     vocabulary = np.append(seen[seen != ABSENT], np.iinfo(np.int64).max)
     rows = _rows(vocabulary, features)
     prior = np.zeros((len(vocabulary) + 1, lattice.allowed.shape[1]))
@@ -93,6 +94,12 @@ def _train(examples: Examples, labelling: Array, importance: Array, config: Reco
     }
     fields = {label: own for label, own in fields.items() if own.size}
     for label, own in fields.items():
+        if label != NAME:
+            # The seeds' records show what follows each of their labels, and it is not this attribute.
+            prior[
+                rows[0, (features[0] != NO_LABEL) & examples.known[records, label] & examples.labelled[records]], label
+            ] = -_OTHER_LABEL
+            prior[0] = 0
         _favour(prior[:, label], own)
     lattice.allowed[:] &= examples.known[records]
     # OTHER scores once for each piece, so any weight of its own would count against long names.

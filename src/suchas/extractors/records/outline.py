@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, places_in_runs
+from suchas.extractors.records.arrays import Array, distinct, places_in_runs
+from suchas.extractors.records.characters import code_points
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
 
-_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 # What a step of a path is called. Tags that pages use interchangeably share a name.
 _STEPS = {tag: tag for tag in BLOCKS | CELLS} | {"th": "td", "ol": "ul", "thead": "tbody", "tfoot": "tbody"}
 del _STEPS["br"], _STEPS["hr"]
@@ -24,12 +23,14 @@ class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text = page.text
-        bounds = [line.span() for line in _LINE.finditer(page.text)]
-        self.line_starts = [start for start, _ in bounds]
-        self.line_ends = [end for _, end in bounds]
-        self.starts, self.ends, self.parents = np.array(page.starts), np.array(page.ends), np.array(page.parents)
+        line_starts, line_ends = _lines(page.text)
+        self.line_starts: list[int] = line_starts.tolist()
+        self.line_ends: list[int] = line_ends.tolist()
+        self.starts, self.ends, self.parents = (
+            np.fromiter(own, int, len(own)) for own in (page.starts, page.ends, page.parents)
+        )
         self.blocks, self.paths = _block_paths(page)
-        self.openers: list[int] = self.innermost(np.array(self.line_starts)).tolist()
+        self.openers: list[int] = self.innermost(line_starts).tolist()
         self.owners = [self.blocks[element] for element in self.openers]
         self.line_paths = np.array([self.paths[owner] for owner in self.owners])
 
@@ -109,6 +110,15 @@ class Outline:
         """1 to 6 for a heading, 7 for anything else."""
         tag = self.page.tags[element]
         return int(tag[1]) if tag in HEADINGS else 7
+
+
+def _lines(text: str) -> tuple[Array, Array]:
+    """Where each line starts and ends, white space aside."""
+    codes = code_points(text)
+    solid = np.flatnonzero(codes > ord(" "))
+    breaks = solid.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\t"))))
+    bounds = distinct(np.append(breaks, (0, len(solid))))
+    return solid[bounds[:-1]], solid[bounds[1:] - 1] + 1
 
 
 def _block_paths(page: Page) -> tuple[list[int], list[int]]:

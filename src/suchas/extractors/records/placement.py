@@ -115,15 +115,18 @@ def _mentions(outline: Outline, finder: Finder, index: int, seed: Seed, hits: li
         line = outline.line_at(hit.start)
         found = [lines for value in values if (lines := _value_lines(outline, finder, value, hit))]
         nearest = tuple(min(lines, key=lambda at: max(at - line, 2.5 * (line - at))) for lines in found)
-        later = tuple(min((at for at in lines if at >= line), default=-1) for lines in found)
+        sides = tuple(
+            (max((at for at in lines if at < line), default=-1), min((at for at in lines if at >= line), default=-1))
+            for lines in found
+        )
         nearness = sum(1 / (1 + abs(at - line) / 12) for at in nearest) / max(len(values), 1)
         in_furniture = outline.enclosing(outline.owners[line], _FURNITURE) >= 0
-        mentions.append(Mention(index, hit.start, hit.end, line, 5 * nearness - misfit - in_furniture, nearest, later))
+        mentions.append(Mention(index, hit.start, hit.end, line, 5 * nearness - misfit - in_furniture, nearest, sides))
     return sorted(mentions, key=lambda mention: -mention.quality)[:_MOST_MENTIONS]
 
 
 def _value_lines(outline: Outline, finder: Finder, value: str, name: Hit) -> list[int]:
-    reach = _VALUE_REACH if len(value) > 2 else _VALUE_REACH // 6
+    reach = _VALUE_REACH if len(value) > 2 else _VALUE_REACH // (6 if value.isdigit() else 1)
     start, end = max(name.start - reach // 2, 0), name.end + reach
     after, before = outline.text.find(value, name.end, end), outline.text.rfind(value, start, name.start)
     if len(value) > 2 and max(after, before) >= 0:

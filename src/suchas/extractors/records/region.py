@@ -23,7 +23,7 @@ class Mention(NamedTuple):
     line: int
     quality: float
     value_lines: tuple[int, ...] = ()  # for each of the seed's values that is nearby, the nearest line that holds it
-    later_lines: tuple[int, ...] = ()  # and the first such line from the name on, or -1
+    value_sides: tuple[tuple[int, int], ...] = ()  # and the nearest before the name's line and from it on, or -1
 
 
 class Item(NamedTuple):

@@ -39,7 +39,9 @@ def choose_sections(outline: Outline, items: list[Item], containers: list[int], 
     seeded = sorted({bisect_right(firsts, bisect_right(heads, mention.start) - 1) - 1 for mention in mentions})
     chosen = set(seeded)
     if len(parts) > len(seeded):
-        judge = _Judge(outline, items, containers, parts, seeded, any(mention.value_lines for mention in mentions))
+        judge = _Judge(
+            outline, items, containers, parts, seeded, [line for seed in mentions for line in seed.value_lines]
+        )
         chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and judge.differs(at) < 0.55}
         chosen |= {*judge.outwards(seeded[0], -1), *judge.outwards(seeded[-1], 1)}
     kept: list[Item] = []
@@ -78,16 +80,20 @@ class _Judge:
         containers: list[int],
         parts: list[_Part],
         seeded: list[int],
-        has_values: bool,
+        value_lines: list[int],
     ) -> None:
         self.outline, self.items, self.containers, self.parts, self.seeded = outline, items, containers, parts, seeded
-        self.has_values = has_values
+        self.has_values = bool(value_lines)
         self.styles: dict[object, int] = {}
         self.model = np.concatenate([self._looks(at) for at in seeded])
         top = outline.element_at(items[parts[seeded[0]].first].start, items[parts[seeded[-1]].first].end)
         self.start, self.end = outline.page.starts[top], outline.page.ends[top]
         # The best-ranked break that the list is known to cross.
         self.crossed = min((part.parted_by for part in parts[seeded[0] + 1 : seeded[-1] + 1]), default=_NO_HEADING)
+
+        above = outline.line_at(items[parts[seeded[0]].first].start) - 1
+        if above in value_lines:  # a heading that is a value says that the list goes on under others
+            self.crossed = min(self.crossed, outline.rank(outline.owners[above]))
 
     def differs(self, at: int) -> float:
         line = self.outline.line_at(self.items[self.parts[at].first].start) - 1

@@ -79,7 +79,7 @@ def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
         ceiling = units[at + 1].first if at + 1 < len(units) else first + 2 * _MOST_LEAD
         before = [
             (first - line, seed.line <= later < ceiling)
-            for line, later in zip(seed.value_lines, seed.later_lines, strict=True)
+            for line, later in seed.value_sides
             if max(floor, first - _MOST_LEAD) <= line < first
         ]
         needed |= not all(also_later for _, also_later in before)

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from suchas.extractors.records.arrays import Array, among, places_in_runs, ranges
 from suchas.extractors.records.crf import NAME, OTHER, UNLABELLED, Lattice, complete
-from suchas.extractors.records.tokens import LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
+from suchas.extractors.records.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
 
 DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
 _SUFFIXES = [word_hash(word) for word in ("jr", "sr", "inc", "ltd")]
 _NEVER_AT_AN_END = [ord(mark) for mark in ",;:|，、：；•·~"]
+
+
+_Shapes = TypeVar("_Shapes", int, Array)
 
 
 class Span(NamedTuple):
@@ -43,9 +46,13 @@ class Segments:
     after: Array
 
 
+def _pair(left: _Shapes, right: _Shapes) -> _Shapes:
+    return left * 1_000_003 + right
+
+
 def _shape_pairs(tokens: Tokens) -> Array:
     shapes = np.where(tokens.kinds == MARK, tokens.shapes, tokens.kinds)
-    return np.concatenate([[-1], shapes[:-1] * 1_000_003 + shapes[1:], [-1]])
+    return np.concatenate([[-1], _pair(shapes[:-1], shapes[1:]), [-1]])
 
 
 def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
@@ -63,6 +70,8 @@ def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
                 words.append(word)
             elif tokens.gaps[boundary] < TAGGED:
                 pairs.append(int(shape_pairs[boundary]))
+    if any(tokens.kinds[span.first] == DIGIT and span.label != NAME for span in spans):  # as in "born 1969"
+        pairs.append(_pair(LOWER, DIGIT))
     across = [span.label for span in spans if tokens.window[span.first] != tokens.window[span.after - 1]]
     sides = _flanks(tokens)
     flanks: dict[tuple[int, int], list[int]] = defaultdict(list)

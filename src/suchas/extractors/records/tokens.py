@@ -85,9 +85,10 @@ def tokenise(outline: Outline, windows: Sequence[Window]) -> Tokens:
     digits = kinds == DIGIT
     decimal = np.zeros(len(codes), bool)
     decimal[1:-1] = ((codes[1:-1] == ord(".")) | (codes[1:-1] == ord(","))) & digits[:-2] & digits[2:]
+    decimal &= ~(opens[:-1] | opens[1:])
     groups = np.where(decimal, DIGIT, np.where(kinds == UPPER, LOWER, kinds))
     fresh = opens.copy()
-    fresh[1:-1] |= (groups[1:] != groups[:-1]) | (groups[1:] == MARK) | tagged[1:]
+    fresh[1:-1] |= (groups[1:] != groups[:-1]) | among(groups[1:], [MARK, HAN, KANA]) | tagged[1:]
     bounds = np.flatnonzero(fresh)
     firsts, sizes = bounds[:-1], np.diff(bounds)
     places = np.arange(len(codes)) - np.repeat(firsts, sizes)

@@ -1,0 +1,95 @@
+"""Turn the stretches of one column into values: apart from each other, normalised, each with a true quote."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from suchas.extractors.records.quotes import quote
+from suchas.extractors.records.region import Column, Item, Stretch
+from suchas.model import Field
+from suchas.text.values import normalise_column, split_values
+
+_PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
+_MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·]|, | (?:and|[&/|]) ")
+_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
+_AND = re.compile(" (?:and|&) ")
+_SAMPLE = 60
+
+
+def column_fields(
+    text: str, items: list[Item], column: Column, examples: Sequence[Sequence[str]]
+) -> list[tuple[Field, ...]]:
+    """Each record's values. `examples` are the seeds' own."""
+    splitter, is_list = _Splitter(text, column, examples), _MAY_BE_SEVERAL.search
+    found = [
+        [
+            quote(text, part, item)
+            for cell in cells
+            for part in (splitter.parts(*cell) if is_list(text, *cell) else (cell,))
+        ]
+        for item, cells in zip(items, column.cells, strict=True)
+    ]
+    given = {value for own in examples for value in own}
+    values = [
+        value
+        for value in {value for own in found for value, _ in own}
+        if value in given or not _PLACEHOLDER.fullmatch(value)
+    ]
+    normal = dict(zip(values, normalise_column(values), strict=True))
+    return [
+        tuple(
+            [
+                Field(value, context, normal[value])
+                for value, context in (dict(own).items() if own[1:] else own)
+                if value in normal
+            ]
+        )
+        for own in found
+    ]
+
+
+class _Splitter:
+    """Cuts a field into values. "Trinidad and Tobago" and "Paris, France" are one unless their column has lists."""
+
+    def __init__(self, text: str, column: Column, examples: Sequence[Sequence[str]]) -> None:
+        self.text = text
+        self.sample = {text[start:end] for cells in column.cells[:_SAMPLE] for start, end in cells}
+        given = [value for own in examples for value in own]
+        several = any(len(own) > 1 for own in examples)
+        keeps_marks = any(len(split_values(value, at_and=False)) > 1 for value in given)
+        self.at_marks = not keeps_marks and (several or self._has_lists())
+        self.at_and = not any(map(_AND.search, given)) and (several or column.header.lower().endswith(" by"))
+        self.keeps_marks = keeps_marks
+
+    def _has_lists(self) -> bool:
+        """Lists are made of short names, and vary in length or share members. Addresses and sentences do not."""
+        lists = [parts for cell in self.sample if ", " in cell and len(parts := split_values(cell)) > 1]
+        parts = [part for own in lists for part in own]
+        if not parts or sum(len(part.split()) > 5 or part[:1].islower() for part in parts) > len(parts) / 4:
+            return False
+        if all(map(_is_full_name, parts)) or all(part[0].isdigit() for part in parts):
+            return True
+        varied = not self.sample.isdisjoint(own[0] for own in lists) or any(len(own) > 2 for own in lists)
+        return varied and len(lists) < 0.8 * len(self.sample)
+
+    def parts(self, start: int, end: int) -> list[Stretch]:
+        cell = self.text[start:end]
+        if self.keeps_marks or (not self.at_marks and (", " in cell or len(cell) > 100)):
+            return [line.span() for line in _LINE.finditer(self.text, start, end)]
+        values = split_values(cell)
+        if (
+            not self.at_and
+            and _AND.search(cell)
+            and not all(one in self.sample or _is_full_name(one) for one in values)
+        ):
+            values = split_values(cell, at_and=False)
+        parts, at = [], 0
+        for value in values:
+            at = cell.index(value, at) + len(value)
+            parts.append((start + at - len(value), start + at))
+        return parts
+
+
+def _is_full_name(text: str) -> bool:
+    return text.istitle() and 2 <= len(text.split()) <= 3
