@@ -42,7 +42,8 @@ def test_a_file_that_is_no_ranker_of_this_version_is_refused(tmp_path, damage, m
 
 
 def test_ranking_needs_no_lightgbm():
-    code = "import sys; sys.modules['lightgbm'] = None; from suchas import demo, expand; print(len(expand(demo.SEEDS, sources=[demo.PAGES])))"
+    code = "import sys; sys.modules['lightgbm'] = None; from suchas import demo, expand; "
+    code += "print(len(expand(demo.SEEDS, sources=[demo.PAGES])))"
     assert int(subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout) > 5
 
 

@@ -32,6 +32,7 @@ def expand(
     sources: Iterable[SourceLike] | SourceLike | None = None,
     about: str | None = None,
     top: int | None = None,
+    below: int = 0,
     negatives: Iterable[str] = (),
     exclude: Iterable[str] = (),
     preset: str | None = None,
@@ -45,7 +46,8 @@ def expand(
     """Find the rest of the set that `seeds` belong to, as a ranked table with a source for every cell.
 
     A seed is a name, or a mapping of "name" and attributes. `sources` are files, folders, addresses and indexes; with
-    None, the web is searched. `top=None` ends the list where the set seems to end. `negatives` count against the lists
+    None, the web is searched. `top=None` ends the list `below` rows after the set seems to end.
+    `negatives` count against the lists
     that hold them, while `exclude` only hides names.
     """
     negatives, reviewed = _names(negatives), None
@@ -55,7 +57,7 @@ def expand(
         reviewed = read_review(review)
         seeds = reviewed.seeds(as_seeds(seeds) if seeds else [])
         negatives, about = (*negatives, *reviewed.negatives), about or reviewed.about
-    query = make_query(seeds, about, negatives, top)
+    query = replace(make_query(seeds, about, negatives, top), below=max(below, 0))
     if system is not None and (preset or model):
         raise SuchasError("Give either system= or preset= and model=, since each chooses the whole system.")
     system = system or choose_system(preset, model)

@@ -55,7 +55,7 @@ def run(
         progress("Ranking")
         features = describe(search, candidates, system)
         scores = system.ranker.score(features, len(candidates.terms))
-        found = from_terms(search, candidates, scores, None if query.top is None else query.top + len(hidden))
+        found = from_terms(search, candidates, scores, _rows_wanted(query, scores, len(hidden)))
         progress("Filling attributes")
         answer = _tabulate(found, partial(_claims, search, candidates), query, hidden, all_columns)
         answers.append(replace(answer, ranking=Ranking(search, candidates, features, scores)))
@@ -84,6 +84,11 @@ def describe(search: Search, candidates: Candidates, system: System) -> Features
         if len(extraction.terms):
             features[f"{name}.confidence"] = np.append(extraction.confidence, 0)[candidates.footprint[name]]
     return features
+
+
+def _rows_wanted(query: Query, scores: np.ndarray, hidden: int) -> int:
+    in_set = int(np.count_nonzero(scores >= ACCEPTED)) + len(query.seeds)
+    return in_set + query.below if query.top is None else query.top + hidden
 
 
 def _answer_from_one_page(
@@ -118,7 +123,7 @@ def _tabulate(
     """Cut the list, and fill its cells. Excluded seeds stay until then, since attributes are learned from them."""
     seeds_found = frozenset(one.member.seed for one in found if one.member.seed is not None)
     if query.top is None:
-        found = [one for one in found if one.member.score >= ACCEPTED]
+        found = found[: sum(one.member.score >= ACCEPTED for one in found) + query.below]
     shown = [n for n, one in enumerate(found) if not hidden or one.keys().isdisjoint(hidden)][: query.top]
     filled = sorted({*shown, *range(len(seeds_found))})
     members = [found[n].member for n in filled]

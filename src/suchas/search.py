@@ -27,6 +27,7 @@ class Query:
     about: str = ""
     negatives: tuple[str, ...] = ()
     top: int | None = None
+    below: int = 0  # with no `top`, how many rows past the cut-off are wanted
 
 
 @dataclass(frozen=True)
@@ -125,11 +126,11 @@ def with_and_without(name: str, kind: str) -> list[str]:
     return [" ".join(rest)] if rest and last.casefold() == kind.casefold() else [f"{name} {kind}", f"{kind} of {name}"]
 
 
-def _initialisms(words: list[str]) -> dict[int, list[str]]:
+def _initialisms(words: list[str]) -> dict[int, tuple[str]]:
     """For each word of a run of capitalised words, the run's initials: "NBA" for "National Basketball Association"."""
-    found: dict[int, list[str]] = {}
+    found: dict[int, tuple[str]] = {}
     for capitalised, run in groupby(range(len(words)), lambda n: words[n].istitle()):
         places = list(run)
         if capitalised and len(places) > 1:
-            found |= dict.fromkeys(places, ["".join(words[n][0] for n in places)])
+            found |= dict.fromkeys(places, ("".join(words[n][0] for n in places),))
     return found

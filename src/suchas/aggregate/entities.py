@@ -62,19 +62,17 @@ def from_records(record_set: RecordSet, query: Query) -> list[Found]:
     return sorted(found, key=lambda one: (-one.member.score, one.member.seed or 0))
 
 
-def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most: int | None) -> list[Found]:
-    """The seeds that the corpus has, then the best things: `most` of them, or those that make the cut."""
+def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most: int) -> list[Found]:
+    """The seeds that the corpus has, then the best things: `most` in all, or more if there are more seeds."""
     seed_of = {term: seed for seed, terms in reversed(list(enumerate(search.seed_terms))) for term in terms.tolist()}
     records = _records_by_term(search, candidates)
     seed_of = {term: held[0][1].seed for term, held in records.items() if held[0][1].seed is not None} | seed_of
     scores = np.where(np.isin(candidates.terms, list(seed_of)), 1.0, np.minimum(scores, 0.999))
-    wanted = np.count_nonzero(scores >= ACCEPTED) if most is None else most + len(seed_of)
-    rows = best(scores, int(_SPARE * wanted) + 60)
+    rows = best(scores, int(_SPARE * most) + len(seed_of) + 60)
     close = min(int(np.count_nonzero(scores >= ACCEPTED / 2)) + _CLOSELY_READ // 20, _CLOSELY_READ)
     sightings = _Sightings(search, candidates, rows, records, close)
     terms, ranked = candidates.terms[rows].tolist(), scores[rows].tolist()
-    groups = _group(search, terms, sightings, seed_of)
-    groups = [g for g in groups if ranked[g[0]] >= ACCEPTED] if most is None else groups[:most]
+    groups = _group(search, terms, sightings, seed_of)[: max(most, len(search.query.seeds))]
 
     evidence = sightings.evidence(groups)
     footprints = _footprints(candidates, rows)

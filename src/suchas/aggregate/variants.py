@@ -43,15 +43,16 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
 
 def _parts(name: str, kind: str) -> list[str]:
     """The folded words by which a name's variants are found."""
-    parts = words(natural_order(strip_qualifier(name)) if "," in name or name.endswith(")") else name)
-    if kind in parts:
-        parts = words(_without(name, kind))
+    parts = words(name)
+    if kind in parts or "jr" in parts or "," in name or name.endswith(")"):
+        parts = words(natural_order(strip_qualifier(_without(name, kind))))
     return (parts[1:] if parts[:1] == ["the"] else parts) or [name]
 
 
 def _without(name: str, kind: str) -> str:
+    """`name` without what sources often leave out: the word for its kind, or "Jr."."""
     parts = name.split()
-    if parts[1:] and fold(parts[-1]) == kind:
-        return " ".join(parts[:-1])
+    if parts[1:] and fold(parts[-1]) in (kind, "jr"):
+        return " ".join(parts[:-1]).rstrip(",")
     marked = [n for n, part in enumerate(parts[:2]) if parts[n + 1 : n + 2] == ["of"] and fold(part) == kind]
     return " ".join(parts[marked[0] + 2 :]) or name if marked else name

@@ -13,7 +13,7 @@ _LONGEST = 14
 
 
 def find_definitions(tokens: Tokens, prose: np.ndarray) -> Arrays:
-    """Each defining sentence's start and copula, and its words. A head is the "film" of "silent film", not of "film critic"."""
+    """Each defining sentence's start and copula, and its words. "Film" is the head of "silent film", not "film fan"."""
     copula = np.flatnonzero(tokens.is_a(Word.COPULAS) & np.roll(tokens.is_a(Word.ARTICLES), -1) & prose)
     sentences = np.flatnonzero(tokens.has(Mark.SENTENCE))
     start = sentences[np.searchsorted(sentences, copula, "right") - 1]

@@ -77,7 +77,7 @@ class Workspace:
 
 
 def reduce_shards(shards: Sequence[Path], into: Path, run: Run) -> None:
-    """Write the files of `REDUCED_FILES` into an empty folder. `run` makes each step's calls, in parallel if it likes."""
+    """Write the files of `REDUCED_FILES` into an empty folder. `run` makes each step's calls."""
     (into / "parts").mkdir(exist_ok=True)
     _reduce(Workspace(tuple(shards), into), run)
     shutil.rmtree(into / "parts", ignore_errors=True)

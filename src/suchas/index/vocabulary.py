@@ -9,7 +9,7 @@ import numpy as np
 from suchas.index.storage import Arrays
 
 ADMITTED = 6
-"""The support that a hash needs: one name or list item, two lower-case phrases, or three names joined by small words."""
+"""The support that a hash needs: one name or list item, two lower-case phrases, or three joined names."""
 
 VOCABULARIES = ("terms", "cues", "signatures")
 

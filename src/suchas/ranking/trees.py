@@ -1,4 +1,4 @@
-"""Boosted trees: their file format, and scoring with numpy alone, so that ranking needs neither LightGBM nor libgomp."""
+"""Boosted trees: their file format, and scoring with numpy alone, which needs neither LightGBM nor libgomp."""
 
 from __future__ import annotations
 
