@@ -37,6 +37,7 @@ def doubted_records(outline: Outline, region: Region, columns: Collection[Column
             and sum(sign(outline, item) for item in sample) < len(sample) / 3
         ):
             doubted |= {at for at in bare if sign(outline, items[at])}
+    doubted |= _unnumbered_headings(outline, region, bare)
     if columns:
         doubted |= _in_bare_parts(region, bare)
     if len(columns) > 1 and len(bare) < len(items) / 3:
@@ -66,6 +67,16 @@ def _stray_ends(outline: Outline, region: Region, columns: Collection[Column]) -
         return any(not form.search(text[item.head_start : item.head_end]) for form in forms)
 
     return {*takewhile(is_stray, range(len(items))), *takewhile(is_stray, reversed(range(len(items))))}
+
+
+def _unnumbered_headings(outline: Outline, region: Region, bare: list[int]) -> set[int]:
+    """Among numbered headings, the others open the article's introduction and its conclusions."""
+    items, first = region.items, min(region.seeds)
+    if outline.rank(outline.owners[outline.line_at(items[first].head_start)]) == 7:
+        return set()
+    numbered = [outline.text[item.head_start].isdigit() for item in items]
+    is_numbered_list = all(numbered[at] for at in region.seeds) and sum(numbered) > len(items) / 2
+    return {at for at in bare if not numbered[at]} if is_numbered_list else set()
 
 
 def _in_bare_parts(region: Region, bare: list[int]) -> set[int]:

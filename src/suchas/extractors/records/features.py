@@ -60,7 +60,7 @@ STRENGTHS = {
     "balanced": 1.8,
     "bounded": 1.5,
     "clean start": 1.0,
-    "clean end": 1.5,
+    "clean end": 2.0,
     "shapes": 1.0,
     "text": 1.5,
     "bias": 0.0,
@@ -203,6 +203,8 @@ def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> di
     letters = (kinds != DIGIT) & (kinds != MARK)
     classes = (kinds == DIGIT, (kinds == LOWER) | (kinds == UPPER), letters & (kinds > UPPER))
     tagged, parting = tokens.gaps >= TAGGED, np.append(among(words, _STRONG_MARKS + cues), True)
+    joiners = np.append(np.flatnonzero(among(words, [ord(","), word_hash("and")])), len(words))
+    first_value_ends = joiners[joiners.searchsorted(first)]
     opened, closed = (sums_between(among(words, brackets), first, after) for brackets in (_OPENERS, _CLOSERS))
     return {
         "first shape": tokens.shapes[first],
@@ -216,7 +218,7 @@ def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> di
         "bounded": tagged[first] & tagged[after],
         "clean start": tagged[first] | parting[first - 1],
         "clean end": tagged[after] | parting[after],
-        "shapes": sums_between(tokens.shapes * (tokens.shapes + 12_345), first, after),
+        "shapes": sums_between(tokens.shapes * (tokens.shapes + 12_345), first, np.minimum(after, first_value_ends)),
         "balanced": (opened == closed) & (sums_between(words == ord('"'), first, after) % 2 == 0),
         "text": sums_between(words * (words + 12_345), first, after),
         "bias": 0 * first,

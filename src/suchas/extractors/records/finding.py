@@ -110,6 +110,7 @@ class Finder:
 
     def spelt(self, spelling: str, start: int, end: int) -> Iterator[Hit]:
         """Whole-word matches, but for case, accents, spacing and punctuation."""
+        spelling = one_line(spelling)
         wanted = spelling.translate(_SQUEEZE)
         if not wanted:
             marks = re.compile(re.escape(spelling)).finditer(self.text, start, end) if spelling else ()
@@ -127,7 +128,7 @@ class Finder:
                 shown = self.text[first:after]
                 if shown == spelling or shown.count("\n") + shown.count("\t") < min(len(spelling.split()), 3):
                     found += 1
-                    yield Hit(first, after, 1.0 if shown == spelling else 0.8)
+                    yield Hit(first, after, 1.0 if one_line(shown) == spelling else 0.8)
 
     def misspelt(self, name: str, start: int, end: int, shortest: int = _SHORTEST_MISSPELT) -> list[Hit]:
         """The closest stretch, if it is a slip or two away and has the same numerals."""
@@ -149,7 +150,7 @@ class Finder:
         for slips, first, after in sorted((OSA.distance(wanted, within[a:b]), a, b) for a, b in stretches):
             first, after = self._unsqueeze(offset + first, offset + after)
             if slips <= 1 + len(wanted) // 16 and self._parts_words(first) and self._parts_words(after):
-                first, after = self._with_punctuation(name, first, after)
+                first, after = self._with_punctuation(one_line(name), first, after)
                 if _NUMERALS.findall(name.lower()) == _NUMERALS.findall(self.text[first:after].lower()):
                     return [Hit(first, after, 0.3)]
         return []

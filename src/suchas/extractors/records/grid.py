@@ -40,7 +40,8 @@ def segment_table(outline: Outline, mentions: list[Mention]) -> Region | None:
     elements = sorted({outline.enclosing(cell, _TABLE) for cell in cells})
     tables = [_whole_table(page, element) for element in elements]
     if blocks := _by_rows(outline, tables, cells, mentions) or _by_columns(outline, tables[0], cells, mentions):
-        return _region(outline, blocks, mentions, places.pop())
+        runs_on = any(mention.end > outline.line_ends[mention.line] for mention in mentions)
+        return _region(outline, blocks, mentions, places.pop(), runs_on)
     return None
 
 
@@ -164,7 +165,10 @@ def _stretch(page: Page, cell: int) -> Stretch:
     return page.starts[cell], page.ends[cell]
 
 
-def _region(outline: Outline, blocks: list[_Block], mentions: list[Mention], place: int) -> Region | None:
+def _region(
+    outline: Outline, blocks: list[_Block], mentions: list[Mention], place: int, runs_on: bool
+) -> Region | None:
+    """`place` is the line of its cell on which a name begins; it may run on to the end of the cell."""
     page = outline.page
     starts, ends = page.starts, page.ends
     items: list[Item] = []
@@ -182,7 +186,9 @@ def _region(outline: Outline, blocks: list[_Block], mentions: list[Mention], pla
                 line = lines[min(place, len(lines) - 1)]
                 extent = _stretch(page, page.parents[cell] if block.by_rows else cell)
                 above = _stretch(page, section) if section >= 0 else None
-                items.append(Item(*extent, outline.line_starts[line], outline.line_ends[line], above))
+                items.append(
+                    Item(*extent, outline.line_starts[line], outline.line_ends[lines[-1] if runs_on else line], above)
+                )
             previous, index = cell, len(items) - 1
             for at, found in others:
                 other = row[at]

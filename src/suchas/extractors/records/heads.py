@@ -134,7 +134,7 @@ class _Candidates:
             differs
             - _DIFFERENCE_NEEDED[trait.kind]
             + 0.15 * (regular and trait.kind != "place")
-            - 0.3 * (held.mean() < 0.12)
+            - 0.3 * (held.mean() < 0.12 and trait.kind != "class")
         )
 
     def looks(self) -> Array:

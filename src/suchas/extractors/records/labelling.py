@@ -38,10 +38,11 @@ def label_records(
     first, *rest = (sorted(order[at : at + _BATCH]) for at in range(0, len(order), _BATCH))
     labels: list[Labels] = [{} for _ in region.items]
 
+    longest = config.max_length * (3 if reader.name_only else 1)
     tokens = reader.tokens(first)
     spans = _spans(tokens, first, by_label)
     cuts = learn_cuts(tokens, spans) if config.features == "rich" else None
-    segments = list_segments(tokens, cuts, spans, len(by_label) + 1, config.max_length)
+    segments = list_segments(tokens, cuts, spans, len(by_label) + 1, longest)
     labelled = np.array([at in region.seeds for at in first])
     known = np.array([[True, *(at in own or at not in region.seeds for own in by_label.values())] for at in first])
     features = _features(outline, tokens, segments, cuts)
@@ -50,9 +51,7 @@ def label_records(
     _collect(labels, first, tokens, segments, labelling)
     for batch in rest:
         tokens = reader.tokens(batch)
-        segments = list_segments(
-            tokens, cuts, [], len(by_label) + 1, max(config.max_length, examples.lattice.length.max())
-        )
+        segments = list_segments(tokens, cuts, [], len(by_label) + 1, max(longest, examples.lattice.length.max()))
         scores = model.scores(segments.lattice, _features(outline, tokens, segments, cuts))
         _collect(labels, batch, tokens, segments, decode(segments.lattice, scores, config))
     for label, stretches in by_label.items():

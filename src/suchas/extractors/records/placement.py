@@ -18,7 +18,7 @@ _MOST_SEEDS = 24  # more teach nothing new
 _PAIRED_SEEDS = 8
 _MOST_MENTIONS = 12
 _VALUE_REACH = 1_200  # characters from a name
-_ALIKE = 3.0
+_ALIKE = 2.8
 _FURNITURE = frozenset({"nav", "footer", "aside", "select"})
 
 

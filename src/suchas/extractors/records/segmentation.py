@@ -23,7 +23,6 @@ class _Unit(NamedTuple):
     head: int
     first: int  # lines
     after: int
-    block: int  # -1 for a bare line
     container: int
 
 
@@ -35,9 +34,10 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
     heads = find_heads(outline, mentions)
     seeds = [bisect_left(heads, mention.line) for mention in mentions]
     units = _units(outline, heads, seeds)
-    if any(_is_out_of_step(units[at], mention) for at, mention in zip(seeds, mentions, strict=True)):
+    if any(_is_out_of_step(outline, units[at], mention) for at, mention in zip(seeds, mentions, strict=True)):
         top = outline.element_at(mentions[0].start, mentions[-1].end)
-        units = [_Unit(head, head, head + 1, -1, top) for head in heads]
+        inside = outline.lines_in(outline.page.starts[top], outline.page.ends[top])
+        units = [_Unit(unit.head, unit.head, unit.head + 1, top) if unit.head in inside else unit for unit in units]
     items, containers = _items(outline, units, seeds, _lead(units, seeds, mentions))
     return region_of(choose_sections(outline, items, containers, mentions), mentions)
 
@@ -59,16 +59,19 @@ def _units(outline: Outline, heads: list[int], seeds: list[int]) -> list[_Unit]:
     for at, head in enumerate(heads):
         block, container, _ = climb(at, max(usual, 1))
         if block < 0:
-            units.append(_Unit(head, head, head + 1, -1, outline.up(container) if usual else container))
+            units.append(_Unit(head, head, head + 1, outline.up(container) if usual else container))
         else:
             lines = outline.lines_in(starts[block], ends[block])
-            units.append(_Unit(head, lines.start, lines.stop, block, container))
+            units.append(_Unit(head, lines.start, lines.stop, container))
     return units
 
 
-def _is_out_of_step(unit: _Unit, seed: Mention) -> bool:
-    """Whether a block holds the end of one record and the name of the next, as a page cut up for adverts has it."""
-    return unit.head - unit.first > 2 and min(seed.value_lines, default=-1) >= unit.after
+def _is_out_of_step(outline: Outline, unit: _Unit, seed: Mention) -> bool:
+    """Whether blocks hold the end of one record and the start of the next, as in an article cut up for adverts."""
+    values_outside = min(seed.value_lines, default=-1) >= unit.after
+    if outline.rank(outline.owners[unit.head]) < 7:
+        return values_outside or (unit.head - unit.first > _MOST_LEAD and unit.after == unit.head + 1)
+    return values_outside and unit.head - unit.first > 2
 
 
 def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
