@@ -120,6 +120,14 @@ def test_a_heading_or_a_spanning_cell_applies_to_the_names_under_it():
     assert column_from([page("a", f"<table>{spanned}</table>")], REGIONS, "region") == REGIONS
 
 
+def test_a_heading_does_not_run_on_past_one_that_the_seeds_do_not_show():
+    body = f"<h2>West</h2>{items(['Ghana', 'Mali', 'Togo'])}<h2>East</h2>{items(['Kenya', 'Uganda'])}"
+    seeds = [Seed(name, {"region": ("West",)}) for name in ("Ghana", "Mali")]
+    filled = asserted(fill([page("a", body)], REGIONS, seeds)[0], "region")
+    assert filled["Togo"] == "West"
+    assert filled.items() <= REGIONS.items()
+
+
 def test_filled_cells_lead_to_a_table_that_lacks_the_seeds():
     rows = list(CAPITALS.items())
     documents = [page("a", table(rows[:5])), page("b", table([(city, name) for name, city in rows[2:]]))]

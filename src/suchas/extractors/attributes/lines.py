@@ -79,7 +79,7 @@ def in_headings(where: Places, question: Question, anchors: Anchors, kin: np.nda
     docs = corpus.docs_at(anchors.first)
     start, end = (corpus.passages_at(edge) for edge in doc_spans(corpus, distinct(docs)))
     first, last = corpus.passage_spans(spread(start, np.minimum(end, start + _MOST_PASSAGES))[1])
-    short = (last - first <= _HEADING_WORDS) & ~where.names_within(first, last)
+    short = (last > first) & (last - first <= _HEADING_WORDS) & ~where.names_within(first, last)
     strip = Strip(corpus, first[short], last[short])
     found = question.shape.find(strip, labelled=True)
     alone = np.bincount(strip.owner[strip.has(Mark.CELL) & ~strip.opens[:-1]], minlength=len(strip.bounds)) == 0
@@ -92,10 +92,13 @@ def in_headings(where: Places, question: Question, anchors: Anchors, kin: np.nda
     above = np.searchsorted(tokens, anchors.first) - 1
     under = np.flatnonzero(np.append(corpus.docs_at(tokens), -1)[above] == docs)
     above = above[under]
-    # A page may name a member again far below, so the first time under each heading is the one that counts.
     first, size = tokens[above], (found.last - found.first)[above]
     setting = corpus.marks[anchors.first[under]] & Mark.GAP, strip.opens[found.first][above]
-    hashed = route("heading", series_of(corpus, docs[under]), *setting)
+    # Seeds under one heading do not show what another looks like, so any short line after it may be one.
+    shorts = strip.tokens[strip.bounds[:-1]]
+    interrupted = np.searchsorted(shorts, anchors.first[under]) > np.searchsorted(shorts, first, "right")
+    interrupted &= question.shape.kind is Kind.TEXT and len(set(question.texts)) == 1
+    hashed = route("heading", series_of(corpus, docs[under]), *setting, interrupted)
     routes = [Routes(np.arange(len(under)), hashed, 1.3 * question.doubt)]
     origins = corpus.doc_starts[docs[under]].astype(np.int64)
     return Sightings(anchors.member[under], first, first + size, found.identity[above], origins, routes)

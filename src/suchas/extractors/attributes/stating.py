@@ -10,12 +10,12 @@ from suchas.claims import Claim, Span, Witness
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.shapes import Kind
-from suchas.extractors.attributes.sightings import Sightings
+from suchas.extractors.attributes.sightings import Sightings, number
 from suchas.extractors.attributes.strips import among
 from suchas.extractors.attributes.trust import FAINT, Beliefs, pooled
 from suchas.index.corpus import Corpus
-from suchas.index.ragged import changes, highest, places
-from suchas.text.tokens import Mark
+from suchas.index.ragged import changes, distinct, highest, places
+from suchas.text.tokens import Mark, mix
 
 _WORTH_SHOWING = 0.25  # the share of a cell's strongest value that a rival needs
 _SIGN = re.compile(r"(?:(?<![^\s(])[-−])?[$€£¥₹]?$")
@@ -67,10 +67,13 @@ def _trimmed(corpus: Corpus, question: Question, seen: Sightings, at: np.ndarray
     if question.shape.kind is not Kind.TEXT:
         return first, last
     padded = among(question.fillers, corpus.word_at[seen.last - 1]) & (seen.last - seen.first > 1)
-    theirs = padded & among(np.sort(question.examples.identity), seen.identity)
+    theirs = padded[among(question.given, mix(seen.identity, seen.member))]
     if not theirs.any() or any(question.fit(text.split()[-1]) for text in question.texts if text):
         return first, last
-    return first, last - padded[at]
+    # A value of one member alone is a proper name, such as "Mexico City", unless pages pad the seeds' as a rule.
+    _, value = number(mix(seen.identity[at], 0))
+    shared = np.bincount(distinct(value << 23 | seen.member[at]) >> 23)[value] > 1
+    return first, last - (padded[at] & (shared | (theirs.mean() > 0.5)))
 
 
 def _spellings(where: Places, question: Question, first: np.ndarray, last: np.ndarray) -> list[str]:

@@ -59,17 +59,20 @@ def _parted(where: Places, gaps: np.ndarray, neighbours: np.ndarray) -> np.ndarr
     return (marks[gaps] & _APART > 0) | dash | harmless
 
 
-def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
-    keys = find_keys(where, grids)
-    fits = question.fits(grids.headers)
+def _cells_beside(grids: Grids, keys: Keys, fits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(which key, column, cell) for the cells of each key's row that may hold its value."""
     key, column = spread(grids.columns[keys.table], grids.columns[keys.table + 1])
     table = keys.table[key]
     cell = keys.row[key] + column - grids.columns[table]
     # Where one column bears the name asked for, another that matches the seeds does so by chance.
     named = highest(np.repeat(np.arange(len(grids.cells) - 1), np.diff(grids.columns)), fits, len(grids.cells)) == 1
     kept = (~named[table] | (fits[column] == 1)) & (grids.last[cell] > grids.first[cell])
-    key, column, cell = key[kept], column[kept], cell[kept]
+    return key[kept], column[kept], cell[kept]
 
+
+def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
+    keys, fits = find_keys(where, grids), question.fits(grids.headers)
+    key, column, cell = _cells_beside(grids, keys, fits)
     strip = Strip(where.corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
     found = question.shape.find(strip)
     owner, first = strip.owner[found.first], strip.tokens[found.first]
