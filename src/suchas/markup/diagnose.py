@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from suchas.markup.page import read_page
+from suchas.markup.page import Page, read_page
 
-_LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer, navigation and footer included
+_LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer
 _MANY_TAGS = 1_500
 _WALL_WORDS = re.compile(
     r"just a moment|checking (?:if the site|your browser)|attention required|access (?:to this page has been )?denied"
@@ -26,7 +26,8 @@ _EMPTY_HOLDER = re.compile(
     r"|<(?:tbody|app-root|(?:ul|ol|table)\b[^<>]{0,200}\bid=)[^<>]{0,200}>\s*</(?:tbody|app-root|ul|ol|table)",
     re.IGNORECASE,
 )
-_FEWEST_ITEMS = 10
+_FURNITURE = frozenset({"nav", "header", "footer", "aside", "noscript", "form"})
+_MOST_LINES = 10
 
 
 def why_empty(html: str) -> str | None:
@@ -34,16 +35,29 @@ def why_empty(html: str) -> str | None:
     if html.count("</") > _MANY_TAGS:
         return None
     page = read_page(html)
-    if len(page.text) > _LITTLE_TEXT:
+    content, items = _content(page)
+    if len(content) > _LITTLE_TEXT:
         return None
-    lines = page.text.count("\n")
-    has_list = page.tags.count("li") + page.tags.count("tr") >= 3 or lines >= 2 * _FEWEST_ITEMS
+    has_list = items >= 3 or content.count("\n") >= _MOST_LINES
     says_wall = _WALL_WORDS.search(f"{page.title}\n{page.text}") or _WALL_MARKUP.search(html)
     if says_wall and (not has_list or _WALL_WORDS.match(page.title)):
         return "blocked: the site sent a bot check in place of the page. Save it from your browser and pass the file"
-    if "<script" not in html.lower():
+    if has_list or "<script" not in html.lower():
         return None
-    hollow = _EMPTY_HOLDER.search(html) or _ASKS_FOR_SCRIPT.search(page.text)
-    if not page.text.strip() or (hollow and lines < _FEWEST_ITEMS and page.tags.count("td") < 3):
+    if not page.text.strip() or _EMPTY_HOLDER.search(html) or _ASKS_FOR_SCRIPT.search(page.text):
         return "needs JavaScript: a script builds this page's content. Save it from your browser and pass the file"
     return None
+
+
+def _content(page: Page) -> tuple[str, int]:
+    """The text outside a page's navigation and the like, and how many rows and items it has."""
+    parts, items, at, element = [], 0, 0, 0
+    while element < len(page.tags):
+        # Some sites wrap the whole page in a form.
+        if page.tags[element] in _FURNITURE and (page.tags[element] != "form" or page.afters[element] < element + 30):
+            parts.append(page.text[at : page.starts[element]])
+            at, element = page.ends[element], page.afters[element]
+        else:
+            items += page.tags[element] in ("li", "tr") and page.ends[element] > page.starts[element]
+            element += 1
+    return "".join([*parts, page.text[at:]]).strip(), items

@@ -204,9 +204,10 @@ def _fill_body(page: Page, table: Table, rows: list[tuple[list[int], int]]) -> N
 
 
 def _is_total(page: Page, row: list[int], tr: int, last: int) -> bool:
-    """A total stands last, stands out, or has only figures beside it. A firm named Total has words beside it."""
+    """A total stands out or has only figures beside it. A firm named Total has words beside it."""
     cells = [cell for cell in dict.fromkeys(row) if page.text_of(cell)]
     if not cells or not _TOTAL.fullmatch(page.text_of(cells[0])):
         return False
-    figures = all(_NUMERIC.fullmatch(page.text_of(cell)) for cell in cells[1:])
-    return figures or tr == last or cells[0] in page.spans or page.tags[page.parents[tr]] == "tfoot"
+    figures = all(any(map(str.isdigit, text)) or len(text) < 2 for text in map(page.text_of, cells[1:]))
+    stands_out = cells[0] in page.spans or page.tags[page.parents[tr]] == "tfoot"
+    return figures or stands_out or (tr == last and (len(cells) < len(row) or _is_bold(page, cells[0])))

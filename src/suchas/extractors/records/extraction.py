@@ -27,7 +27,7 @@ from suchas.model import Document, RecordSet, Seed
 from suchas.text.folding import key
 
 _MOST_PLACEMENTS = 6
-_LONG_LIST = 30
+_LONG_LIST = 80
 _CLOSE = 2.0  # a placement this near the best in score may still segment better
 
 
@@ -70,9 +70,9 @@ def _merit(outline: Outline, region: Region) -> float:
         for lines in seed.value_sides
     ]
     return (
-        0.6 * math.log(min(len(region.items), _LONG_LIST))
+        0.45 * math.log(min(len(region.items), _LONG_LIST))
         + 3 * sum(inside) / max(len(inside), 1)
-        + 0.6 * bool(region.columns)
+        + 0.5 * bool(region.columns)
     )
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from suchas.extractors.records.arrays import Array, distinct, places_in_runs
-from suchas.extractors.records.characters import code_points
+from suchas.extractors.records.characters import code_points, per_character
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
 
 # What a step of a path is called. Tags that pages use interchangeably share a name.
@@ -115,7 +115,7 @@ class Outline:
 def _lines(text: str) -> tuple[Array, Array]:
     """Where each line starts and ends, white space aside."""
     codes = code_points(text)
-    solid = np.flatnonzero(codes > ord(" "))
+    solid = np.flatnonzero(per_character(codes, str.isspace) == 0)
     breaks = solid.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\t"))))
     bounds = distinct(np.append(breaks, (0, len(solid))))
     return solid[bounds[:-1]], solid[bounds[1:] - 1] + 1

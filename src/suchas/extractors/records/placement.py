@@ -155,6 +155,7 @@ def _look(outline: Outline, mention: Mention) -> _Look:
 
 def _agreement(a: _Look, b: _Look) -> float:
     score = 3.0 if a.path == b.path else 1.0 * (a.owner_tag == b.owner_tag)
+    score -= 0.02 * min(a.column + b.column, 10)  # of two columns that both fit, the names come first
     score += 0.4 * sum(one == other for one, other in zip(a.classes, b.classes, strict=True))
     return (
         score
