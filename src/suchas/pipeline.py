@@ -110,7 +110,7 @@ def _claims(search: Search, candidates: Candidates, members: Sequence[Member]) -
     extractions = candidates.extractions.values()
     lists = np.concatenate([np.zeros(0, np.int64), *(extraction.lists for extraction in extractions)])
     record_sets = [some for extraction in extractions for some in extraction.record_sets]
-    return [*record_claims(record_sets, members), *corpus_claims(search, members, lists)]
+    return [*record_claims(record_sets, members, search), *corpus_claims(search, members, lists)]
 
 
 def _tabulate(

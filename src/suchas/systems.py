@@ -21,7 +21,7 @@ from suchas.features.wikipedia import WikipediaFeatures
 from suchas.ranking.learned import GeneralRanker, shipped
 from suchas.ranking.rules import ClassRanker, ConfidenceRanker
 from suchas.ranking.trees import Trees
-from suchas.steps import FeatureGenerator, Ranker, System
+from suchas.steps import Extractor, FeatureGenerator, Ranker, System
 
 PRESETS = ("bing", "bing-supervised", "b1", "b2", "b3", "b4", "es-all")
 TRAINED_PRESETS = ("b4", "es-all")
@@ -51,7 +51,7 @@ def _table_one(detailed: bool) -> tuple[FeatureGenerator, ...]:
 def ensemble_system(preset: str, ranker: Ranker | None = None) -> System:
     """One of Pennacchiotti and Pantel's systems (section 4.1). Without `ranker`, B4 and ES-all rank as B3 does."""
     detailed = preset in TRAINED_PRESETS
-    both = PatternExtractor(detailed=detailed), DistributionalExtractor(detailed=detailed)
+    both: tuple[Extractor, ...] = PatternExtractor(detailed=detailed), DistributionalExtractor(detailed=detailed)
     extractors = {"b1": both[:1], "b2": both[1:]}.get(preset, both)
     ranker = ranker or ConfidenceRanker(tuple(f"{extractor.name}.confidence" for extractor in extractors))
     return System(extractors, _table_one(detailed) if preset == "es-all" else (), ranker)

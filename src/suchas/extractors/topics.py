@@ -1,6 +1,6 @@
 """Members that are spoken of as the seeds are: beside the words of `about`, or beside what the seeds have in common.
 
-"Nobel Prize in Literature" stands in each laureate's own article and in sentences on them, though no list holds them all.
+"Nobel Prize in Literature" stands in each laureate's own article and in sentences on them, listed or not.
 """
 
 from __future__ import annotations

@@ -43,7 +43,7 @@ def text_contexts(mentions: Mentions, words: np.ndarray, marks: np.ndarray) -> E
 def definition_contexts(
     shard: Arrays, words: np.ndarray, term_at: np.ndarray, size_at: np.ndarray, subjects: np.ndarray
 ) -> Events:
-    """Twice each word that defines a term, plus one if it is a head. A document's first definition is of its subject."""
+    """Twice each word that defines a term, plus one if it is a head. A document's first one is of its subject."""
     start, copula, marks = shard["definition.start"], shard["definition.copula"], shard["token.marks"]
     doc = np.searchsorted(shard["doc.token"], start, "right") - 1
     opening = start + ((shard["token.classes"][start] & Word.ARTICLES.value > 0) & (term_at[start] < 0))

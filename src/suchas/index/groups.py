@@ -82,7 +82,7 @@ def element_groups(tokens: Tokens, elements: Elements, columns: Columns, doc_sta
     doc = np.searchsorted(doc_starts, first, "right")
     path = mix(_paths(elements, columns, ancestors), doc)
     order = np.argsort(path, kind="stable")
-    begins, member, groups = np.ones(len(unit), bool), [], []
+    begins, member, groups, count = np.ones(len(unit), bool), [], [], 0
     for holder in (*ancestors[1:], doc):
         wider = begins & changes(path[order], holder[order])
         start = np.flatnonzero(wider)
@@ -90,7 +90,8 @@ def element_groups(tokens: Tokens, elements: Elements, columns: Columns, doc_sta
         parts = np.diff(np.append(np.cumsum(begins)[start], begins.sum() + 1))
         kept = (end - start >= FEWEST_ITEMS) & (parts > 1)
         group, within = spread(start[kept], end[kept])
-        groups.append(group + sum(int(known[-1]) + 1 for known in [g for g in groups if len(g)][-1:]))
+        groups.append(group + count)
+        count += int(kept.sum())
         member.append(order[within])
         begins = wider
     chosen = np.concatenate(member)

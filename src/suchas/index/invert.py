@@ -104,7 +104,7 @@ def context_slice(inverted: Arrays, bases: dict[str, int], packing: Packing, par
 def weigh(slices: Sequence[Arrays], events: dict[str, float], packing: Packing, part: int, parts: int) -> Arrays:
     """The matrices by term, with each term's total and the length of its vector of weights."""
     low, high = share(packing.sizes["terms"], part, parts)
-    weighed = {}
+    weighed: Arrays = {}
     for family in FAMILIES:
         term, counts = _column(slices, f"{family}.term") - low, _column(slices, f"{family}.count")
         totals = np.bincount(term, counts, high - low).astype(np.float32)

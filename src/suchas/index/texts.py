@@ -30,7 +30,7 @@ class StoredTable:
 
 class Texts:
     def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
-        self._arrays, self._shard = arrays, shard
+        self._arrays, self.shard = arrays, shard
 
     def _by_shard(self, unit: str, numbers: np.ndarray) -> Iterator[tuple[Arrays, int, np.ndarray]]:
         """Each shard that holds some of these tokens, documents or lists, its first number, and which it holds."""
@@ -38,11 +38,11 @@ class Texts:
         shards = np.searchsorted(bases, numbers, "right") - 1
         order = np.argsort(numbers, kind="stable")  # in the order of the files, which is kind to caches
         for which in np.split(order, np.flatnonzero(changes(shards[order])))[1:]:
-            yield self._shard(int(shards[which[0]])), int(bases[shards[which[0]]]), which
+            yield self.shard(int(shards[which[0]])), int(bases[shards[which[0]]]), which
 
     def _locate(self, unit: str, number: int) -> tuple[Arrays, int]:
         shard = int(np.searchsorted(self._arrays[f"shard.{unit}"], number, "right")) - 1
-        return self._shard(shard), number - int(self._arrays[f"shard.{unit}"][shard])
+        return self.shard(shard), number - int(self._arrays[f"shard.{unit}"][shard])
 
     def _read(self, first: np.ndarray, last: np.ndarray, read: Callable[..., list[str]]) -> list[str]:
         first, last = first.astype(np.int64), last.astype(np.int64)

@@ -27,7 +27,7 @@ def share(size: int, part: int, parts: int) -> tuple[int, int]:
 
 def vocabulary_slice(shard: Arrays, number: int, part: int, parts: int) -> Arrays:
     """A copy of what one shard adds to one part of the vocabularies."""
-    taken = {}
+    taken: Arrays = {}
     for name in VOCABULARIES:
         within = key_range(shard[f"{name}.hash"], *share(1 << 64, part, parts))
         taken |= {

@@ -72,21 +72,27 @@ class Trees:
     def predict(self, features: Features, count: int) -> np.ndarray:
         """The sum of each row's leaves, by QuickScorer (Lucchese et al. 2015): a failed test rules out leaves."""
         tables, leaves = self._tables
-        absent = np.full(len(leaves), _ALL_LEAVES)
-        binned = []
-        for name, (thresholds, masks) in tables.items():
-            if name in features:
-                values = features[name]
-                binned.append((masks, np.where(np.isnan(values), -1, np.searchsorted(thresholds, values))))
-            else:
-                absent &= masks[-1]
-        sums, offsets = np.zeros(count), np.arange(len(leaves)) * MOST_LEAVES
+        present = {name: table for name, table in tables.items() if name in features}
+        absent = np.bitwise_and.reduce(
+            [np.full(len(leaves), _ALL_LEAVES), *(t[1][-1] for n, t in tables.items() if n not in present)]
+        )
+        # A tree whose first leaf nothing rules out, as for another kind of query, adds the same to every row.
+        live = np.bitwise_and.reduce([absent, *(masks[-2] & masks[-1] for _, masks in present.values())]) & 1 == 0
+        sums, absent, leaves = np.full(count, leaves[~live, 0].sum()), absent[live], leaves[live]
+        binned = [
+            (
+                np.ascontiguousarray(masks[:, live]),
+                np.where(np.isnan(features[name]), -1, np.searchsorted(thresholds, features[name])),
+            )
+            for name, (thresholds, masks) in present.items()
+        ]
+        offsets = np.arange(len(leaves)) * MOST_LEAVES
         for start in range(0, count, _BATCH):
             alive = np.tile(absent, (min(_BATCH, count - start), 1))
             for masks, bins in binned:
                 alive &= masks.take(bins[start : start + _BATCH], axis=0)
             leftmost = np.bitwise_count(~alive & (alive - np.uint16(1)))
-            sums[start : start + _BATCH] = leaves.take(leftmost + offsets).sum(axis=1)
+            sums[start : start + _BATCH] += leaves.take(leftmost + offsets).sum(axis=1)
         return sums
 
     @cached_property

@@ -20,8 +20,8 @@ than that their them themselves then there therefore these they this those thoug
 toward towards under unless unlike until up us very via we well what when where whereas whether which while who whom
 whose why will within without would yet you your two three four five six seven eight nine ten
 t d m don doesn didn isn wasn couldn wouldn ive youre theyre
-became become becomes began brought came come comes contain contains found gave get gets give given gives go goes gone got held
- include includes including
-keep kept knew know known led made make makes making need needs prefer said saw say says
-see seem seems seen sent show shown shows take taken takes taking think thought told took try use uses using want wants
-went won wrote written born grew grow grown grows sold sell sells buy buys bought eat eats ate"""
+became become becomes began brought came come comes contain contains found gave get gets give given gives go goes
+gone got held include includes including keep kept knew know known led made make makes making need needs prefer
+said saw say says see seem seems seen sent show shown shows take taken takes taking think thought told took try use
+uses using want wants went won wrote written born grew grow grown grows sold sell sells buy buys bought eat eats
+ate"""

@@ -43,7 +43,7 @@ class Shelf:
         """The runs of sorted shard numbers."""
         edges = [*np.flatnonzero(changes(numbers)).tolist(), len(numbers)]
         runs = [(int(numbers[start]), slice(start, end)) for start, end in pairwise(edges)]
-        return [(number, self._corpus.texts._shard(number), run) for number, run in runs]
+        return [(number, self._corpus.texts.shard(number), run) for number, run in runs]
 
     def tables_at(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The table that each of some sorted tokens stands in or -1, its number of cells, and whether they are short.
@@ -107,6 +107,6 @@ class Shelf:
 
     def texts(self, table: int, cells: np.ndarray) -> list[str]:
         """Some cells of one table, counted from its first, with their line breaks and gaps."""
-        shard = self._corpus.texts._shard(table >> 32)
+        shard = self._corpus.texts.shard(table >> 32)
         cells = cells + shard["table.cells"][table & 0xFFFFFFFF]
         return slices(shard["text"], shard["cell.start"][cells], shard["cell.end"][cells])

@@ -64,7 +64,7 @@ def _spread(pool: Pool) -> np.ndarray:
 def _agreement(pool: Pool, weights: np.ndarray, about: np.ndarray) -> Features:
     counts = np.bincount(pool.which)
     column = np.full(len(counts), -1)
-    shared = best(counts, min(_MOST_SHARED_TERMS, np.count_nonzero(counts > 1)))
+    shared = best(counts, min(_MOST_SHARED_TERMS, int(np.sum(counts > 1))))
     column[shared] = np.arange(len(shared))
     matrix = np.zeros((len(pool.lists), len(shared) + 1), np.float32)
     matrix[pool.owner, column[pool.which]] = 1

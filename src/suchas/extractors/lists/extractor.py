@@ -72,7 +72,7 @@ class ListExtractor:
         slots = np.zeros(len(terms), np.int64)
         slots[find(terms, wider.terms)] = wider.best_slots(purity)
         slots[find(terms, pool.terms)] = pool.best_slots(judged["f1"])
-        proposed = best(confidence, max(_PROPOSED, 2 * np.count_nonzero(confidence > 0.2)))
+        proposed = best(confidence, max(_PROPOSED, 2 * int(np.sum(confidence > 0.2))))
         by_term = lookup(terms, features)
         overall = {"lists.best_f1": judged["f1"].max(), "lists.expected_size": np.log1p(belief.sum())}
         trusted = [*pool.lists[best(judged["f1"], _TRUSTED_LISTS // 2)], *wider.lists[best(purity, _TRUSTED_LISTS)]]

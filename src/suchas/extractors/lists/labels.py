@@ -35,7 +35,7 @@ class Labels:
         if not self._topics:
             return {}
         found = self._matches(lists)
-        anywhere, covers = found.any(axis=0), self._weights @ found
+        anywhere, covers = found.max(axis=0), self._weights @ found
         # "Best Actor" is matched better by "Award for Best Actor" than by "Award for Best Actor in a Musical".
         tight = covers * (found.sum(axis=1) / np.maximum(self._corpus.label_words[lists].T, 1)).clip(max=1)
         # A word that few of these lists have tells them apart.

@@ -35,7 +35,7 @@ class Definitions:
         asked = [
             self._contexts([2 * topic.related, 2 * topic.related + 1]) for topic in search.topics if not topic.is_head
         ]
-        # How far `about` is a plain class that definitions give, as "Dutch painters" is and "Turner Prize winners" is not.
+        # How far `about` is a class that definitions give: "Dutch painters" is, "Turner Prize winners" is not.
         fits = [len(distinct(seed[np.isin(contexts, some)])) / max(defined, 1) for some in asked]
         self.plain = min(fits, default=1.0) if search.topics else np.nan
         shared, votes = tally(contexts[~is_head])
