@@ -4,7 +4,7 @@ import pytest
 from sample_result import ATLAS, countries, holding
 from selectolax.lexbor import LexborHTMLParser
 
-from suchas import export
+from suchas import Entity, Evidence, Result, Value, export
 from suchas.export import report
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -29,6 +29,12 @@ def test_a_row_holds_its_quotes_and_rivals():
     assert "Abidjan" in row.css_first(".rival").text()
     assert "Abidjan" not in row.css_first("summary").text()
     assert row.css_first("a").attributes["href"] == ATLAS
+
+
+def test_a_value_is_marked_however_its_quote_spells_it():
+    born = Value("14 Mar 1934", "1934-03-14", evidence=(Evidence(ATLAS, "Born March 14, 1934 in Chicago"),))
+    result = Result((Entity("Eugene Cernan", 0.9, attributes={"born": (born,)}),), ("born",))
+    assert page_of(result).css_first("mark").text() == "March 14, 1934"
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from typing import Any
 
 from suchas import export
 from suchas.app.finder import DEMO
-from suchas.app.highlight import split_at
 from suchas.app.workbench import Table, Workbench
 from suchas.export.rows import is_web_address, status_text
 from suchas.model import ACCEPTED, Entity, Evidence, Report, Value
 from suchas.review import Decision
+from suchas.text.highlight import split_at
 
 Json = dict[str, Any]
 

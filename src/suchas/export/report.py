@@ -24,6 +24,7 @@ from suchas.export.rows import (
     unexplained_seeds,
 )
 from suchas.model import ACCEPTED, Entity, Evidence, Value
+from suchas.text.highlight import split_at
 
 if TYPE_CHECKING:
     from suchas.result import Result
@@ -89,7 +90,8 @@ def _overview(result: Result) -> str:
     if not len(result):
         return "<p>Nothing was found.</p>"
     seeds, found, _ = tally(result)
-    counts = {"found": found, "given as seeds": seeds, "sources used": result.report.sources_used}
+    given = {} if has_wiki(result) else {"given as seeds": seeds}  # `top` may have cut a category's members
+    counts = {"found": found, **given, "sources used": result.report.sources_used}
     figures = "".join(f"<div><dt>{count:,}</dt><dd>{label}</dd></div>" for label, count in counts.items())
     return (
         f'<div class="overview"><dl class="card figures">{figures}</dl><figure class="card">'
@@ -171,11 +173,8 @@ def _quotes(value: Value, spellings: Sequence[str], source_line: _SourceLine) ->
 
 
 def _highlighted(item: Evidence, spellings: Sequence[str]) -> str:
-    for spelling in filter(None, spellings):
-        before, found, after = item.quote.partition(spelling)
-        if found:
-            return f"{escape(before, False)}<mark>{escape(found, False)}</mark>{escape(after, False)}"
-    return escape(item.quote, False)
+    before, found, after = split_at(item.quote, spellings)
+    return f"{escape(before, False)}{found and f'<mark>{escape(found, False)}</mark>'}{escape(after, False)}"
 
 
 def _source_line(source: str, retrieved: str) -> str:

@@ -23,6 +23,10 @@ def split_at(quote: str, spellings: Sequence[str]) -> tuple[str, str, str]:
 
 
 def _as_spelt(quote: str, spellings: Sequence[str]) -> Span | None:
+    # Nearly every quote holds the best spelling as it is, and compiling a pattern for each would slow a large report.
+    before, spelt, after = quote.partition(spellings[0]) if spellings else (quote, "", "")
+    if spelt and not (before[-1:].isalnum() or after[:1].isalnum()):
+        return len(before), len(before) + len(spelt)
     patterns = [r"\s*".join(map(re.escape, spelling.split())) for spelling in spellings]
     for pattern in [rf"(?<!\w){pattern}(?!\w)" for pattern in patterns] + patterns:
         if found := re.search(pattern, quote, re.IGNORECASE):
