@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from suchas import limits
 from suchas.errors import SuchasError
-from suchas.sources import framing, unpack
+from suchas.sources import framing
 from suchas.sources.dump import read_pages
 from suchas.sources.files import read_documents, read_span, survey
 from suchas.sources.pathlist import read_path_list
@@ -311,7 +311,7 @@ def test_a_record_past_the_limit_is_skipped_alone(read, monkeypatch, packer):
 
 
 def test_a_decompression_bomb_is_given_up(read, monkeypatch):
-    monkeypatch.setattr(unpack, "_BOMB_BYTES", 2 * limits.MB)
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2 * limits.MB)
     documents, reasons = read("a.jsonl.gz", gzip.compress(b'{"text": "Mars"}\n' + b" " * 80 * limits.MB))
     assert len(documents) == 1
     assert "decompression bomb" in reasons[0]

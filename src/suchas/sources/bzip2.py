@@ -5,6 +5,8 @@ Blocks are independent, but start at any bit. Each is shifted to a byte boundary
 
 from __future__ import annotations
 
+import bz2
+from collections import deque
 from collections.abc import Iterator
 from typing import IO
 
@@ -12,8 +14,33 @@ _BLOCK = 0x314159265359
 _END = 0x177245385090
 _READ = 1 << 20
 _LONGEST = 4 << 20  # a block holds 900 kB before compression
+_AHEAD = 2
 # At each of the eight alignments, five whole bytes of a 48-bit mark are known.
 _PROBES = [(mark, shift, (mark << 8 - shift).to_bytes(7)[1:6]) for mark in (_BLOCK, _END) for shift in range(8)]
+
+
+def contents(raw: IO[bytes], start: int, end: int, ahead: bool) -> Iterator[bytes]:
+    """What each block that starts in these bytes holds. A damaged one holds nothing."""
+    if not ahead:
+        yield from map(_content, blocks(raw, start, end))
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    # More threads cost half as much CPU again when they share a core, since each needs megabytes of its cache.
+    with ThreadPoolExecutor(1) as pool:
+        waiting: deque[Future[bytes]] = deque()
+        for block in blocks(raw, start, end):
+            waiting.append(pool.submit(_content, block))
+            if len(waiting) > _AHEAD:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+
+
+def _content(block: bytes) -> bytes:
+    try:
+        return bz2.decompress(block)  # at most 46 MB, by the format
+    except (OSError, ValueError):
+        return b""
 
 
 def blocks(raw: IO[bytes], start: int, end: int) -> Iterator[bytes]:

@@ -52,7 +52,7 @@ def read_pages(path: str | Path, on_skip: OnSkip = lambda skipped: None) -> Iter
     """Every page of a dump, plain or compressed. Corrupt and oversized pages go to `on_skip`."""
     location = str(path)
     site = read_siteinfo(location)
-    yield from parse_pages(_chunks(location, on_skip), site, location, on_skip)
+    yield from parse_pages(_chunks(location, on_skip, ahead=True), site, location, on_skip)
 
 
 def read_siteinfo(path: str | Path) -> SiteInfo:
@@ -104,10 +104,10 @@ def read_articles(chunks: Iterable[bytes], site: SiteInfo, location: str, on_ski
             yield Document(source, html, "html", page.title, wiki=True, retrieved=page.date)
 
 
-def _chunks(location: str, on_skip: OnSkip) -> Iterator[bytes]:
+def _chunks(location: str, on_skip: OnSkip, ahead: bool = False) -> Iterator[bytes]:
     size, _ = describe(location)
     with open_location(location) as raw:
-        yield from without_bom(unpack(raw, codec_of(raw), 0, size, lambda why: on_skip(Skipped(location, why))))
+        yield from without_bom(unpack(raw, codec_of(raw), 0, size, lambda why: on_skip(Skipped(location, why)), ahead))
 
 
 def _page(element: ElementTree.Element, site: SiteInfo) -> DumpPage:

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+INFOBOX = re.compile(
+    r"info(?:box|caseta|taula|tabla)|ficha|(?:automatic taxo|taxo|species|chem|drug|geo)box|карточка|картка|基礎情報"
+)
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _RANGES = {"-": "–", "–": "–", "to": " to ", "and": " and ", "or": " or ", "by": " by ", "x": " × "}
 _SYMBOLS = {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bz2
 import lzma
 import re
 import zlib
@@ -36,11 +35,17 @@ def codec_of(raw: IO[bytes]) -> Codec:
     return next((codec for codec, magic in _MAGIC.items() if re.match(magic, head)), "plain")
 
 
-def unpack(raw: IO[bytes], codec: Codec, start: int, end: int, on_damage: OnDamage) -> Iterator[bytes]:
-    """The content of the bytes from `start` to `end`, which are the file's ends or come from `cuts`."""
+def unpack(
+    raw: IO[bytes], codec: Codec, start: int, end: int, on_damage: OnDamage, ahead: bool = False
+) -> Iterator[bytes]:
+    """The content of the bytes from `start` to `end`, which are the file's ends or come from `cuts`.
+
+    With `ahead`, a thread unpacks bzip2's next blocks meanwhile, for a reader that has the machine to itself.
+    """
     raw.seek(start)
     total = 0
-    for chunk in _READERS[codec](raw, start, end, on_damage):
+    arguments = raw, start, end, on_damage
+    for chunk in _bzip2(*arguments, ahead) if codec == "bz2" else _READERS[codec](*arguments):
         total += len(chunk)
         if total > limits.UNPACKED_BYTES and total > limits.UNPACKED_RATIO * (raw.tell() - start):
             raise LimitError(
@@ -109,12 +114,8 @@ def _next_member(raw: IO[bytes], start: int, end: int, opening: bytes) -> int | 
     return None
 
 
-def _bzip2(raw: IO[bytes], start: int, end: int, on_damage: OnDamage) -> Iterator[bytes]:
-    for block in bzip2.blocks(raw, start, end):
-        try:
-            content = bz2.decompress(block)  # at most 46 MB, by the format
-        except (OSError, ValueError):
-            content = b""
+def _bzip2(raw: IO[bytes], start: int, end: int, on_damage: OnDamage, ahead: bool) -> Iterator[bytes]:
+    for content in bzip2.contents(raw, start, end, ahead):
         if not content:
             on_damage("a bzip2 block is damaged or cut short")
         yield content or GAP
@@ -148,4 +149,4 @@ def _zstd(raw: IO[bytes], start: int, end: int, on_damage: OnDamage) -> Iterator
         yield GAP
 
 
-_READERS = {"plain": _plain, "gz": _gzip, "bz2": _bzip2, "xz": _xz, "zst": _zstd}
+_READERS = {"plain": _plain, "gz": _gzip, "xz": _xz, "zst": _zstd}

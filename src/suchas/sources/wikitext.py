@@ -26,7 +26,6 @@ _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _BRACES = re.compile(r"(\{\{|\}\})")
 _NAME = re.compile(r"\s*(?:template:)?([^|:]{0,80})", re.IGNORECASE)
 _NAMED = re.compile(r"\s*+([\w -]++)\s*+=")
-_INFOBOX = re.compile(r"info(?:box|caseta|taula)|ficha de|(?:taxo|species|chem|drug|geo)box|automatic taxobox")
 _LAYOUT_FIELD = re.compile(
     r"(?:^|[ _])(?:image|img|logo|caption|alt|size|width|upright|map|pushpin|signature|embed|module|footnotes?|style"
     r"|colou?r|ref|label)\d*(?:$|[ _])|^image"
@@ -104,7 +103,7 @@ def _templates(text: str) -> str:
 def _expand(body: str) -> str:
     found = _NAME.match(body)
     name = found[1].strip().lower().replace("_", " ") if found else ""
-    is_infobox = _INFOBOX.match(name)
+    is_infobox = templates.INFOBOX.match(name)
     if not found or not (is_infobox or templates.is_read(name)):
         return ""
     values, named = [], {}

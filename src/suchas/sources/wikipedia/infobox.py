@@ -10,15 +10,13 @@ import mwparserfromhell
 from mwparserfromhell.nodes import Template
 
 from suchas.markup.page import one_line, read_page
+from suchas.sources.templates import INFOBOX
 from suchas.sources.wikitext import to_html
 from suchas.text.dates import date_readings
 from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
 from suchas.text.values import split_values
 
-_INFOBOX = re.compile(
-    r"info(?:box|caseta|taula|tabla)|ficha|(?:taxo|species|chem|drug|geo)box|карточка|картка|基礎情報"
-)
 _OTHER_BOX = re.compile(r"cit|quote|multiple|sidebar|navbox|image|listen|external|location map|redirect|coord")
 _FEWEST_FIELDS = 4  # of a template that is not called an infobox
 _LAYOUT_WORDS = """image img logo photo picture caption cap alt size width px upright map pushpin mapframe relief
@@ -62,7 +60,7 @@ def _name(template: Template) -> str:
 
 
 def _is_called_infobox(template: Template) -> bool:
-    return bool(_INFOBOX.search(_name(template)))
+    return bool(INFOBOX.search(_name(template)))
 
 
 def _looks_like_infobox(template: Template) -> bool:

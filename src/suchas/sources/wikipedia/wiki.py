@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
-from xml.sax.saxutils import unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,7 +19,6 @@ LEAD_CHARS = 48_000
 _SENTENCE_END = re.compile(r"(?<=[^\sA-Z.]{2}[^A-Z.])\. (?=[^a-z\d])|。")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SHORT_DESCRIPTION = re.compile(r"\{\{\s*short description\s*\|([^|{}]*)", re.IGNORECASE)
-_ESCAPED_TAG = re.compile(r"&lt;(?:br|ref|small|!--)")
 _NICKNAME = re.compile(r"</b> ?[\"“(][^\"“”()]{1,60}[\"”)] ?<b>")  # it cuts one bold name in two
 _BOLD = re.compile(r"(?<!\bné )(?<!\bnée )(?<!née</a> )<b>(.*?)</b>")
 _SHORTEST_OPENING = 30
@@ -36,17 +34,12 @@ class Article:
     item: str = ""
 
     @cached_property
-    def _wikitext(self) -> str:
-        """Some tools escape the text twice when they write a dump. No lead means to show a <br> or a <ref>."""
-        return unescape(self.lead, {"&quot;": '"'}) if _ESCAPED_TAG.search(self.lead) else self.lead
-
-    @cached_property
     def infobox(self) -> Infobox:
-        return read_infobox(self._wikitext)
+        return read_infobox(self.lead)
 
     @cached_property
     def _paragraphs(self) -> list[LexborNode]:
-        html = to_html(self._wikitext)
+        html = to_html(self.lead)
         refuse_deep_nesting(html)
         paragraphs = [node for node in LexborHTMLParser(html).css("body > p") if node.text().strip()]
         is_prose = (bool(node.css_first("b")) or len(node.text()) >= _SHORTEST_OPENING for node in paragraphs)
