@@ -10,10 +10,10 @@ import pytest
 import requests
 from app_server import server  # noqa: F401
 from click.testing import CliRunner
+from local_sites import page, searxng, serve  # noqa: F401
 
 from suchas import demo
 from suchas.app.finder import DEMO, Finder
-from suchas.app.highlight import split_at
 from suchas.app.server import create_app
 from suchas.app.shelf import Shelf
 from suchas.app.workbench import Workbench
@@ -182,6 +182,27 @@ def test_a_category_is_reviewed_like_examples(tmp_path):
     assert app.rows()["John Young"][1] is None
 
 
+def test_a_rerank_does_not_read_the_wiki_again(tmp_path):
+    members = [ARTICLE.format(name, "[[Category:Moonwalkers]]") for name in ("Neil Armstrong", "Alan Bean")]
+    (tmp_path / "wiki.xml").write_text(DUMP.format("".join(members)))
+    app = App(tmp_path, [str(demo.PAGES)], wiki=str(tmp_path / "wiki.xml"))
+    app.post("query", query={"category": "Moonwalkers"})
+    (tmp_path / "wiki.xml").unlink()
+    assert app.decide("accept", name="Buzz Aldrin")["error"] == ""
+    assert "does not exist" in app.post("query", query={"category": "Moonwalkers"})["error"]
+
+
+def test_a_rerank_does_not_search_again(tmp_path, serve):  # noqa: F811
+    site = serve({"/": page("Ghana", "Kenya", "Togo", "Mali", "Chad")})
+    engine = serve(searxng(site.url))
+    app = App(tmp_path, searxng_url=engine.url, allow_networks=["127.0.0.0/8"], host_delay=0)
+    app.post("query", query={"seeds": [{"name": "Ghana"}, {"name": "Kenya"}], "source": "web"})
+    visits = len(site.visits), len(engine.visits)
+    assert app.decide("accept", name="Togo")["error"] == ""
+    assert app.rows()["Togo"][2]
+    assert (len(site.visits), len(engine.visits)) == visits
+
+
 def test_a_cancelled_search_writes_nothing_and_frees_the_app(tmp_path):
     asked, released = Event(), Event()
 
@@ -229,19 +250,3 @@ def test_a_file_with_a_name_like_a_reviews_is_left_alone(tmp_path):
     (tmp_path / "review-2.jsonl").write_text('{"name": "Ghana"}\n')
     shelf = Shelf(tmp_path / "review.jsonl")
     assert ([path.name for path in shelf.reviews()], shelf.unused().name) == (["review.jsonl"], "review-3.jsonl")
-
-
-@pytest.mark.parametrize(
-    ("quote", "spellings", "parts"),
-    [
-        ("Nigeria and NIGER", ["Niger"], ("Nigeria and ", "NIGER", "")),
-        ("b. 5\u00a0Aug 1930", ["1930-08-05", "5 Aug 1930"], ("b. ", "5\u00a0Aug 1930", "")),
-        ("首都是东京。", ["东京"], ("首都是", "东京", "。")),
-        ("Born: March 14, 1934.", ["14 Mar 1934", "1934-03-14"], ("Born: ", "March 14, 1934", ".")),
-        ("Togo Lome 1960", ["Lomé"], ("Togo ", "Lome", " 1960")),
-        ("C and C++", ["C++"], ("C and ", "C++", "")),
-        ("Accra", ["Lomé", ""], ("Accra", "", "")),
-    ],
-)
-def test_the_value_is_found_in_its_quote(quote, spellings, parts):
-    assert split_at(quote, spellings) == parts

@@ -1,5 +1,7 @@
 # ruff: noqa: F811
+import bz2
 import json
+import random
 
 import pytest
 from click.testing import CliRunner
@@ -7,10 +9,11 @@ from local_sites import dns, in_turn, quick, reply, searxng, serve, unused_addre
 from local_wiki import CARTOONS, CATEGORY, MEMBERS, dump, mediawiki, wikidata, write_dump  # noqa: F401
 
 import suchas
-from suchas import Entity, SuchasError, Value
+from suchas import Entity, SuchasError, Value, demo
 from suchas.category import read_examples
 from suchas.cli import main
 from suchas.model import WikiMatch, no_progress
+from suchas.sources.dump import read_pages
 from suchas.sources.web.mediawiki import MediaWikiApi
 from suchas.sources.wikipedia import locate
 from suchas.sources.wikipedia.dumped import DumpedWiki
@@ -184,6 +187,35 @@ def test_top_keeps_the_gaps_and_a_member_can_be_ruled_out(dump, tmp_path):
     assert [entity.seed for entity in suchas.expand_category(CATEGORY, top=3, **options)] == [False] * 3
     result = suchas.expand_category(CATEGORY, negatives=["Blitz Wolf"], **options)
     assert {entity.name for entity in result} == set(CARTOONS) - {"Blitz Wolf"}
+
+
+def test_explanations_and_the_summary_follow_the_rows_shown(dump, tmp_path):
+    (tmp_path / "cartoons.html").write_text(table(CARTOONS))
+    result = suchas.expand_category(CATEGORY, wiki=dump, sources=[tmp_path / "cartoons.html"], top=3)
+    assert "is number 1 of 3" in result.explain(result.entities[0].name)
+    assert "is past the rows that you asked for" in result.explain("Blitz Wolf")
+    arguments = ["category", CATEGORY, "--wiki", str(dump), "--from", str(tmp_path / "cartoons.html"), "--top", "3"]
+    assert "Found 3 beyond the category's members" in CliRunner().invoke(main, arguments).stderr
+
+
+def test_below_adds_rows_past_the_cut_off(tmp_path):
+    pages = dict.fromkeys(["Neil Armstrong", "Alan Bean"], "An astronaut. [[Category:Moonwalkers]]")
+    wiki = write_dump(tmp_path / "wiki.xml", pages)
+    result = suchas.expand_category("Moonwalkers", wiki=wiki, sources=[demo.PAGES], below=2)
+    assert sum(entity.score < 0.5 for entity in result) == 2
+
+
+def test_a_packed_dump_is_read_in_order_past_a_damaged_block(tmp_path):
+    noise = random.Random(0)
+    pages = {f"Page {n}": noise.randbytes(5000).hex() for n in range(80)}
+    packed = bytearray(bz2.compress(write_dump(tmp_path / "wiki.xml", pages).read_bytes(), 1))
+    packed[len(packed) // 2] ^= 0xFF
+    (tmp_path / "wiki.xml.bz2").write_bytes(packed)
+    skipped = []
+    found = {page.title: page.text for page in read_pages(tmp_path / "wiki.xml.bz2", skipped.append)}
+    assert list(found.items()) == [page for page in pages.items() if page[0] in found]
+    assert 65 < len(found) < 80
+    assert "damaged" in skipped[0].reason
 
 
 def test_with_no_provider_the_wikis_own_search_is_used(mediawiki):

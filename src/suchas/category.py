@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import suchas
 from suchas.errors import SuchasError
-from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, no_progress
+from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, WikiMatch, no_progress
 from suchas.result import Result
 from suchas.review import read_review
 from suchas.sources.web.search import search_web
@@ -26,6 +26,7 @@ from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
 
 if TYPE_CHECKING:
+    from suchas.collection import Sources
     from suchas.steps import System
 
 _ARTICLES_READ = 200  # the other members are seeds by their titles alone
@@ -41,12 +42,50 @@ class Examples:
     items: dict[str, str]  # every member's title, and its Wikidata item where that was read
 
 
+@dataclass(frozen=True)
+class OpenCategory:
+    """A category and its wiki, read once for any number of runs. The wiki is asked about each name only once."""
+
+    wiki: Wiki
+    examples: Examples
+    settings: WebSettings
+    notes: list[str]
+    skipped: list[Skipped]
+    statuses: dict[str, WikiMatch | None] = field(default_factory=dict)
+
+    def search(self, seeds: Sequence[Seed], about: str, progress: Progress) -> Sources:
+        """The pages that a web search finds, less the wiki's own."""
+        settings = locate.searching(self.wiki, self.settings)
+        told = self.skipped.append, self.notes.append
+        return suchas.open_sources(search_web(seeds, about, settings, *told, progress, beyond_wiki=self.wiki.address))
+
+    def compare(self, result: Result, progress: Progress, top: int | None = None, all_columns: bool = False) -> Result:
+        """`result`, with each entity's status, and with what the category lacks first."""
+        if new := [entity for entity in result if entity.name not in self.statuses]:
+            self.statuses.update((entity.name, entity.wiki) for entity in self._check(new, progress))
+        entities = tuple(replace(entity, wiki=self.statuses[entity.name]) for entity in result)
+        notes = (*dict.fromkeys(self.notes), *result.report.notes)
+        report = replace(result.report, notes=notes, sources_skipped=(*self.skipped, *result.report.sources_skipped))
+        return _gaps_first(replace(result, entities=entities, report=report), top, all_columns)
+
+    def _check(self, entities: Sequence[Entity], progress: Progress) -> list[Entity]:
+        wiki, examples, note = self.wiki, self.examples, self.notes.append
+        wikidata = locate.wikidata_for(wiki, self.settings)
+        if wikidata is None:
+            is_dump = isinstance(wiki, DumpedWiki)
+            why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia (SUCHAS_WIKIDATA_URL turns it on)"
+            note(f"Wikidata was not checked: {why}.")
+        lookups = locate.most_lookups(wiki, self.settings)
+        return StatusCheck(wiki, wikidata, examples.kind, examples.items, lookups, note, progress).apply(entities)
+
+
 def expand_category(
     category: str,
     *,
     wiki: str | Path = locate.DEFAULT_WIKI,
     sources: Any = None,
     top: int | None = None,
+    below: int = 0,
     depth: int = 0,
     wordnet: str | Path | None = None,
     about: str | None = None,
@@ -66,24 +105,16 @@ def expand_category(
     dump. `depth` is how many levels of subcategories count as members. The other options are those of `expand`.
     """
     _check(category, wiki, depth, top)
-    settings = web or WebSettings()
-    notes: list[str] = []
-    skipped: list[Skipped] = []
-    lexicon = WordNet(wordnet) if wordnet else None
-    title, where = locate.split_category(category, wiki)
-    site = locate.open_wiki(where, settings, skipped.append, progress)
-    examples = read_examples(site, title, depth, lexicon, notes.append, progress)
-    about = about or examples.title
+    opened = open_category(category, wiki, depth=depth, wordnet=wordnet, web=web, progress=progress)
+    about = about or opened.examples.title
     negatives = [negatives] if isinstance(negatives, str) else list(negatives)
-    seeds = _without(examples.seeds, [*negatives, *(read_review(review).negatives if review else ())])
-    if sources is None:
-        searching = locate.searching(site, settings)
-        sources = search_web(seeds, about, searching, skipped.append, notes.append, progress, beyond_wiki=site.address)
+    seeds = _without(opened.examples.seeds, [*negatives, *(read_review(review).negatives if review else ())])
     result = suchas.expand(
         seeds,
-        sources=sources,
+        sources=opened.search(seeds, about, progress) if sources is None else sources,
         about=about,
         top=top and top + len(seeds),
+        below=below,
         negatives=negatives,
         exclude=exclude,
         preset=preset,
@@ -91,14 +122,10 @@ def expand_category(
         system=system,
         review=review,
         all_columns=all_columns,
-        web=settings,
+        web=opened.settings,
         progress=progress,
     )
-    entities = _with_statuses(result.entities, site, examples, settings, notes.append, progress)
-    report = replace(
-        result.report, notes=(*notes, *result.report.notes), sources_skipped=(*skipped, *result.report.sources_skipped)
-    )
-    return _gaps_first(replace(result, entities=tuple(entities), report=report), top, all_columns)
+    return opened.compare(result, progress, top, all_columns)
 
 
 def _check(category: object, wiki: object, depth: object, top: object) -> None:
@@ -110,6 +137,25 @@ def _check(category: object, wiki: object, depth: object, top: object) -> None:
         raise SuchasError(f"The depth is {depth!r}. Give 0 for the category alone, or the levels below it to read.")
     if top is not None and (not isinstance(top, int) or top < 1):
         raise SuchasError(f"top is {top!r}. Give the number of rows wanted, or None to end where the set does.")
+
+
+def open_category(
+    category: str,
+    wiki: str | Path,
+    *,
+    depth: int = 0,
+    wordnet: str | Path | None = None,
+    web: WebSettings | None = None,
+    progress: Progress = no_progress,
+) -> OpenCategory:
+    settings = web or WebSettings()
+    notes: list[str] = []
+    skipped: list[Skipped] = []
+    lexicon = WordNet(wordnet) if wordnet else None
+    title, where = locate.split_category(category, wiki)
+    site = locate.open_wiki(where, settings, skipped.append, progress)
+    examples = read_examples(site, title, depth, lexicon, notes.append, progress)
+    return OpenCategory(site, examples, settings, notes, skipped)
 
 
 def read_examples(
@@ -132,23 +178,6 @@ def _without(seeds: Sequence[Seed], strays: Iterable[object]) -> list[Seed]:
     return [seed for seed in seeds if key(seed.name) not in unwanted]
 
 
-def _with_statuses(
-    entities: Sequence[Entity],
-    wiki: Wiki,
-    examples: Examples,
-    settings: WebSettings,
-    note: Callable[[str], None],
-    progress: Progress,
-) -> list[Entity]:
-    is_dump = isinstance(wiki, DumpedWiki)
-    wikidata = locate.wikidata_for(wiki, settings)
-    if wikidata is None:
-        why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia (SUCHAS_WIKIDATA_URL turns it on)"
-        note(f"Wikidata was not checked: {why}.")
-    lookups = locate.most_lookups(wiki, settings)
-    return StatusCheck(wiki, wikidata, examples.kind, examples.items, lookups, note, progress).apply(entities)
-
-
 def _is_member(entity: Entity) -> bool:
     return entity.wiki is not None and entity.wiki.status == "in_category"
 
@@ -159,6 +188,5 @@ def _gaps_first(result: Result, top: int | None, all_columns: bool) -> Result:
     gaps = [entity for entity in kept if not _is_member(entity)]
     # An infobox has many fields that no list gives. Their columns would repeat what the wiki has, and hide the rest.
     filled = tuple(column for column in result.columns if any(entity.cell(column) for entity in gaps))
-    return replace(
-        result, entities=(*gaps, *filter(_is_member, kept)), columns=result.columns if all_columns else filled
-    )
+    ordered = result.reordered([*gaps, *filter(_is_member, kept)])
+    return ordered if all_columns else replace(ordered, columns=filled)

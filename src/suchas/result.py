@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from suchas import export
 from suchas.export import frames, schema
 from suchas.model import Entity, Report
+from suchas.text.folding import key
 
 if TYPE_CHECKING:
     import pandas
     import polars
+
+_RANK = re.compile(r"is number \d+ of \d+")
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,18 @@ class Result:
     def explain(self, name: str) -> str:
         """Say why `name` ranks where it does, or why it is absent."""
         return self.explainer(name) if self.explainer else "This result was not made by a run, so it holds no reasons."
+
+    def reordered(self, entities: Iterable[Entity]) -> Result:
+        """This result with some of its entities in another order, which `explain` then counts by."""
+        rows = tuple(entities)
+
+        def explain(name: str) -> str:
+            wanted = key(name)
+            rank = next((n for n, row in enumerate(rows, 1) if wanted in map(key, (row.name, *row.aliases))), None)
+            place = f"is number {rank} of {len(rows)}" if rank else "is past the rows that you asked for"
+            return _RANK.sub(place, self.explain(name), count=1)
+
+        return replace(self, entities=rows, explainer=explain)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything in the result, as plain values. This is what `--format json` prints."""

@@ -4,29 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import NamedTuple
 
 import suchas
 from suchas import demo
+from suchas.api import make_query, sources_for
+from suchas.category import OpenCategory, open_category
+from suchas.collection import Sources
 from suchas.errors import SuchasError
 from suchas.model import ACCEPTED, Progress, no_progress
 from suchas.result import Result
-from suchas.review import Decision, Query, Review, append_entries
+from suchas.review import Query, Review
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.wikipedia import locate
 
-if TYPE_CHECKING:
-    from suchas.collection import Sources
-
 DEMO = Query(tuple(demo.SEEDS), about=demo.ABOUT, source="demo")
 ROWS_BELOW = 200
-_FIRST_TOP = 500
-_GROWTH = 1.2  # room for the set to grow when a row is accepted
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
+
+
+class _Opened(NamedTuple):
+    query: Query
+    sources: Sources
+    category: OpenCategory | None
 
 
 class Finder:
@@ -44,34 +45,39 @@ class Finder:
         self._model = model
         self._web = web
         self._given = suchas.open_sources(list(sources), web=web, progress=progress) if sources else None
+        self._opened: _Opened | None = None
 
-    def find(self, review: Review, progress: Progress, last: Result | None = None) -> Result:
+    def find(self, review: Review, progress: Progress, again: bool = False) -> Result:
         """The set and the next rows past its cut-off, before the review's corrections and merges.
 
-        Filling cells costs time for each row, so no more are asked for than the `last` ranking suggests.
+        With `again`, the pages and the category that the last run read for the same query serve once more.
         """
-        run = partial(self._run, review, progress)
-        top = int(_size_of_set(last) * _GROWTH) + ROWS_BELOW if last else _FIRST_TOP
-        result = run(top)
-        if _size_of_set(result) >= top:
-            result = run(_size_of_set(run(None)) + ROWS_BELOW)
+        if not (again and self._opened and self._opened.query == review.query):
+            self._opened = self._open(review, progress)
+        _, sources, category = self._opened
+        result = suchas.expand(
+            review.seeds(category.examples.seeds if category else ()),
+            sources=sources,
+            about=review.query.about or (category.examples.title if category else None),
+            below=ROWS_BELOW,
+            negatives=review.negatives,
+            model=self._model,
+            progress=progress,
+        )
+        if category is None:
+            return result
         # A category's members come last whatever they score, but the table has one cut-off.
-        ordered = sorted(result, key=lambda entity: entity.score < ACCEPTED)
-        return replace(result, entities=tuple(ordered[: _size_of_set(result) + ROWS_BELOW]))
+        result = category.compare(result, progress)
+        return result.reordered(sorted(result, key=lambda entity: entity.score < ACCEPTED))
 
-    def _run(self, review: Review, progress: Progress, top: int | None) -> Result:
-        query = review.query
-        options: dict[str, Any] = {"top": top, "model": self._model, "web": self._web, "progress": progress}
-        options["sources"] = self._sources(query)
+    def _open(self, review: Review, progress: Progress) -> _Opened:
+        query, sources = review.query, self._sources(review.query)
         if not query.category:
-            return suchas.expand(review.seeds(), about=review.about, negatives=review.negatives, **options)
-        wiki = self._wiki(query)
-        # Only a review file can add seeds to a category. This one leaves out the edits, which must stay undoable.
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "review.jsonl")
-            rejections = [Decision("reject", name) for name in review.negatives]
-            append_entries(path, Query(tuple(review.seeds())), *rejections)
-            return suchas.expand_category(query.category, wiki=wiki, review=path, **options)
+            asked = make_query(review.seeds(), review.about)
+            return _Opened(query, sources_for(asked, sources, self._web, progress), None)
+        category = open_category(query.category, self._wiki(query), web=self._web, progress=progress)
+        seeds, about = review.seeds(category.examples.seeds), query.about or category.examples.title
+        return _Opened(query, sources or category.search(seeds, about, progress), category)
 
     @cached_property
     def _demo_pages(self) -> Sources:
@@ -106,7 +112,3 @@ class Finder:
                 "For another wiki or a dump, start suchas serve with --wiki."
             )
         return query.wiki
-
-
-def _size_of_set(result: Result) -> int:
-    return sum(entity.score >= ACCEPTED for entity in result)

@@ -29,7 +29,7 @@ class Job:
     """One run. It is also that run's `Progress`."""
 
     review: Review
-    last: Result | None  # the ranking that it will replace
+    again: bool  # a re-rank of the open table, rather than a query asked anew
     step: str = "Starting"
     done: int = 0
     total: int = 0
@@ -147,14 +147,14 @@ class Workbench:
 
     def _start(self, review: Review) -> None:
         self._stop()
-        self.job = Job(review, None if self.draft else self.current().found)
+        self.job = Job(review, again=self.draft is None)
         threading.Thread(target=self._run, args=(self.job,), daemon=True).start()
 
     def _run(self, job: Job) -> None:
         with self._running, suppress(_Cancelled):
             try:
                 job("Starting")
-                found = self.finder.find(job.review, job, job.last)
+                found = self.finder.find(job.review, job, job.again)
                 with self.lock:
                     job("Saving")
                     self._adopt(job, found)

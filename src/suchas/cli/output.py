@@ -18,7 +18,7 @@ from suchas.cli import table
 from suchas.errors import SuchasError
 from suchas.export import atomic
 from suchas.export.controls import one_line, printable
-from suchas.export.rows import tally, unexplained_seeds
+from suchas.export.rows import has_wiki, tally, unexplained_seeds
 
 if TYPE_CHECKING:
     from suchas.result import Result
@@ -36,9 +36,7 @@ class Output:
     def check(self, inputs: Sequence[str] = ()) -> None:
         """Fail now, not after the work, if the result could not be written or would replace one of `inputs`."""
         if self.path:
-            atomic.check_writable(self.path)
-            if self.path.is_file() and any(os.path.exists(each) and self.path.samefile(each) for each in inputs):
-                raise SuchasError(f'"{self.path}" is one of the inputs, and would be lost. Give -o another name.')
+            check_output(self.path, inputs)
         if self.format == TABLE:
             return
         spec = export.check(self.format, self.options)
@@ -80,6 +78,13 @@ class Output:
             say(content)
 
 
+def check_output(path: str | Path, inputs: Sequence[str]) -> None:
+    """Fail now, not after the work, if `path` could not be written or is one of `inputs`."""
+    atomic.check_writable(path)
+    if os.path.isfile(path) and any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
+        raise SuchasError(f'"{path}" is one of the inputs, and would be lost. Choose another name.')
+
+
 def say(content: str | bytes) -> None:
     """Write to standard output. Text must already be free of a page's control characters."""
     if isinstance(content, str):
@@ -113,8 +118,9 @@ def show_report(result: Result) -> None:
 
 def _summary(result: Result) -> str:
     seeds, found, below = tally(result)
+    given = "category's members" if has_wiki(result) else _count(seeds, "seed") if seeds else "seeds"
     return (
-        f"Found {found:,} beyond the {_count(seeds, 'seed')}, in {_count(result.report.sources_used, 'source')}."
+        f"Found {found:,} beyond the {given}, in {_count(result.report.sources_used, 'source')}."
         + f" {below:,} more {'is' if below == 1 else 'are'} below the cut-off." * bool(below)
     )
 
