@@ -12,9 +12,9 @@ import click
 
 import suchas
 from suchas import userfiles
-from suchas.cli.output import note, say
+from suchas.cli.output import check_output, note, say
 from suchas.cli.progress import show_progress
-from suchas.cli.train import Question, check_output, question_options
+from suchas.cli.question import Question, question_options
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import write_atomically
 from suchas.model import Entity, Value

@@ -11,6 +11,7 @@ import suchas
 from suchas import userfiles
 from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
+from suchas.cli.query_options import query_options
 from suchas.cli.web_options import web_options
 from suchas.model import Seed
 
@@ -21,23 +22,7 @@ _FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".md", ".ht
 
 
 @click.command("expand")
-@click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option(
-    "--seeds",
-    "seed_files",
-    multiple=True,
-    metavar="FILE",
-    help='Examples, with any attributes: CSV, TSV, xlsx, JSON, JSON Lines or a plain list. "-" is standard input.',
-)
-@click.option(
-    "--from",
-    "sources",
-    multiple=True,
-    metavar="SOURCE",
-    help="A file, folder, URL or index to read. Repeat it for more. Without it, the web is searched.",
-)
-@click.option("--about", metavar="TEXT", help='What the set is, such as "African countries".')
-@click.option("--not", "negatives", multiple=True, metavar="NAME", help="A near miss: lists that hold it count less.")
+@query_options
 @click.option("--exclude", "exclude_files", multiple=True, metavar="FILE", help="Hide the names in this file.")
 @click.option(
     "--top",

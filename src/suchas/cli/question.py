@@ -1,0 +1,103 @@
+"""The options by which `suchas train` and `suchas evaluate` take a query and its labels."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from suchas import userfiles
+from suchas.cli.output import note
+from suchas.cli.query_options import query_options
+from suchas.cli.web_options import web_options
+from suchas.model import Progress, Seed
+
+if TYPE_CHECKING:
+    from suchas.collection import Sources
+    from suchas.review import Review
+    from suchas.search import Query
+    from suchas.sources.web.settings import WebSettings
+
+
+@dataclass(frozen=True)
+class Question:
+    """A query and its labels, as the command line gives them."""
+
+    names: tuple[str, ...]
+    seed_files: tuple[str, ...]
+    sources: tuple[str, ...]
+    about: str | None
+    negatives: tuple[str, ...]
+    top: int | None
+    label_files: tuple[str, ...]
+    review: str | None
+    preset: str | None
+    model: str | None
+    web: WebSettings
+
+    @property
+    def inputs(self) -> list[str]:
+        return [*self.seed_files, *self.label_files, *self.sources, *filter(None, [self.review, self.model])]
+
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.label_files or self.review)
+
+    @functools.cached_property
+    def reviewed(self) -> Review:
+        from suchas.review import Review, read_review
+
+        return read_review(self.review) if self.review else Review()
+
+    @functools.cached_property
+    def seeds(self) -> list[Seed]:
+        """A review's accepted rows are labels here, not examples as they are for `suchas expand`."""
+        given = [seed for path in self.seed_files for seed in userfiles.read_seeds(path, note)]
+        kept = [seed for seed in self.reviewed.query.seeds if seed.name not in self.reviewed.negatives]
+        return userfiles.as_seeds([*given, *self.names, *kept])
+
+    def labels(self) -> dict[str, bool]:
+        """A later file overrules an earlier one."""
+        files = [userfiles.read_labels(path, note) for path in self.label_files]
+        return {name: member for labels in (self.reviewed.labels(), *files) for name, member in labels.items()}
+
+    def open(self, progress: Progress) -> tuple[Query, Sources]:
+        from suchas import api
+
+        if not self.seeds:
+            raise click.UsageError("Name at least two examples, or give them with --seeds.")
+        query = api.make_query(self.seeds, self.about or self.reviewed.about, self.negatives, self.top)
+        sources = list(self.sources)
+        if not sources and self.review and self.reviewed.query.source == "demo":
+            from suchas.demo import PAGES
+
+            sources = [str(PAGES)]
+        if not sources and self.review and self.reviewed.query.source != "web":
+            raise click.UsageError(f"{self.review} does not hold its sources. Name them with --from.")
+        return query, api.sources_for(query, sources or None, self.web, progress)
+
+
+_OPTIONS = (
+    query_options,
+    click.option("--top", type=click.IntRange(min=1), metavar="N", help="Search as deep as for the N best."),
+    click.option(
+        "--labels", "label_files", multiple=True, metavar="FILE", help='Names with yes or no in a column "label".'
+    ),
+    click.option("--review", metavar="FILE", help='The query and the labels that "suchas serve" saved.'),
+)
+
+
+def question_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Add a query's options to a command that has --preset and --model. It receives them all as `question`."""
+
+    @functools.wraps(function)
+    def with_question(**options: Any) -> Any:
+        question = Question(**{each.name: options.pop(each.name) for each in fields(Question)})
+        if [*question.seed_files, *question.label_files].count("-") > 1:
+            raise click.UsageError('Standard input can be read once. Give "-" to only one option.')
+        return function(question=question, **options)
+
+    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), web_options(with_question))
