@@ -7,6 +7,7 @@ import re
 from suchas.markup.page import Page, read_page
 
 _LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer
+_FEW_SENTENCES = 400
 _MANY_TAGS = 1_500
 _WALL_WORDS = re.compile(
     r"just a moment|checking (?:if the site|your browser)|attention required|access (?:to this page has been )?denied"
@@ -42,7 +43,7 @@ def why_empty(html: str) -> str | None:
     says_wall = _WALL_WORDS.search(f"{page.title}\n{page.text}") or _WALL_MARKUP.search(html)
     if says_wall and (not has_list or _WALL_WORDS.match(page.title)):
         return "blocked: the site sent a bot check in place of the page. Save it from your browser and pass the file"
-    if has_list or "<script" not in html.lower():
+    if has_list or len(content) > _FEW_SENTENCES or "<script" not in html.lower():
         return None
     if not page.text.strip() or _EMPTY_HOLDER.search(html) or _ASKS_FOR_SCRIPT.search(page.text):
         return "needs JavaScript: a script builds this page's content. Save it from your browser and pass the file"

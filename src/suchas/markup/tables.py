@@ -178,6 +178,10 @@ def _looks_like_header(page: Page, rows: list[list[int]]) -> bool:
 
 
 def _join_header(page: Page, header_rows: list[list[int]], width: int) -> list[str]:
+    # A cell above nearly every column is the table's title.
+    header_rows = [
+        row for row in header_rows[:-1] if width < 5 or row.count(row[width // 2]) < width - 1
+    ] + header_rows[-1:]
     columns = ((page.text_of(row[column]) for row in header_rows) for column in range(width))
     return [" ".join(text for text in dict.fromkeys(texts) if text) for texts in columns]
 

@@ -15,12 +15,10 @@ _LABELLED = re.compile(
     r"(?:(?P<label>[^\W\d][\w./'’-]*(?: [\w./'’()-]+){0,3}) ?(?::(?=\s|$)|：)|(?P<verb>[A-Z][a-z]+ by)\b:?)[ \x1f]*"
 )
 _VALUE_END = re.compile(r" [|~•·] |[;；,.]? *$")
-_PLAIN_CLASS = re.compile(r"(?:[a-z]+[-_]+)*([a-z]{3,})")
-# Class names that say how a field looks, not what it is.
-_STYLE_WORDS = frozenset(
-    """active body bold box btn button card cell center col column container content header image img info inline inner
-    item label large left link list meta muted name new primary right row secondary small text title value wrap wrapper
-    headline heading block flex""".split()  # noqa: SIM905
+# The class names by which sites commonly say what a field is. Most others say only how it looks.
+_FIELD_CLASS = re.compile(
+    r"(?<![a-z])(price|date|year|time|author|artist|publisher|brand|category|genre|role|position|job|party|location"
+    r"|city|country|address|phone|email|rating|score|size|sku|status|description|summary|language|capital)(?![a-z])"
 )
 _PIECE = re.compile(
     r"[\s,:;|~•·/–—()（）、，：-]*([^\s,:;|~•·/–—()（）、，：-](?:(?! [-–—/] )[^\n\t;|~•·()（）])*(?<!\s))"
@@ -72,7 +70,9 @@ def _leftovers(outline: Outline, item: Item, taken: list[Stretch]) -> list[Stret
     """The short pieces of a record that follow its name, between delimiters."""
     start = max((end for _, end in taken), default=item.end)
     pieces = (found.span(1) for found in _PIECE.finditer(outline.text, start, min(item.end, start + 2_000)))
-    return [piece for piece in pieces if piece[1] - piece[0] <= _LONGEST_VALUE]
+    return [
+        piece for piece in pieces if piece[1] - piece[0] <= _LONGEST_VALUE and outline.text[slice(*piece)].strip('.!?"')
+    ]
 
 
 def _fields(outline: Outline, item: Item, taken: list[Stretch]) -> dict[str, Stretch]:
@@ -120,6 +120,6 @@ def _by_class(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]
     for element in reversed(outline.elements_in(item.start, item.end)[: 5 * _MOST_LINES]):
         start, end = page.starts[element], page.ends[element]
         if (classes := page.classes[element]) and 0 < end - start < 100 and end <= item.end:
-            word = _PLAIN_CLASS.fullmatch(classes)
-            if word and word[1] not in _STYLE_WORDS and "\n" not in outline.text[start:end]:
+            word = _FIELD_CLASS.search(classes)
+            if word and "\n" not in outline.text[start:end]:
                 yield f".{word[1]}", (start, end), start

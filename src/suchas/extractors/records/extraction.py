@@ -63,17 +63,19 @@ def _best_region(outline: Outline, finder: Finder, seeds: Sequence[Seed], found:
 
 
 def _merit(outline: Outline, region: Region) -> float:
-    """A long list is better, and so is one whose records hold the values found near the seeds."""
+    """A good list is long, its records hold the seeds' values, and its names differ and come early in their rows."""
+    items = region.items
     inside = [
-        any(line in outline.lines_in(*region.items[at][:2]) for line in lines)
+        any(line in outline.lines_in(*items[at][:2]) for line in lines)
         for at, seed in region.seeds.items()
         for lines in seed.value_sides
     ]
-    return (
-        0.45 * math.log(min(len(region.items), _LONG_LIST))
-        + 3 * sum(inside) / max(len(inside), 1)
-        + 0.5 * bool(region.columns)
-    )
+    merit = 0.45 * math.log(min(len(items), _LONG_LIST)) + 3 * sum(inside) / max(len(inside), 1)
+    if region.columns:
+        names = [outline.text[item.head_start : item.head_end] for item in items[:_LONG_LIST]]
+        column = len(outline.lines_in(items[0].start, items[0].head_start))
+        merit += len(set(names)) / len(names) - 0.2 - 0.25 * min(column, 4)
+    return merit
 
 
 def _read_region(

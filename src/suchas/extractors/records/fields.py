@@ -63,15 +63,16 @@ class _Splitter:
         self.keeps_marks = keeps_marks
 
     def _has_lists(self) -> bool:
-        """Lists are made of short names, and vary in length or share members. Addresses and sentences do not."""
+        """Lists are made of short names, in any order. Addresses and sentences do not."""
         lists = [parts for cell in self.sample if ", " in cell and len(parts := split_values(cell)) > 1]
         parts = [part for own in lists for part in own]
         if not parts or sum(len(part.split()) > 5 or part[:1].islower() for part in parts) > len(parts) / 4:
             return False
         if all(map(_is_full_name, parts)) or all(part[0].isdigit() for part in parts):
             return True
-        varied = not self.sample.isdisjoint(own[0] for own in lists) or any(len(own) > 2 for own in lists)
-        return varied and len(lists) < 0.8 * len(self.sample)
+        # In "Kyoto, Japan" the second part is never a first, nor a value by itself.
+        later = {part for own in lists for part in own[1:]}
+        return len(later & (self.sample | {own[0] for own in lists})) >= len(later) / 5
 
     def parts(self, start: int, end: int) -> list[Stretch]:
         cell = self.text[start:end]
