@@ -61,7 +61,8 @@ def test_a_list_in_sections_is_indexed_in_parts_and_whole():
 
 
 def test_lines_and_series_in_plain_text_are_lists():
-    text = "Moons:\n* Io\n* Europa\n* Ganymede\n\nThe river runs by Mali (for long), the Republic of Benin, Guinea and Nigeria in turn."
+    text = "Moons:\n* Io\n* Europa\n* Ganymede\n\n"
+    text += "The river runs by Mali (for long), the Republic of Benin, Guinea and Nigeria in turn."
     found = lists_of(corpus_of(text, format="text"))
     assert ["Io", "Europa", "Ganymede"] in found
     assert ["Mali", "Republic of Benin", "Guinea", "Nigeria"] in found
@@ -69,7 +70,8 @@ def test_lines_and_series_in_plain_text_are_lists():
 
 def test_a_name_that_lists_hold_is_one_mention_in_a_sentence():
     corpus = corpus_of(
-        "<ul><li>The Taming of the Shrew<li>Hamlet<li>Macbeth</ul><p>They staged The Taming of the Shrew in the open air."
+        "<ul><li>The Taming of the Shrew<li>Hamlet<li>Macbeth</ul>"
+        "<p>They staged The Taming of the Shrew in the open air."
     )
     assert mentions_of(corpus).count("Taming of the Shrew") + mentions_of(corpus).count("The Taming of the Shrew") == 2
     assert "Shrew" not in mentions_of(corpus)

@@ -30,15 +30,19 @@ class Extraction:
     measure: Callable[[np.ndarray], Features] = _no_features  # what the extractor knows about any sorted terms
     lists: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # the lists that it trusts, best first
     record_sets: tuple[RecordSet, ...] = ()
+    completeness: float = 0  # the F1 that it expects its proposals to have, if it can tell
     sizes: np.ndarray | None = None  # the words at each of `tokens`, where that is not the mention which starts there
 
 
-def lookup(terms: np.ndarray, columns: Features, absent: float = 0) -> Callable[[np.ndarray], Features]:
-    """A `measure` for features that are already worked out for some sorted terms."""
+def lookup(
+    terms: np.ndarray, columns: Features, constants: Mapping[str, float] | None = None, absent: float = 0
+) -> Callable[[np.ndarray], Features]:
+    """A `measure` for features that are already worked out for some sorted terms, or that are the same for all."""
 
     def measure(wanted: np.ndarray) -> Features:
         at = find(terms, wanted)
-        return {name: np.append(values, absent)[at] for name, values in columns.items()}
+        found = {name: np.append(values, absent)[at] for name, values in columns.items()}
+        return found | {name: np.full(len(wanted), value) for name, value in (constants or {}).items()}
 
     return measure
 

@@ -45,8 +45,7 @@ class TopicExtractor:
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
         corpus, seeds = search.corpus, search.all_seed_terms
-        listed = earlier.get("lists", NOTHING).measure(seeds[:1]).get("lists.best_f1")
-        if not len(seeds) or (listed is not None and listed[0] >= _SURE):
+        if not len(seeds) or earlier.get("lists", NOTHING).completeness >= _SURE:
             return NOTHING
         seen, about = {}, _about(search)
         for name, (places, weights, groups) in {"about": about, "shared": _anchors(search)}.items():
@@ -71,12 +70,8 @@ class TopicExtractor:
         kept = best(confidence, _PROPOSED)
         kept = kept[confidence[kept] > 0]
         overall = {name: values[0] for name, values in features.items() if name.endswith("_seeds")}
-        by_term = lookup(terms, features)
         return Extraction(
-            terms[kept],
-            confidence[kept] / max(confidence.max(), 1e-9),
-            tokens[kept],
-            lambda wanted: by_term(wanted) | {name: np.full(len(wanted), value) for name, value in overall.items()},
+            terms[kept], confidence[kept] / max(confidence.max(), 1e-9), tokens[kept], lookup(terms, features, overall)
         )
 
 

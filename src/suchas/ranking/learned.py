@@ -13,6 +13,7 @@ from suchas.ranking.trees import Trees
 from suchas.steps import Features
 
 SHIPPED = Path(__file__).with_name("default.txt")
+_OPEN = 0.35
 
 
 def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
@@ -47,7 +48,11 @@ class GeneralRanker:
     trees: Trees
 
     def score(self, features: Features, count: int) -> np.ndarray:
-        return place_cut(chances(self.trees, features, count))
+        chance = chances(self.trees, features, count)
+        if "class.possible" in features:
+            # Three actors and no `about` may stand for all actors or for some prize's winners. Those come first.
+            chance = _OPEN * np.nan_to_num(features["class.possible"]) + (1 - _OPEN) * chance ** (1 - _OPEN)
+        return place_cut(chance)
 
     def judge(self, features: Features, count: int) -> Features:
         chosen = choose(self.trees.about["judges"]["choice"], features)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ FORMAT = 1
 MOST_LEAVES = 16
 _ALL_LEAVES = np.uint16((1 << MOST_LEAVES) - 1)
 _BATCH = 2048
+_MISSING = np.full(1, np.nan)
 
 Node = float | list
 """A leaf's value, or [feature, threshold, whether a missing value goes left, left node, right node]."""
@@ -70,29 +72,29 @@ class Trees:
         return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (head, *self.trees))
 
     def predict(self, features: Features, count: int) -> np.ndarray:
-        """The sum of each row's leaves, by QuickScorer (Lucchese et al. 2015): a failed test rules out leaves."""
+        """Each row's anchors and leaves, summed. Leaves are found by QuickScorer (Lucchese et al. 2015)."""
         tables, leaves = self._tables
-        present = {name: table for name, table in tables.items() if name in features}
-        absent = np.bitwise_and.reduce(
-            [np.full(len(leaves), _ALL_LEAVES), *(t[1][-1] for n, t in tables.items() if n not in present)]
-        )
-        # A tree whose first leaf nothing rules out, as for another kind of query, adds the same to every row.
-        live = np.bitwise_and.reduce([absent, *(masks[-2] & masks[-1] for _, masks in present.values())]) & 1 == 0
-        sums, absent, leaves = np.full(count, leaves[~live, 0].sum()), absent[live], leaves[live]
-        binned = [
-            (
-                np.ascontiguousarray(masks[:, live]),
-                np.where(np.isnan(features[name]), -1, np.searchsorted(thresholds, features[name])),
-            )
-            for name, (thresholds, masks) in present.items()
-        ]
-        offsets = np.arange(len(leaves)) * MOST_LEAVES
+        settled, surviving, varying = np.full(len(leaves), _ALL_LEAVES), np.full(len(leaves), _ALL_LEAVES), []
+        for name, (thresholds, masks) in tables.items():
+            values = features.get(name, _MISSING)
+            bins = np.where(np.isnan(values), -1, np.searchsorted(thresholds, values))
+            if count and bins.min() < bins.max():
+                varying.append((masks, bins))
+                surviving &= masks[-2] & masks[-1]
+            elif count:
+                settled &= masks[bins[0]]
+        # Most trees are for another kind of query, and give every row of this one the same leaf.
+        leaf = _leftmost(settled)
+        live = surviving >> leaf & 1 == 0
+        sums = anchored(features, self.about.get("anchors", ()), count) + leaves[~live, leaf[~live]].sum()
+        settled, leaves = settled[live], leaves[live]
+        varying = [(np.ascontiguousarray(masks[:, live]), bins) for masks, bins in varying]
+        offsets = np.arange(len(leaves), dtype=np.int32) * MOST_LEAVES
         for start in range(0, count, _BATCH):
-            alive = np.tile(absent, (min(_BATCH, count - start), 1))
-            for masks, bins in binned:
+            alive = np.tile(settled, (min(_BATCH, count - start), 1))
+            for masks, bins in varying:
                 alive &= masks.take(bins[start : start + _BATCH], axis=0)
-            leftmost = np.bitwise_count(~alive & (alive - np.uint16(1)))
-            sums[start : start + _BATCH] += leaves.take(leftmost + offsets).sum(axis=1)
+            sums[start : start + _BATCH] += leaves.take(_leftmost(alive) + offsets).sum(axis=1)
         return sums
 
     @cached_property
@@ -122,3 +124,12 @@ class Trees:
             np.bitwise_and.at(masks[-1], trees[missing_left == 0], alive[missing_left == 0])
             tables[self.features[feature]] = thresholds, masks
         return tables, leaves
+
+
+def anchored(features: Features, anchors: Sequence[str], count: int) -> np.ndarray:
+    """The sum of the features that are log-odds already. The trees only correct it."""
+    return sum((np.nan_to_num(features[name]) for name in anchors if name in features), np.zeros(count))
+
+
+def _leftmost(alive: np.ndarray) -> np.ndarray:
+    return np.bitwise_count(~alive & (alive - np.uint16(1)))

@@ -44,6 +44,7 @@ class Rows:
     features: Features
     targets: Features
     weights: np.ndarray
+    is_open: bool = False
 
 
 def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Iterator[Trial]:
@@ -173,7 +174,15 @@ def candidate_rows(trial: Trial, system: System) -> Rows | None:
         "member": (member[rows] >= 0).astype(float),
         "size": np.full(len(rows), answers.size - len(trial.query.seeds)),
     }
-    return Rows(trial.task.unit, trial.task.name, trial.setting, _compact(features, rows), targets, weights)
+    return Rows(
+        trial.task.unit,
+        trial.task.name,
+        trial.setting,
+        _compact(features, rows),
+        targets,
+        weights,
+        trial.task.judged is not None,
+    )
 
 
 def _thinned(

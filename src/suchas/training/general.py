@@ -13,16 +13,19 @@ from suchas.collection import SourceLike, open_sources
 from suchas.errors import SuchasError, require
 from suchas.model import Progress, no_progress
 from suchas.ranking.learned import GeneralRanker, choose
-from suchas.ranking.trees import MOST_LEAVES, Trees
+from suchas.ranking.trees import MOST_LEAVES, Node, Trees, anchored
 from suchas.systems import default_system
 from suchas.training.choice import fit_choice
 from suchas.training.examples import Rows, Trial, candidate_rows, list_rows, trials
 from suchas.training.tasks import assign_folds, read_tasks
 
 FOLDS = 5
+_ANCHORS = ("lists.anchor", "class.anchor")
+_OPEN = "class.open"
+_DEFINING = ("class.defined", "term.defined", "wP.definition", "wP.confidence", "patterns.confidence")
 _PARAMETERS = {
     "objective": "cross_entropy",
-    "num_leaves": MOST_LEAVES,
+    "num_leaves": MOST_LEAVES - 1,
     "max_bin": 63,
     "feature_fraction": 0.35,
     "min_data_in_leaf": 200,
@@ -36,7 +39,16 @@ _PARAMETERS = {
 # Features of the query as a whole, and others that may tell either way. More of any other may only raise a score.
 _UNORDERED = (
     *("size", "seed_count", "rivals", "togetherness", "is_", "spread", "has_", "fame", "inside_", "holds_", "support"),
-    *("lists.best_f1", "lists.expected_size", "class.size", "class.named", "query.", "term.listed", "term.mentioned"),
+    *(
+        "lists.best_f1",
+        "lists.expected_size",
+        "class.size",
+        "class.named",
+        "class.plain",
+        "query.",
+        "term.listed",
+        "term.mentioned",
+    ),
     *("wF.", "qF.", "tF.", "kF.", "wT.", "qT.", "strangers"),
 )
 
@@ -92,7 +104,7 @@ def _told(asked: list[Trial], step: str, progress: Progress) -> Iterable[Trial]:
 def fit_judges(lists: Sequence[Rows]) -> dict[str, Any]:
     choice = fit_choice(lists)
     lists = [replace(rows, features=rows.features | choose(choice, rows.features)) for rows in lists]
-    fitted = {target: _fit(lists, target, 80, 0.14) for target in ("precision", "recall", "f1")}
+    fitted = {target: _fit(lists, _names(lists), target, 80, 0.14) for target in ("precision", "recall", "f1")}
     return {
         "choice": choice,
         "trees": {target: {"features": t.features, "trees": t.trees} for target, t in fitted.items()},
@@ -100,7 +112,27 @@ def fit_judges(lists: Sequence[Rows]) -> dict[str, Any]:
 
 
 def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
-    return replace(_fit(candidates, "member", 240, 0.1), about={"judges": judges})
+    """Some trees for plain open classes and the others for sets, each behind a test of which the query is."""
+    names = tuple(name for name in _names(candidates) if name not in ("class.possible", *_ANCHORS))
+    sets = [rows for rows in candidates if _OPEN not in rows.features and not rows.is_open]
+    # Where labels come from definitions, a model that saw the definitions would learn nothing else.
+    classes = [
+        replace(
+            rows, features={name: values for name, values in rows.features.items() if not name.startswith(_DEFINING)}
+        )
+        for rows in candidates
+        if _OPEN in rows.features
+    ]
+    trees: list[Node] = list(_fit(sets, names, "member", 220, 0.11).trees)
+    if classes:
+        gate = names.index(_OPEN)
+        trees = [[gate, 0.5, 1, tree, 0.0] for tree in trees]
+        trees += [[gate, 0.5, 1, 0.0, tree] for tree in _fit(classes, names, "member", 60, 0.08).trees]
+    return Trees(names, tuple(trees), {"anchors": _ANCHORS, "judges": judges})
+
+
+def _names(examples: Sequence[Rows]) -> tuple[str, ...]:
+    return tuple(sorted({name for rows in examples for name in rows.features}))
 
 
 def stack(examples: Sequence[Rows], names: Sequence[str]) -> np.ndarray:
@@ -114,12 +146,14 @@ def stack(examples: Sequence[Rows], names: Sequence[str]) -> np.ndarray:
     return matrix
 
 
-def _fit(examples: Sequence[Rows], target: str, rounds: int, rate: float) -> Trees:
+def _fit(examples: Sequence[Rows], names: tuple[str, ...], target: str, rounds: int, rate: float) -> Trees:
     lightgbm = require("lightgbm", "train", "Training a ranker")
-    names = tuple(sorted({name for rows in examples for name in rows.features}))
     weights = np.concatenate([rows.weights for rows in examples])
     rising = [int(not name.startswith(_UNORDERED) and not name.endswith("_seeds")) for name in names]
     parameters = _PARAMETERS | {"learning_rate": rate, "monotone_constraints": rising}
     labels = np.concatenate([rows.targets[target] for rows in examples])
-    data = lightgbm.Dataset(stack(examples, names), labels, weight=weights / weights.mean(), params=parameters)
+    start = np.concatenate([anchored(rows.features, _ANCHORS, len(rows.weights)) for rows in examples])
+    data = lightgbm.Dataset(
+        stack(examples, names), labels, weight=weights / weights.mean(), init_score=start, params=parameters
+    )
     return Trees.from_lightgbm(lightgbm.train(parameters, data, rounds), names, {})

@@ -73,15 +73,16 @@ class ListExtractor:
         slots[find(terms, wider.terms)] = wider.best_slots(purity)
         slots[find(terms, pool.terms)] = pool.best_slots(judged["f1"])
         proposed = best(confidence, max(_PROPOSED, 2 * int(np.sum(confidence > 0.2))))
-        by_term = lookup(terms, features)
         overall = {"lists.best_f1": judged["f1"].max(), "lists.expected_size": np.log1p(belief.sum())}
+        by_term = lookup(terms, features, overall)
         trusted = [*pool.lists[best(judged["f1"], _TRUSTED_LISTS // 2)], *wider.lists[best(purity, _TRUSTED_LISTS)]]
         return Extraction(
             terms[proposed],
             confidence[proposed],
             search.corpus.entry_tokens[slots[proposed]].astype(np.int64),
-            lambda wanted: by_term(wanted) | {name: np.full(len(wanted), value) for name, value in overall.items()},
+            lambda wanted: _with_anchor(by_term(wanted), judged["f1"].max()),
             lists=np.array(list(dict.fromkeys(trusted))[:_TRUSTED_LISTS], np.int64),
+            completeness=float(judged["f1"].max()),
             sizes=search.corpus.entry_sizes[slots[proposed]],
         )
 
@@ -122,6 +123,12 @@ class ListExtractor:
                 pool.which, np.sqrt(others) * (labels.cover(pool.lists) ** 2)[pool.owner], count
             )
         return pool, purity * np.sqrt(coverage), echoes
+
+
+def _with_anchor(features: Features, best_f1: float) -> Features:
+    """Add the log-odds that a term is in the chosen list, which count for more the better that list seems."""
+    choice = features["lists.choice"]
+    return features | {"lists.anchor": 1.2 * best_f1**2 * (np.log((choice + 0.01) / (1.01 - choice)) + 1)}
 
 
 def _holding(corpus: Corpus, things: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

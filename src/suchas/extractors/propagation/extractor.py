@@ -18,6 +18,7 @@ from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Features, lookup
 
 _CLOSED = 0.45  # with a list of this expected F1, the set is taken to be closed
+_OPEN_SIZE = 100
 _NEW_EXAMPLES = 10_000
 _MOST_EXAMPLES = 6000
 _LISTS_OF_A_TERM = 16
@@ -32,14 +33,12 @@ _PROPOSED = 36_000
 @dataclass(frozen=True)
 class PropagationExtractor:
     name: str = "propagation"
-    closed: float = _CLOSED
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
         corpus, seeds = search.corpus, search.all_seed_terms
-        listed = earlier.get("lists", NOTHING).measure(seeds[:1]).get("lists.best_f1")
-        if not len(seeds) or (listed is not None and listed[0] >= self.closed):
-            return NOTHING
         definitions = Definitions(search)
+        if not len(seeds) or _is_closed(earlier.get("lists", NOTHING), definitions):
+            return NOTHING
         first = _Spread(search, _gather_lists(search, definitions.members()), definitions)
         definitions.widen(first.pool.terms, first.mean)
         members = definitions.members()
@@ -51,31 +50,37 @@ class PropagationExtractor:
         terms = distinct(
             np.concatenate([examples, spread.likeliest(_MOST_TERMS), _in_like_contexts(corpus, examples), *proposed])
         )
-        features = lookup(pool.terms, spread.features(), np.nan)(terms)
+        features = lookup(pool.terms, spread.features(), absent=np.nan)(terms)
         member, defined = _labels(search, definitions, terms)
         features |= _own_evidence(corpus, terms, member, defined, features)
         features["class.defined"] = np.where(defined, 2 * member - 1, 0)
         overall = _blend(features)
-        features |= lookup(pool.terms, spread.again(np.append(overall, 0)[find(terms, pool.terms)]), np.nan)(terms)
+        features |= lookup(pool.terms, spread.again(np.append(overall, 0)[find(terms, pool.terms)]), absent=np.nan)(
+            terms
+        )
+        overall *= np.abs(capitalisation(corpus, terms) - capitalisation(corpus, seeds).mean()) < 0.75
         features["class.overall"] = overall
 
-        seed_case = capitalisation(corpus, seeds).mean()
-        kept = best(overall * (np.abs(capitalisation(corpus, terms) - seed_case) < 0.75), _PROPOSED)
+        kept = best(overall, _PROPOSED)
         kept = kept[overall[kept] > 0.02]
         slots = np.append(pool.best_slots(spread.purity), -1)[find(pool.terms, terms[kept])]
-        by_term = lookup(terms, features, np.nan)
-        whole = {
-            "class.size": np.log1p(overall.clip(0.5).sum() - len(overall) / 2),
-            "class.named": definitions.named_share,
-            "class.plain": definitions.plain,
-        }
-        return Extraction(
-            terms[kept],
-            overall[kept],
-            _taken(corpus.entry_tokens, slots),
-            lambda wanted: by_term(wanted) | {name: np.full(len(wanted), value) for name, value in whole.items()},
-            sizes=_taken(corpus.entry_sizes, slots),
-        )
+        size = float((overall - 0.5).clip(0).sum())
+        whole = {"class.size": np.log1p(size), "class.named": definitions.named_share, "class.plain": definitions.plain}
+        if size >= _OPEN_SIZE and definitions.plain >= 0.5:
+            features["class.anchor"] = np.log((overall + 0.002) / (1.002 - overall))
+            whole["class.open"] = 1
+        elif size >= _OPEN_SIZE and not search.topics:
+            features["class.possible"] = overall
+        tokens, sizes = _taken(corpus.entry_tokens, slots), _taken(corpus.entry_sizes, slots)
+        return Extraction(terms[kept], overall[kept], tokens, lookup(terms, features, whole, np.nan), sizes=sizes)
+
+
+def _is_closed(listed: Extraction, definitions: Definitions) -> bool:
+    """Whether a list seems to hold the set. One list of rivers does not, if far more rivers are defined."""
+    if listed.completeness < _CLOSED or not definitions.plain >= 0.5:
+        return listed.completeness >= _CLOSED
+    defined = np.count_nonzero(definitions.label(definitions.members())[0] > 0.9)
+    return bool(defined < max(2 * _OPEN_SIZE, 12 * listed.confidence.sum()))
 
 
 def _taken(values: np.ndarray, slots: np.ndarray) -> np.ndarray:
