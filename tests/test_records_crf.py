@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from suchas.extractors.records.crf import (
+from suchas.extractors.records.labels.crf import (
     NAME,
     OTHER,
     UNLABELLED,
@@ -14,7 +14,7 @@ from suchas.extractors.records.crf import (
     segment_scores,
     viterbi,
 )
-from suchas.extractors.records.graph import (
+from suchas.extractors.records.labels.graph import (
     Symbols,
     aligned_segments,
     build_graph,
@@ -23,7 +23,7 @@ from suchas.extractors.records.graph import (
     nearest_records,
     regularise,
 )
-from suchas.extractors.records.lbfgs import minimise
+from suchas.extractors.records.labels.lbfgs import minimise
 
 LABELS = 3
 

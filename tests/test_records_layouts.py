@@ -251,6 +251,12 @@ def test_seeds_that_match_in_part(layout):
     assert table(LAYOUTS[layout], *seeds)["Mali"] == {"capital": ["Bamako"], "year": ["1960"]}
 
 
+@pytest.mark.parametrize("wrong", ["Lusaka", "Rivers", "Maps", "Peru"])
+@pytest.mark.parametrize("layout", ["table", "table without a header", "items", "cards"])
+def test_one_wrong_seed_among_several_spoils_nothing(layout, wrong):
+    assert names(CASES[layout][0], wrong, "Mali", "Uganda") == NAMES
+
+
 def test_a_misspelt_seed_is_found_if_it_is_long():
     assert names(LAYOUTS["items"], "Burkina Fasso", "Kenya") == NAMES
     assert names(LAYOUTS["items"], "Gambia", "Kenya") == []
@@ -270,6 +276,13 @@ def test_thousands_of_seeds_work_from_those_on_the_page():
         "Ghana": 2_001,
         "Angola": 2_002,
     }
+
+
+def test_every_seed_in_a_long_list_is_marked():
+    found = records(
+        "<ul>" + each("<li>Asteroid {}", [(n,) for n in range(300)]), *(f"Asteroid {n}" for n in range(200))
+    )
+    assert [record.seed for record in found] == [*range(200), *[None] * 100]
 
 
 @pytest.mark.parametrize(

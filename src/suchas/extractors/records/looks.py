@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from suchas.extractors.records.arrays import Array
 
 _DIGIT = re.compile(r"\d")
 _MARK = re.compile(r"[,(:;|@$€£%–—]| - ")
+_STRIPING = re.compile(
+    r"odd|even(?!ts?(?![a-z]))|(?<![a-z])(?:alt|first|last|active|selected|current)(?![a-z])|\d", re.IGNORECASE
+)
 _WORD_COUNTS = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7)
 
 
@@ -39,6 +43,12 @@ def _kind(char: str) -> int:
     if char.isalpha():
         return 0 if char < "\u0370" else 1
     return 2 if char.isdigit() else 3 + ord(char) % 61
+
+
+@lru_cache(maxsize=4096)
+def unstriped(classes: str) -> str:
+    """The class names that say what an element is, without those that say which one it is."""
+    return " ".join(name for name in classes.split() if not _STRIPING.search(name))
 
 
 def numbered(values: Iterable[Hashable]) -> Array:

@@ -8,8 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, distinct, places_in_runs
+from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.characters import code_points, per_character
+from suchas.index.ragged import distinct, places
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
 
 # What a step of a path is called. Tags that pages use interchangeably share a name.
@@ -87,7 +88,7 @@ class Outline:
         family = self.parents * (max(self.paths) + 1) + np.array(self.paths)
         order = np.argsort(family, kind="stable")
         ordinals = np.empty(len(order), int)
-        ordinals[order] = places_in_runs(family[order])
+        ordinals[order] = places(family[order])
         return ordinals
 
     @cached_property

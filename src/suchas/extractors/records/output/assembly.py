@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from urllib.parse import urljoin
 
 from suchas.extractors.records.outline import Outline
-from suchas.extractors.records.quotes import quote
+from suchas.extractors.records.output.quotes import quote
 from suchas.extractors.records.region import Region, Stretch
-from suchas.model import Document, Field, Record, RecordSet
+from suchas.model import Document, Field, Record, RecordSet, Seed
+from suchas.text.folding import key
 
 _FOOTNOTE_SIGNS = "*†‡^ "
 _SURE, _DOUBTED = 0.9, 0.3
@@ -22,20 +24,29 @@ def assemble(
     names: list[Stretch | None],
     fields: dict[str, list[tuple[Field, ...]]],
     doubted: set[int],
+    seeds: Sequence[Seed],
 ) -> RecordSet:
     base = _base(document.source, outline.page.base)
+    unplaced = _unplaced_seeds(region, seeds)
     records = []
     for at, (item, stretch) in enumerate(zip(region.items, names, strict=True)):
         if stretch is None:
             continue
         name, context = quote(outline.text, stretch, item)
-        seed = region.seeds.get(at)
-        name = name.rstrip(_FOOTNOTE_SIGNS) if len(name) > 3 and not seed else name
-        if seed or any(map(str.isalnum, name)):
+        seed = region.seeds[at].seed if at in region.seeds else unplaced.pop(key(name), None) if unplaced else None
+        name = name.rstrip(_FOOTNOTE_SIGNS) if len(name) > 3 and seed is None else name
+        if name and (seed is not None or name[0].isalnum() or any(map(str.isalnum, name))):
             own = {attribute: column[at] for attribute, column in fields.items() if column[at]}
-            confidence = 1.0 if seed else _DOUBTED if at in doubted else _SURE
-            records.append(Record(name, context, confidence, own, _link(outline, stretch, base), seed and seed.seed))
+            confidence = 1.0 if seed is not None else _DOUBTED if at in doubted else _SURE
+            records.append(Record(name, context, confidence, own, _link(outline, stretch, base), seed))
     return RecordSet(document.source, tuple(records), _context(outline, document, region), document.retrieved)
+
+
+def _unplaced_seeds(region: Region, seeds: Sequence[Seed]) -> dict[str, int]:
+    """The seeds that nothing was learnt from, by the keys of their names. They may still be in the list."""
+    placed = {mention.seed for mention in region.seeds.values()}
+    rest = ((index, seed) for index, seed in enumerate(seeds) if index not in placed)
+    return {key(name): index for index, seed in rest for name in (seed.name, *seed.aliases)}
 
 
 def _base(source: str, declared: str) -> str:

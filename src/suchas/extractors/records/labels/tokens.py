@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, among, ranges
+from suchas.extractors.records.arrays import Array, among
 from suchas.extractors.records.characters import code_points, per_character
 from suchas.extractors.records.outline import Outline
+from suchas.index.ragged import spread
 
 SPACE, DIGIT, LOWER, UPPER, HAN, KANA, HANGUL, UNCASED, MARK = range(9)
 GLUED, SPACED, TAGGED, LINE = range(4)  # what stands before a token
@@ -76,7 +77,7 @@ def word_hash(word: str) -> int:
 def tokenise(outline: Outline, windows: Sequence[Window]) -> Tokens:
     table = np.array(windows)
     lengths = table[:, 2] - table[:, 1]
-    offsets = ranges(table[:, 1], lengths)
+    offsets = spread(table[:, 1], table[:, 2])[1]
     codes = code_points("".join([outline.text[window.start : window.end] for window in windows]))
     kinds = per_character(codes, _kind)
     opens = np.zeros(len(codes) + 1, bool)
@@ -91,8 +92,8 @@ def tokenise(outline: Outline, windows: Sequence[Window]) -> Tokens:
     fresh[1:-1] |= (groups[1:] != groups[:-1]) | among(groups[1:], [MARK, HAN, KANA]) | tagged[1:]
     bounds = np.flatnonzero(fresh)
     firsts, sizes = bounds[:-1], np.diff(bounds)
-    places = np.arange(len(codes)) - np.repeat(firsts, sizes)
-    words = np.add.reduceat(per_character(codes, _lower) * _weights(places), firsts)
+    depths = np.arange(len(codes)) - np.repeat(firsts, sizes)
+    words = np.add.reduceat(per_character(codes, _lower) * _weights(depths), firsts)
     has_decimal = np.add.reduceat(decimal, firsts) > 0
 
     solid = kinds[firsts] != SPACE

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from suchas.extractors.records.arrays import Array
-from suchas.extractors.records.crf import UNLABELLED, Lattice
+from suchas.extractors.records.labels.crf import UNLABELLED, Lattice
 
 
 @dataclass(frozen=True, slots=True)

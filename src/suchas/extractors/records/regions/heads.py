@@ -10,25 +10,25 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, among, places_in_runs
-from suchas.extractors.records.looks import difference, numbered, text_looks
+from suchas.extractors.records.arrays import Array, among
+from suchas.extractors.records.looks import difference, numbered, text_looks, unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
+from suchas.index.ragged import places
 from suchas.markup.page import CELLS
 
 _MOST_LEVELS = 8
-_STRIPING = re.compile(r"odd|even|alt|first|last|active|selected|current|\d", re.IGNORECASE)
 _OPENING = re.compile(r"[^\w\s]+|\d+|\w+")
 _LIST_TAGS = frozenset({"li", "td", "th", "tr", "option"})
 
 Kind = Literal["class", "field", "place", "style", "text", "period"]
 
 
+# By kind of trait: the credit for parting names from values, and how unlike the other lines must be without values.
 _TRUST = {"class": 0.3, "field": 0.3, "place": 0.3, "style": 0.3, "text": -0.3, "period": -0.6}
 _DIFFERENCE_NEEDED = {"class": 0.1, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}
 
@@ -99,10 +99,10 @@ class _Candidates:
         outline, page, last = self.outline, self.outline.page, len(self.outline.owners) - 1
         lines = np.array(self.lines)
         around = np.concatenate([lines, np.maximum(lines - 1, 0), np.minimum(lines + 1, last)])
-        classes = numbered([_unstriped(page.classes[outline.owners[line]]) for line in around.tolist()])
+        classes = numbered([unstriped(page.classes[outline.owners[line]]) for line in around.tolist()])
         own, before, after = (classes * len(page.tags) + outline.line_paths[around]).reshape(3, -1)
         openers = [outline.openers[line] for line in self.lines]
-        styles = numbered([(page.tags[opener], _unstriped(page.classes[opener])) for opener in openers])
+        styles = numbered([(page.tags[opener], unstriped(page.classes[opener])) for opener in openers])
         twins = np.zeros(len(lines), bool)
         for seed in self.seeds:
             if before[seed] != own[seed] != after[seed]:
@@ -144,7 +144,7 @@ class _Candidates:
             self._looks = np.zeros((len(self.lines), 9), int)
             self._looks[near, :7] = text_looks([self.texts[at] for at in near.tolist()])
             self._looks[near, 7] = numbered(page.tags[openers[at]] for at in near.tolist())
-            self._looks[near, 8] = numbered(_unstriped(page.classes[self.owners[at]]) for at in near.tolist())
+            self._looks[near, 8] = numbered(unstriped(page.classes[self.owners[at]]) for at in near.tolist())
         return self._looks
 
     def traits(self) -> Iterator[_Trait]:
@@ -167,8 +167,8 @@ class _Candidates:
             if self.top in own:
                 return
             names = [classes[block] for block in blocks]
-            shared = set.intersection(*(set(classes[block].split()) for block in own))
-            for name in sorted(name for name in shared if not _STRIPING.search(name)):
+            shared = set.intersection(*(set(unstriped(classes[block]).split()) for block in own))
+            for name in sorted(shared):
                 has = {written: name in written.split() for written in set(names)}
                 yield _Trait("class", np.array([has[written] for written in names]))
             if any(names) and not any(classes[block] for block in own):
@@ -181,19 +181,19 @@ class _Candidates:
 
     def _line_traits(self) -> Iterator[_Trait]:
         outline, lines = self.outline, np.array(self.lines)
-        yield from self._shared("field", places_in_runs(np.array(self.owners)))
+        yield from self._shared("field", places(np.array(self.owners)))
         yield from self._shared("place", outline.line_paths[np.maximum(lines - 1, 0)])
         yield from self._shared("place", outline.line_paths[np.minimum(lines + 1, len(outline.line_paths) - 1)])
         breaks = outline.starts[sorted(outline.tagged("br") + outline.tagged("hr"))]
         starts = np.array(outline.line_starts)[lines]
         after_blank = breaks.searchsorted(starts, "right") - breaks.searchsorted(starts - 1) > 1
-        opens = after_blank | (places_in_runs(np.array(self.owners)) == 0)
+        opens = after_blank | (places(np.array(self.owners)) == 0)
         if opens[self.seeds].all():
             yield _Trait("field", opens)
         yield from self._shared("style", np.array([outline.openers[line] for line in self.lines]) == self.owners)
         if outline.page.tags[self.owners[self.seeds[0]]] not in CELLS:
             rows = np.cumsum([outline.text[start - 1] != "\t" for start in starts.tolist()])
-            yield from self._shared("field", places_in_runs(rows))
+            yield from self._shared("field", places(rows))
 
     def _style_traits(self) -> Iterator[_Trait]:
         """The inline elements around every seed's name: which lines have such an element, and which open with one."""
@@ -217,7 +217,7 @@ class _Candidates:
         page = self.outline.page
         styles: set[tuple[str, str]] = set()
         while self.outline.blocks[element] != element and len(styles) < 12:
-            names = [name for name in page.classes[element].split() if not _STRIPING.search(name)]
+            names = unstriped(page.classes[element]).split()
             styles |= {(page.tags[element], name) for name in ("", *names)}
             element = page.parents[element]
         return styles
@@ -234,11 +234,6 @@ class _Candidates:
         looks = self.looks()
         for look in range(1, 6):
             yield from (trait._replace(held=trait.held | ~self.near) for trait in self._shared("text", looks[:, look]))
-
-
-@lru_cache(maxsize=1024)
-def _unstriped(classes: str) -> str:
-    return " ".join(name for name in classes.split() if not _STRIPING.search(name))
 
 
 def _opening(text: str) -> str:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
 from suchas.extractors.records.finding import Finder, Hit
+from suchas.extractors.records.looks import unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
 from suchas.markup.page import CELLS
@@ -93,7 +95,17 @@ def _grow(score: float, placed: list[Mention], mentions: list[list[Mention]], lo
         ]
         if alike:
             placed.append(max(alike)[1])
+    placed = _without_stray(placed, looks)
     return Placement(score + 4 * math.log(len(placed) / 2), sorted(placed, key=lambda mention: mention.start))
+
+
+def _without_stray(placed: list[Mention], looks: dict[Mention, _Look]) -> list[Mention]:
+    """Leave out the one seed that stands in another column or field than all the rest: it may be a wrong example."""
+    places = [(looks[own].path, looks[own].column, looks[own].classes[1], not looks[own].before) for own in placed]
+    usual, count = Counter(places).most_common(1)[0]
+    if count < 2 or count < len(placed) - 1:
+        return placed
+    return [own for own, place in zip(placed, places, strict=True) if place == usual]
 
 
 def _fit(outline: Outline, hit: Hit) -> float:
@@ -146,7 +158,7 @@ def _look(outline: Outline, mention: Mention) -> _Look:
     return _Look(
         outline.paths[owner],
         page.tags[owner],
-        (page.classes[element], page.classes[owner], page.classes[above]),
+        tuple(unstriped(page.classes[at]) for at in (element, owner, above)),
         page.tags[element],
         -1 if cell is None else int(outline.ordinals[cell]),
         *("a" if char.isalnum() else char for char in (before, after)),

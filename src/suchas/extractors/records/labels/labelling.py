@@ -9,14 +9,14 @@ import numpy as np
 
 from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.config import RecordConfig
-from suchas.extractors.records.crf import NAME, OTHER
-from suchas.extractors.records.features import rich_features, separator_features
-from suchas.extractors.records.graph import Symbols
-from suchas.extractors.records.learning import Examples, decode, learn
+from suchas.extractors.records.labels.crf import NAME, OTHER
+from suchas.extractors.records.labels.features import rich_features, separator_features
+from suchas.extractors.records.labels.graph import Symbols
+from suchas.extractors.records.labels.learning import Examples, decode, learn
+from suchas.extractors.records.labels.segments import Cuts, Segments, Span, lay_labels, learn_cuts, list_segments
+from suchas.extractors.records.labels.tokens import Tokens, Window, tokenise, with_tags
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Region, Stretch
-from suchas.extractors.records.segments import Cuts, Segments, Span, lay_labels, learn_cuts, list_segments
-from suchas.extractors.records.tokens import Tokens, Window, tokenise, with_tags
 
 # The graph is quadratic in the records that it joins, so only the first batch is learnt from.
 _BATCH = 500

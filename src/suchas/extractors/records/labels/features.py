@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, among, places_in_runs, sums_between
-from suchas.extractors.records.outline import Outline
-from suchas.extractors.records.segments import DELIMITERS, Segments
-from suchas.extractors.records.tokens import (
+from suchas.extractors.records.arrays import Array, among, sums_between
+from suchas.extractors.records.labels.segments import DELIMITERS, Segments
+from suchas.extractors.records.labels.tokens import (
     DIGIT,
     LINE,
     LOWER,
@@ -22,6 +20,9 @@ from suchas.extractors.records.tokens import (
     with_tags,
     word_hash,
 )
+from suchas.extractors.records.looks import unstriped
+from suchas.extractors.records.outline import Outline
+from suchas.index.ragged import places
 
 # Before any training, how much it counts that a segment agrees with a seed's field in each template.
 STRENGTHS = {
@@ -67,7 +68,6 @@ STRENGTHS = {
 }
 ABSENT = 0
 NO_LABEL = 1  # the value of the first template where no "Label:" or "Done by" governs a segment
-_VARYING = re.compile(r"\d+|\b(?:odd|even|first|last|active)\b")
 _FIELD_MARKS = [ord(mark) for mark in ",;:|~-–—([，、：；（"]
 _STRONG_MARKS = [mark for mark in DELIMITERS if chr(mark) not in ",:/.，、："]  # the others also occur inside a field
 _OPENERS, _CLOSERS = [ord(mark) for mark in "([（“【"], [ord(mark) for mark in ")]）”】"]
@@ -96,7 +96,7 @@ def separator_features(outline: Outline, tokens: Tokens, segments: Segments) -> 
 
 @lru_cache(maxsize=4096)
 def _style(tag: str, classes: str) -> int:
-    return crc32(f"{tag} {_VARYING.sub('', classes).split()[:3]}".encode(errors="replace"))
+    return crc32(f"{tag} {unstriped(classes).split()[:3]}".encode(errors="replace"))
 
 
 def _styles(outline: Outline, elements: Array) -> tuple[Array, Array]:
@@ -161,8 +161,8 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
     words = np.concatenate([tokens.words, [0, 0]])  # index -1 and -2 fall here too
     breaks = np.append(gaps == LINE, True)
     before, following = np.where(breaks[first], 0, words[first - 1]), np.where(breaks[after], 0, words[after])
-    opening = np.arange(len(tokens.words)) - places_in_runs(tokens.window)
-    closing = np.arange(len(tokens.words)) + places_in_runs(tokens.window[::-1])[::-1] + 1
+    opening = np.arange(len(tokens.words)) - places(tokens.window)
+    closing = np.arange(len(tokens.words)) + places(tokens.window[::-1])[::-1] + 1
     marks = among(tokens.words, _FIELD_MARKS)
     shapes, (earlier, later) = np.append(tokens.shapes, 0), _same_word(words)
     is_cue = among(tokens.words, [ord(":"), ord("："), word_hash("by")])

@@ -7,11 +7,11 @@ from collections import Counter
 from statistics import median
 from typing import NamedTuple
 
-from suchas.extractors.records.heads import find_heads
-from suchas.extractors.records.inline import split_lines
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Region, region_of
-from suchas.extractors.records.sections import choose_sections
+from suchas.extractors.records.regions.heads import find_heads
+from suchas.extractors.records.regions.inline import split_lines
+from suchas.extractors.records.regions.sections import choose_sections
 
 _MOST_LEVELS = 12
 _MOST_LEAD = 4

@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, among, places_in_runs, ranges
-from suchas.extractors.records.crf import NAME, OTHER, UNLABELLED, Lattice, complete
-from suchas.extractors.records.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
+from suchas.extractors.records.arrays import Array, among
+from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
+from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
+from suchas.index.ragged import places, spread
 
 DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
 _SUFFIXES = [word_hash(word) for word in ("jr", "sr", "inc", "ltd")]
@@ -110,8 +111,8 @@ def list_segments(tokens: Tokens, cuts: Cuts | None, spans: list[Span], labels: 
     if cuts and spans:
         longest = max(longest, int(np.diff(bounds.searchsorted([span[:2] for span in spans])).max()) + 4)
     limit = window if cuts and not cuts.across_lines else record
-    reach = np.minimum(places_in_runs(limit[::-1])[::-1] + 1, longest)
-    piece, length = np.repeat(np.arange(len(reach)), reach), ranges(np.ones(len(reach), int), reach)
+    reach = np.minimum(places(limit[::-1])[::-1] + 1, longest)
+    piece, length = spread(np.ones(len(reach), int), reach + 1)
     first, after = bounds[piece], bounds[piece + length]
     allowed = np.ones((len(piece), labels), bool)
     if cuts:
@@ -130,7 +131,7 @@ def list_segments(tokens: Tokens, cuts: Cuts | None, spans: list[Span], labels: 
     allowed[:, OTHER] = length == 1
     kept = allowed.any(1)
     piece = piece[kept]
-    lattice = Lattice(np.bincount(record), record[piece], places_in_runs(record)[piece], length[kept], allowed[kept])
+    lattice = Lattice(np.bincount(record), record[piece], places(record)[piece], length[kept], allowed[kept])
     return Segments(lattice, first[kept], after[kept])
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Region, Stretch
 from suchas.markup.page import one_line
+from suchas.text.folding import key
 
 _LABELLED = re.compile(
     r"(?:^|(?<=[;|~•·] )|(?<=[；])|(?<=[,.] )(?=[A-Z]\w+: ))"
@@ -25,11 +26,41 @@ _PIECE = re.compile(
 )
 _MOST_UNLABELLED = 6
 _LONGEST_VALUE = 300
+_LONGEST_LABEL = 40
 _MOST_LINES = 30
 _SAMPLE = 40
 
 
-def discover_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
+def new_columns(
+    outline: Outline, region: Region, names: list[Stretch | None], columns: dict[str, Column], attributes: list[str]
+) -> dict[str, Column]:
+    """The columns and labelled fields that the seeds did not show, under the page's words or a seed's empty column."""
+    if region.columns:
+        used = [id(column) for column in columns.values()]
+        found = [
+            Column(column.header or f"column {at}", column.cells)
+            for at, column in enumerate(region.columns, 2)
+            if id(column) not in used
+        ]
+    else:
+        taken = [
+            [*([name] if name else []), *(cell for column in columns.values() for cell in column.cells[at])]
+            for at, name in enumerate(names)
+        ]
+        found = _labelled_columns(outline, region, taken)
+        if not found and not columns:
+            found = _numbered_columns(outline, region, taken)
+    wanted = {key(attribute) or attribute: attribute for attribute in attributes}
+    new: dict[str, Column] = {}
+    for column in found:
+        title = wanted.get(key(column.header) or column.header, column.header)
+        if title not in columns:
+            numbered = (f"{title} {number}" for number in range(2, len(found) + 3))
+            new[next(name for name in (title, *numbered) if name not in new and key(name) != "name")] = column
+    return new
+
+
+def _labelled_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
     """Fields under a label that recurs in the records, apart from the text in `taken`."""
     sample = range(0, len(region.items), len(region.items) // _SAMPLE + 1)
     fields = {at: _fields(outline, region.items[at], taken[at]) for at in sample}
@@ -37,23 +68,20 @@ def discover_columns(outline: Outline, region: Region, taken: list[list[Stretch]
     for own in fields.values():
         for label, (start, end) in own.items():
             values[label].append(outline.text[start:end])
-    # A class name is no promise of a field, so it needs more records, and values that vary.
-    labels = [
-        label
-        for label, texts in values.items()
-        if (
-            len(texts) >= len(sample) / 2 and len(set(texts)) > 1
-            if label[0] == "."
-            else len(texts) >= max(2, len(sample) / 5)
-        )
-    ]
+    labels = [label for label, texts in values.items() if _recurs(label, texts, len(sample))]
     if not labels:
         return []
     every = [fields[at] if at in fields else _fields(outline, item, taken[at]) for at, item in enumerate(region.items)]
     return [Column(label.lstrip("."), [(own[label],) if label in own else () for own in every]) for label in labels]
 
 
-def numbered_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
+def _recurs(label: str, texts: list[str], records: int) -> bool:
+    if label.startswith("."):  # a class name is no promise of a field, so it needs more records, and values that vary
+        return len(texts) >= records / 2 and len(set(texts)) > 1
+    return len(texts) >= max(2, records / 5)
+
+
+def _numbered_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
     """Fields with no label, if most records have equally many. A record with another number gets none."""
     sample = range(0, len(region.items), len(region.items) // _SAMPLE + 1)
     counts = Counter(len(_leftovers(outline, region.items[at], taken[at])) for at in sample)
@@ -92,27 +120,27 @@ def _by_label(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]
         start, end = max(outline.line_starts[line], item.start), min(outline.line_ends[line], item.end)
         text, tag = outline.text[start : min(end, start + 2_000)], outline.page.tags[outline.owners[line]]
         following = (outline.line_starts[line + 1], outline.line_ends[line + 1]) if line + 1 in lines else (end, end)
-        if tag in ("dt", "th") and len(text) < 40:
-            is_name = start <= item.head_start < end
-            if not is_name or (tag == "dt" and len(lines) == 2):
-                yield "description" if is_name else one_line(text).rstrip(":： "), following, following[0]
-        elif (
-            tag == "td"
-            and len(text) < 40
-            and outline.text[start - 1] + outline.text[end : end + 1] + outline.text[following[1] : following[1] + 1]
-            == "\n\t\n"
-        ):
+        is_name, is_short = start <= item.head_start < end, len(text) < _LONGEST_LABEL
+        if tag == "dt" and is_name and len(lines) == 2:
+            yield "description", following, following[0]
+        elif is_short and not is_name and (tag in ("dt", "th") or _opens_pair(outline.text, start, end, following[1])):
             yield one_line(text).rstrip(":： "), following, start
         elif ":" in text or "：" in text or " by" in text:
-            labels = list(_LABELLED.finditer(text))
-            for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=False):
-                close = _VALUE_END.search(text[:stop], label.end())
-                value = (start + label.end(), start + (close.start() if close else stop))
-                yield (
-                    label["label"] or label["verb"],
-                    following if label.end() == len(text) else value,
-                    start + label.start(),
-                )
+            yield from _in_line(text, start, following)
+
+
+def _opens_pair(text: str, start: int, end: int, next_end: int) -> bool:
+    """Whether a line is the first of a row's two cells."""
+    return text[start - 1] + text[end : end + 1] + text[next_end : next_end + 1] == "\n\t\n"
+
+
+def _in_line(line: str, start: int, following: Stretch) -> Iterator[tuple[str, Stretch, int]]:
+    """Each "Label: value" and "Directed by value" of a line. A label that ends the line takes the one that follows."""
+    labels = list(_LABELLED.finditer(line))
+    for label, stop in zip(labels, [*(label.start() for label in labels[1:]), len(line)], strict=False):
+        close = _VALUE_END.search(line[:stop], label.end())
+        value = (start + label.end(), start + (close.start() if close else stop))
+        yield label["label"] or label["verb"], following if label.end() == len(line) else value, start + label.start()
 
 
 def _by_class(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]]:

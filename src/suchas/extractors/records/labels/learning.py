@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, distinct
+from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.config import RecordConfig
-from suchas.extractors.records.crf import (
+from suchas.extractors.records.labels.crf import (
     NAME,
     UNLABELLED,
     Lattice,
@@ -18,13 +18,14 @@ from suchas.extractors.records.crf import (
     segment_scores,
     viterbi,
 )
-from suchas.extractors.records.features import ABSENT, NO_LABEL, STRENGTHS
-from suchas.extractors.records.graph import Symbols, build_graph, empirical_distribution, interpolate
+from suchas.extractors.records.labels.features import ABSENT, NO_LABEL, STRENGTHS
+from suchas.extractors.records.labels.graph import Symbols, build_graph, empirical_distribution, interpolate
+from suchas.index.ragged import distinct
 
 _DECODERS = {"fields": best_fields, "viterbi": viterbi}
 _PERFECT_MATCH = 20.0  # the prior's score for a segment like the seeds' in every way, before the threshold
 _THRESHOLD = 0.6  # the share of that at which a segment is as likely a field as not
-_OTHER_LABEL = 5.0
+_OTHER_LABEL = 5.0  # against text after a label that the seeds' records use for something else
 _DISAGREEMENT = 0.4  # what a template counts for when the seeds differ in it
 
 
@@ -82,32 +83,34 @@ def _train(examples: Examples, labelling: Array, importance: Array, config: Reco
     lattice, kept = examples.lattice.subset(importance > 0)
     records = examples.lattice.record[kept]
     features, labelling = examples.features[:, kept], labelling[kept]
-    seen = distinct(features[:, labelling != UNLABELLED])
+    seen = distinct(features[:, labelling != UNLABELLED].ravel())
     vocabulary = np.append(seen[seen != ABSENT], np.iinfo(np.int64).max)
     rows = _rows(vocabulary, features)
     prior = np.zeros((len(vocabulary) + 1, lattice.allowed.shape[1]))
     training = Training(lattice, rows, labelling, importance[importance > 0], prior, config.gamma)
     if config.features == "separators":
         return Model(vocabulary, training.fit(config.training_steps))
-    fields = {
-        label: rows[:, (labelling == label) & examples.labelled[records]] for label in range(NAME, prior.shape[1])
-    }
+    lattice.allowed[:] &= examples.known[records]
+    derived = examples.labelled[records]
+    governed = derived & (features[0] != NO_LABEL) & (rows[0] > 0)
+    return Model(vocabulary, _fit_from_prior(training, derived, governed, config.training_steps))
+
+
+def _fit_from_prior(training: Training, derived: Array, governed: Array, steps: int) -> Array:
+    """`derived` marks the segments of the seeds' records, and `governed` those of them that follow a "Label:"."""
+    rows, prior, allowed = training.features, training.prior, training.lattice.allowed
+    fields = {label: rows[:, derived & (training.labelling == label)] for label in range(NAME, prior.shape[1])}
     fields = {label: own for label, own in fields.items() if own.size}
     for label, own in fields.items():
         if label != NAME:
-            # The seeds' records show what follows each of their labels, and it is not this attribute.
-            prior[
-                rows[0, (features[0] != NO_LABEL) & examples.known[records, label] & examples.labelled[records]], label
-            ] = -_OTHER_LABEL
-            prior[0] = 0
+            prior[rows[0, governed & allowed[:, label]], label] = -_OTHER_LABEL
         _favour(prior[:, label], own)
-    lattice.allowed[:] &= examples.known[records]
     # OTHER scores once for each piece, so any weight of its own would count against long names.
-    weights = replace(training, first_free=NAME).fit(config.training_steps)
+    weights = replace(training, first_free=NAME).fit(steps)
     # Training lowers every score until the seeds' fields barely pass, which would leave other records' fields short.
     for label, own in fields.items():
         weights[own[-1, 0], label] += (prior - weights)[own, label].sum(0).mean()
-    return Model(vocabulary, weights)
+    return weights
 
 
 def _favour(weights: Array, examples: Array) -> None:

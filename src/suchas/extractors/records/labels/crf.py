@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.extractors.records.arrays import Array
-from suchas.extractors.records.lbfgs import minimise
+from suchas.extractors.records.labels.lbfgs import minimise
 
 OTHER, NAME = 0, 1  # the attributes' labels follow
 UNLABELLED = -1

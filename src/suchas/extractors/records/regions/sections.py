@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from suchas.extractors.records.arrays import Array
-from suchas.extractors.records.looks import difference, text_looks
+from suchas.extractors.records.looks import difference, text_looks, unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention
 
 _NO_HEADING = 8
 _PLAIN_TEXT = 7
+_ALIKE = 0.55
 _SAMPLE = 60
-_DIGITS = re.compile(r"\d+|odd|even|first|last")
 _SERIAL = re.compile(r"\d+(?:st|nd|rd|th)?|^\w(?: ?[-–] ?\w)?$")
 _APPENDIX = re.compile(
     r"see also|references|notes|external links|further reading|sources|bibliography|related\b.*|contents", re.IGNORECASE
@@ -36,13 +37,18 @@ def choose_sections(outline: Outline, items: list[Item], containers: list[int], 
     """The parts that hold seeds, and those around them that resemble these. The nearer, the less it takes."""
     parts = _parts(outline, items, containers)
     heads, firsts = [item.head_start for item in items], [part.first for part in parts]
-    seeded = sorted({bisect_right(firsts, bisect_right(heads, mention.start) - 1) - 1 for mention in mentions})
+    votes = Counter(bisect_right(firsts, bisect_right(heads, mention.start) - 1) - 1 for mention in mentions)
+    value_lines = [line for seed in mentions for line in seed.value_lines]
+    seeded = sorted(votes)
+    if len(seeded) == 2 and min(votes.values()) == 1 < max(votes.values()):  # the lone seed may be a wrong example
+        (main, _), (lone, _) = votes.most_common()
+        seeded = (
+            seeded if _Judge(outline, items, containers, parts, [main], value_lines).differs(lone) < _ALIKE else [main]
+        )
     chosen = set(seeded)
     if len(parts) > len(seeded):
-        judge = _Judge(
-            outline, items, containers, parts, seeded, [line for seed in mentions for line in seed.value_lines]
-        )
-        chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and judge.differs(at) < 0.55}
+        judge = _Judge(outline, items, containers, parts, seeded, value_lines)
+        chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and judge.differs(at) < _ALIKE}
         chosen |= {*judge.outwards(seeded[0], -1), *judge.outwards(seeded[-1], 1)}
     kept: list[Item] = []
     section = None
@@ -159,7 +165,7 @@ class _Judge:
             item, container = self.items[index], self.containers[index]
             opener = outline.openers[outline.line_at(item.head_start)]
             owner = outline.blocks[opener]
-            kinds = (_DIGITS.sub("", page.classes[block].partition(" ")[0]) for block in (owner, container))
+            kinds = (unstriped(page.classes[block]).partition(" ")[0] for block in (owner, container))
             styles = (owner == opener or self.has_values or page.tags[opener], *kinds)
             lines = len(outline.lines_in(item.start, item.end)).bit_length()
             rows.append([lines, *(self.styles.setdefault(style, len(self.styles)) for style in styles)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from suchas.extractors.records.quotes import quote
+from suchas.extractors.records.output.quotes import quote
 from suchas.extractors.records.region import Column, Item, Stretch
 from suchas.model import Field
 from suchas.text.values import normalise_column, split_values

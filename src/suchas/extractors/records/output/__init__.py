@@ -1,0 +1,1 @@
+"""From labelled stretches of text to records: columns, values, doubts and quotes."""

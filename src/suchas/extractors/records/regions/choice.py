@@ -1,0 +1,49 @@
+"""Segment the page for each good placement of the seeds, and keep the best list."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+from suchas.extractors.records.finding import Finder, Hit
+from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.region import Region
+from suchas.extractors.records.regions.grid import segment_table
+from suchas.extractors.records.regions.placement import place_seeds
+from suchas.extractors.records.regions.segmentation import segment
+from suchas.model import Seed
+
+_MOST_PLACEMENTS = 6
+_LONG_LIST = 80
+_CLOSE = 2.0  # a placement this near the best in score may still segment better
+
+
+def best_region(outline: Outline, finder: Finder, seeds: Sequence[Seed], found: dict[int, list[Hit]]) -> Region | None:
+    best, best_score, first_score = None, -math.inf, -math.inf
+    for placement in islice(place_seeds(outline, finder, seeds, found), _MOST_PLACEMENTS):
+        if placement.score < first_score - _CLOSE:
+            break
+        region = segment_table(outline, placement.mentions) or segment(outline, placement.mentions)
+        if region and len(region.items) > 2:
+            first_score = max(first_score, placement.score)
+            score = placement.score + _merit(outline, region)
+            if score > best_score:
+                best, best_score = region, score
+    return best
+
+
+def _merit(outline: Outline, region: Region) -> float:
+    """A good list is long, its records hold the seeds' values, and its names differ and come early in their rows."""
+    items = region.items
+    inside = [
+        any(line in outline.lines_in(*items[at][:2]) for line in lines)
+        for at, seed in region.seeds.items()
+        for lines in seed.value_sides
+    ]
+    merit = 0.45 * math.log(min(len(items), _LONG_LIST)) + 3 * sum(inside) / max(len(inside), 1)
+    if region.columns:
+        names = [outline.text[item.head_start : item.head_end] for item in items[:_LONG_LIST]]
+        column = len(outline.lines_in(items[0].start, items[0].head_start))
+        merit += len(set(names)) / len(names) - 0.2 - 0.25 * min(column, 4)
+    return merit
