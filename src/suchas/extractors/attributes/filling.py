@@ -38,13 +38,18 @@ def _asked(where: Places, names: Sequence[str]) -> list[Claim]:
     calendar, sheets = Calendar(where.corpus), FactSheets(where)
     inquiries = [Inquiry(where, Question(name, where, calendar), sheets) for name in names]
     if len(inquiries) <= _EFFORT or len(where.corpus.word_at) <= _SMALL_CORPUS:
-        return [claim for inquiry in inquiries for claim in inquiry.claims(1)]
+        return _in_turn([(inquiry, 1) for inquiry in inquiries])
     likeliest = sorted(inquiries, key=lambda inquiry: -inquiry.promise)[:_MOST_FILLED]
     weights = np.array([inquiry.promise for inquiry in likeliest]) ** 2 + 0.5
     efforts = np.minimum(_EFFORT * weights / weights.sum(), 1)
-    return [
-        claim
-        for rank, (inquiry, effort) in enumerate(zip(likeliest, efforts.tolist(), strict=True))
-        if inquiry.promise or rank < _EFFORT
-        for claim in inquiry.claims(effort)
-    ]
+    ranked = enumerate(zip(likeliest, efforts.tolist(), strict=True))
+    return _in_turn([(inquiry, effort) for rank, (inquiry, effort) in ranked if inquiry.promise or rank < _EFFORT])
+
+
+def _in_turn(work: Sequence[tuple[Inquiry, float]]) -> list[Claim]:
+    """The year of joining comes first, since it points to other values."""
+    claims, years = [], None
+    for inquiry, effort in sorted(work, key=lambda job: not job[0].gives_years):
+        claims += inquiry.claims(effort, years)
+        years = years or inquiry.years()
+    return claims

@@ -7,16 +7,18 @@ from functools import cached_property
 import numpy as np
 
 from suchas.claims import Claim
+from suchas.extractors.attributes.dating import Years, dated
 from suchas.extractors.attributes.labels import FactSheets
-from suchas.extractors.attributes.lines import in_headings, in_lines
+from suchas.extractors.attributes.lines import in_headings, in_lines, in_plain_rows
 from suchas.extractors.attributes.places import Places, doc_spans
 from suchas.extractors.attributes.question import Examples, Question
 from suchas.extractors.attributes.scouting import Clues, headed, kin_of, lined_up, telling_mentions
-from suchas.extractors.attributes.sentences import in_own_pages, in_sentences, in_subjects
+from suchas.extractors.attributes.sentences import in_own_pages, in_sentences
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import NO_SIGHTINGS, Sightings, promising, together
 from suchas.extractors.attributes.stating import state
 from suchas.extractors.attributes.strips import Strip, among
+from suchas.extractors.attributes.subjects import in_subjects
 from suchas.extractors.attributes.tables import in_tables
 from suchas.extractors.attributes.trust import Beliefs, believe
 from suchas.index.ragged import best, changes, distinct, highest
@@ -33,7 +35,8 @@ _OWN_SENTENCES = 1500
 
 _POSSIBLE = 0.4  # the strength of a value whose routes are worth judging
 _CONFIDENT = 0.65  # the score of one that is worth looking for
-_SETTLED = 0.88
+_SETTLED = 0.75
+_SURE_YEAR = 0.7  # a strength
 _TEACHERS = 25  # settled members whose sentences are read all the same, to learn from
 _MENTIONS_PER_MEMBER = 80
 _GROWTH = 1.3
@@ -64,7 +67,24 @@ class Inquiry:
         found = highest(values.member, values.telling, self._where.count).sum() / max(len(self._question.seeds), 1)
         return float(found + 0.5 * bool(len(columns.tokens)) + 0.5 * self._sheets.has_label(self._question))
 
-    def claims(self, effort: float) -> list[Claim]:
+    @property
+    def gives_years(self) -> bool:
+        """Whether this column is the year in which each joined the set."""
+        return self._question.needs_topic and self._question.shape.kind is Kind.YEAR
+
+    def years(self) -> Years | None:
+        """What `claims` found, if this column dates the members."""
+        if not self.gives_years or (beliefs := self._beliefs) is None:
+            return None
+        strongest = highest(beliefs.member, beliefs.strength, self._where.count)[beliefs.member]
+        at = np.flatnonzero((beliefs.strength >= np.maximum(strongest, _SURE_YEAR))[beliefs.pair])
+        at = at[self._where.likely[self._seen.member[at]]]
+        at = at[np.lexsort((self._seen.identity[at], self._seen.member[at]))]
+        at = at[changes(self._seen.member[at])]  # a second year's value would be taken for a rival
+        given = self._question.examples
+        return Years(np.append(given.member, self._seen.member[at]), np.append(given.identity, self._seen.identity[at]))
+
+    def claims(self, effort: float, years: Years | None = None) -> list[Claim]:
         where = self._where
         trusted = Clues.of(where.listed.first[changes(self._corpus.docs_at(where.listed.first))], where.count + 1, 0.7)
         clues = Clues(*map(np.concatenate, zip(*self._first_clues, trusted, strict=True)))
@@ -73,7 +93,10 @@ class Inquiry:
         grown = taught > len(self._question.examples.member)
         if self._unsettled().any():
             batches = self._layouts(lined_up(where, self._examples), effort) if grown else []
-            self._learn([*batches, *self._sentences(effort)])
+            loose = self._sentences(effort)
+            if years and self._question.is_noun:
+                loose = dated(where, self._question, years, together(loose))
+            self._learn([*batches, *loose])
         if len(self._examples.member) > _GROWTH * taught and self._unsettled().any():
             self._learn(self._layouts(lined_up(where, self._examples), effort))
         return [] if self._beliefs is None else state(where, self._question, self._seen, self._beliefs)
@@ -104,9 +127,15 @@ class Inquiry:
         """The members, other than seeds, that are worth reading more about."""
         wanted = self._where.likely.copy()
         wanted[self._question.seeds] = False
+        return wanted & (self._scores() < _SETTLED)
+
+    def _scores(self) -> np.ndarray:
+        """Each member's best so far. A seed has none, so that every route is tried on it."""
+        scores = np.zeros(self._where.count)
         if self._beliefs is not None:
-            wanted &= highest(self._beliefs.member, self._beliefs.score, self._where.count) < _SETTLED
-        return wanted
+            scores = highest(self._beliefs.member, self._beliefs.score, self._where.count)
+        scores[self._question.seeds] = 0
+        return scores
 
     def _layouts(self, clues: Clues, effort: float) -> list[Sightings]:
         """Read the tables and pages, not yet read, that have the most clues."""
@@ -144,9 +173,11 @@ class Inquiry:
         _, which = where.within(*doc_spans(corpus, chosen))
         anchors = where.anchors(which[where.in_layout(where.tokens[which])][:_MOST_LINES]) + where.openings(chosen)
         in_list = ~corpus.passage_is_prose[corpus.passages_at(anchors.first)]
+        loose, kin = ~where.shelf.tables_at(anchors.first)[2], self._kin()
         return [
-            in_headings(where, self._question, anchors.where(in_list), self._kin()),
-            in_lines(where, self._question, anchors.where(~where.shelf.tables_at(anchors.first)[2])),
+            in_headings(where, self._question, anchors.where(in_list), kin),
+            in_lines(where, self._question, anchors.where(loose)),
+            in_plain_rows(where, self._question, anchors.where(loose & in_list), kin) if len(kin) else NO_SIGHTINGS,
         ]
 
     def _sentences(self, effort: float) -> list[Sightings]:
@@ -160,7 +191,7 @@ class Inquiry:
         return [
             in_sentences(where, question, anchors, kin),
             in_subjects(where, question, anchors, kin),
-            in_own_pages(where, question, wanted, kin, sentences),
+            in_own_pages(where, question, wanted, self._scores() < _CONFIDENT, kin, sentences),
         ]
 
 

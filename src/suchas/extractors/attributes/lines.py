@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.extractors.attributes.places import Anchors, Places, doc_spans
+from suchas.extractors.attributes.places import Anchors, Places, doc_spans, spelt
 from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings, route
-from suchas.extractors.attributes.strips import Strip, among
+from suchas.extractors.attributes.strips import Strip, among, running
 from suchas.extractors.attributes.titles import series_of
 from suchas.extractors.attributes.windows import Windows
-from suchas.index.ragged import changes, distinct, find, spread
+from suchas.index.ragged import changes, distinct, find, places, spread
 from suchas.text.tokens import Mark
 
 _REACH = 18
@@ -56,6 +56,35 @@ def in_lines(where: Places, question: Question, anchors: Anchors) -> Sightings:
         Routes(opening, route("opening", page[opening], windows.gap_after[opening]), doubt),
     ]
     return windows.sightings(start[owner], routes)
+
+
+def in_plain_rows(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
+    """A table that has lost its tabs runs its cells together. Names that are `kin` to the known values still show."""
+    corpus = where.corpus
+    _, end = corpus.passage_spans(corpus.passages_at(anchors.first))
+    strip = Strip(corpus, anchors.last, np.minimum(end, anchors.last + _REACH))
+    plain = running(strip.has(Mark.CELL | Mark.LINE))
+    plain = strip.has(Mark.CAPITAL) & (plain[1:] == plain[strip.bounds[strip.owner]])
+    term, first, last = spelt(corpus, kin, distinct(strip.tokens[plain]))
+    row = np.searchsorted(anchors.first, first, "right") - 1
+    kept = (first >= np.append(0, np.maximum.accumulate(last))[:-1]) & (first >= anchors.last[row]) & (last <= end[row])
+    # One word after a capitalised stranger is likelier to be a surname.
+    tail = (
+        (last - first == 1)
+        & (corpus.marks[first - 1] & Mark.CAPITAL > 0)
+        & (corpus.marks[first] & Mark.GAP == Mark.SPACE)
+    )
+    kept &= ~tail | (first == anchors.last[row]) | (first == np.roll(last, 1))
+    kept &= question.names_members | ~where.is_member(kin[term])
+    row, first, last = row[kept], first[kept], last[kept]
+    docs, values = corpus.docs_at(first), Strip(corpus, first, last)
+    page, every = series_of(corpus, docs), np.arange(len(row))
+    routes = [
+        Routes(every, route(name, page, place), 1.3 * question.doubt)
+        for name, place in (("onward", places(row)), ("back", places(row[::-1])[::-1]))
+    ]
+    identity = question.shape.identities_of(values)
+    return Sightings(anchors.member[row], first, last, identity, corpus.doc_starts[docs].astype(np.int64), routes)
 
 
 def _rolls(where: Places, anchors: Anchors, docs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -109,7 +109,7 @@ class Places:
         spans = {member: self.search.seed_places[seed] for seed, member in self.seeds.items()}
         for seed, member in islice(self.seeds.items(), _SEARCHED_SEEDS):
             first, size = self.corpus.search(self.search.query.seeds[seed].name)
-            first = first[self.corpus.marks[first] & (Mark.LINE | Mark.CELL) > 0]
+            first = first[_opens_field(self.corpus, first)]
             first = first[(self.corpus.size_at[first] > size) & (self.member_of(self.corpus.term_at[first]) < 0)]
             spans[member] = np.append(spans[member][0], first), np.append(spans[member][1], first + size)
         return spans
@@ -118,17 +118,9 @@ class Places:
         """Names that open a line or cell and run on into the next words, as in a table that has lost its tabs."""
         corpus, (first, last) = self.corpus, doc_spans(self.corpus, docs)
         _, tokens = spread(first, np.minimum(last, first + _LONGEST_PAGE))
-        tokens = tokens[corpus.marks[tokens] & (Mark.LINE | Mark.CELL) > 0]
-        heads, tails, sizes = corpus.shapes[self.terms].T
-        tokens = tokens[among(distinct(heads), corpus.word_at[tokens])]
-        tokens = tokens[~among(self.tokens, tokens) & ~corpus.passage_is_prose[corpus.passages_at(tokens)]]
-        order = np.lexsort((-sizes, heads))
-        words = corpus.word_at[tokens]
-        which, at = spread(np.searchsorted(heads[order], words), np.searchsorted(heads[order], words, "right"))
-        first, term = tokens[which], order[at]
-        whole = (sizes[term] > 0) & (corpus.word_at.take(first + sizes[term] - 1, mode="clip") == tails[term])
-        first, term = first[whole], term[whole]
-        return Anchors(self.owners[term], first, first + sizes[term]).where(changes(first))
+        term, first, last = spelt(corpus, self.terms, tokens[_opens_field(corpus, tokens)])
+        new = ~among(self.tokens, first) & ~corpus.passage_is_prose[corpus.passages_at(first)]
+        return Anchors(self.owners[term], first, last).where(new)
 
     @cached_property
     def _mentions(self) -> tuple[np.ndarray, np.ndarray]:
@@ -171,6 +163,26 @@ class Places:
         spots = np.sort(self.corpus.occurrences.gather(words[self.corpus.occurrences.sizes(words) <= _COMMON])[1])
         found = np.zeros(len(self.tokens), bool)
         found[self.within(spots - _NEAR, spots + _NEAR)[1]] = True
+        return found
+
+    @cached_property
+    def last_words(self) -> np.ndarray:
+        """By member: the last word of a name of several words, or -1."""
+        _, tails, sizes = self.corpus.shapes[self.terms].T
+        found = np.full(self.count, -1)
+        found[self.owners[sizes > 1]] = tails[sizes > 1]
+        return found
+
+    @cached_property
+    def topic_words(self) -> np.ndarray:
+        return distinct(np.concatenate([self.terms[:0], *(topic.related for topic in self.search.topics)]))
+
+    def coverage(self, strip: Strip) -> np.ndarray:
+        """For each stretch, the share of the weight of `about` that its words have."""
+        at, found = np.flatnonzero(among(self.topic_words, strip.words)), np.zeros(len(strip.bounds) - 1)
+        total = sum(topic.weight**3 for topic in self.search.topics)
+        for topic in self.search.topics:
+            found[strip.owner[at[among(topic.related, strip.words[at])]]] += topic.weight**3 / total
         return found
 
     @cached_property
@@ -221,6 +233,25 @@ class Places:
         page, (_, word) = pairs >> 32, numbered(pairs & 0xFFFFFFFF)
         members = np.bincount(distinct(member[page] << 32 | word) & 0xFFFFFFFF)
         return np.bincount(page, members[word] - 1, len(docs))
+
+
+def _opens_field(corpus: Corpus, tokens: np.ndarray) -> np.ndarray:
+    """Which tokens open a line or a cell, or follow a number, such as the row's."""
+    return (corpus.marks[tokens] & (Mark.LINE | Mark.CELL) > 0) | (corpus.marks[tokens - 1] & Mark.NUMBER > 0)
+
+
+def spelt(corpus: Corpus, terms: np.ndarray, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(which term, first token, last) for the longest of some terms that starts at each token, mention or not."""
+    heads, tails, sizes = corpus.shapes[terms].T
+    order = np.lexsort((-sizes, heads))
+    heads = heads[order]
+    tokens = tokens[among(heads, corpus.word_at[tokens])]
+    words = corpus.word_at[tokens]
+    which, at = spread(np.searchsorted(heads, words), np.searchsorted(heads, words, "right"))
+    first, term = tokens[which], order[at]
+    whole = (sizes[term] > 0) & (corpus.word_at.take(first + sizes[term] - 1, mode="clip") == tails[term])
+    whole[whole] = changes(which[whole])
+    return term[whole], first[whole], (first + sizes[term])[whole]
 
 
 def doc_spans(corpus: Corpus, docs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -21,7 +21,8 @@ _ON_TOPIC = 0.5  # the share of the weight of `about` that a sentence must have
 # Reliabilities until the known values say otherwise.
 _ANNOUNCED = 0.6
 _BOUND = 0.72
-_TOPICAL = 0.62
+_TOPICAL = 0.58
+BRIDGED = 0.62  # "Y, the capital of X"
 
 
 class Reading:
@@ -30,7 +31,7 @@ class Reading:
     def __init__(self, where: Places, question: Question, windows: Windows, kin: np.ndarray) -> None:
         self.question, self.windows, self._topics = question, windows, where.search.topics
         strip = windows.strip
-        known = distinct(np.concatenate([question.cues, *(topic.related for topic in self._topics)]))
+        known = distinct(np.append(question.cues, where.topic_words))
         is_known = among(known, strip.words)
         self._known = np.flatnonzero(is_known)
         self._cues = self._known[among(question.cues, strip.words[self._known])]
@@ -56,8 +57,10 @@ class Reading:
 
     def is_owner(self, values: np.ndarray, cues: np.ndarray) -> np.ndarray:
         """In "the capital of Y", Y has a capital. In "the state of Y", Y is one. Only the seeds can tell which."""
-        follows = self.windows.strip.words.take(cues + 1, mode="clip") == self.question.of
-        return follows & (cues < self.windows.first[values]) & (self.question.shape.kind is Kind.TEXT)
+        strip, first = self.windows.strip, self.windows.first[values]
+        sides = cues + 1, first - 1 - (strip.classes[first - 1] & Word.ARTICLES.value > 0)
+        follows = np.logical_or(*(among(self.question.words["of"], strip.words.take(at, mode="clip")) for at in sides))
+        return follows & (cues < first) & (self.question.shape.kind is Kind.TEXT)
 
     def neighbours(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Hashes of the `count` words before and after each value."""
@@ -93,7 +96,7 @@ class Reading:
             # A verb binds its object tighter than a noun does: "directed by Y", "founded in 1901".
             verb = windows.strip.is_a(Word.CONNECTORS)[first[chosen] - 1] & (first[chosen] - cue[chosen] == 2)
             owner_of = self.is_owner(chosen, cue[chosen])
-            prior = np.where(verb, _BOUND, _ANNOUNCED) * ~owner_of
+            prior = np.where(verb, _BOUND, _ANNOUNCED) * ~owner_of * self.question.cue_worth
             routes += cued_patterns(self, chosen, route(name, verb, owner_of), prior)
         return routes
 
@@ -118,6 +121,7 @@ class Reading:
         for topic in self._topics:
             spots.append(self._known[among(topic.related, strip.words[self._known])])
             coverage[strip.owner[spots[-1]]] += topic.weight**3 / total
+        coverage[:-1] *= ~self.question.hedged(strip)
         likely = likely[coverage[self.windows.owner[likely]] >= _ON_TOPIC / 2]
         owner = self.windows.owner[likely]
         to_topic, to_cue = (self._distance(likely, at) for at in (np.sort(np.concatenate(spots)), self._cues))

@@ -13,6 +13,7 @@ from suchas.text.tokens import mix
 
 _SUREST = 0.97
 _SLACK = 0.15  # by which a route may be better than its own steadiness, or than the seeds find it
+_CROWDING = 0.3
 _PRIOR_WEIGHT = 5  # the trials that a prior of 1 would be worth
 # Hits dispel a route's doubt. Patterns of language are so many that some always run lucky, so theirs never goes.
 _LEAST_PROOF, _MOST_PATTERN_PROOF = 0.4, 2
@@ -46,6 +47,9 @@ class RouteTable:
         self._surprise = _surprise(question, seen)[self._sighting]
         # A route that gives a member several values is right about one of them at most.
         steady = 1 if question.is_plural else (1 + self._total(self._say * agreed)) / (1 + reach)
+        # Nor can it say which: a list of cities gives most states one, their capital, and the largest states many.
+        crowded = (question.shape.kind is Kind.TEXT and not question.is_plural) & (self._prior[self._route] == 0)
+        self._sole = np.where(crowded, agreed**_CROWDING, 1)
         hits, trials = (self._total(self._say * flags[self._sighting]) for flags in (self.given, self.of_seed))
         self._ceiling = np.minimum(np.minimum(steady, (hits + 1) / (trials + 1)) + _SLACK, _SUREST)
 
@@ -65,7 +69,7 @@ class RouteTable:
         proof = np.clip(proof, _LEAST_PROOF, np.where(self._roaming, _MOST_PATTERN_PROOF, np.inf))
         held = self._doubt / proof + _PRIOR_WEIGHT * self._prior
         rates = np.minimum((hits + held * prior) / (trials + held), self._ceiling)
-        return highest(self._sighting, rates[self._route], len(right))
+        return highest(self._sighting, rates[self._route] * self._sole, len(right))
 
 
 def _surprise(question: Question, seen: Sightings) -> np.ndarray:

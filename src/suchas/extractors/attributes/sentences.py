@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.extractors.attributes.clauses import joined, stated
 from suchas.extractors.attributes.places import Anchors, Places, doc_spans
 from suchas.extractors.attributes.question import Question
-from suchas.extractors.attributes.reading import Reading, cued_patterns, pattern
+from suchas.extractors.attributes.reading import BRIDGED, Reading, cued_patterns, pattern
 from suchas.extractors.attributes.shapes import Kind
-from suchas.extractors.attributes.sightings import NO_SIGHTINGS, Routes, Sightings, route
-from suchas.extractors.attributes.strips import Strip, among, running
+from suchas.extractors.attributes.sightings import Routes, Sightings, route
+from suchas.extractors.attributes.strips import among, running
 from suchas.extractors.attributes.windows import Windows
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import places, spread
+from suchas.index.ragged import distinct, places, spread
 from suchas.text.tokens import Mark, Word
 
 _REACH = 24
@@ -23,10 +23,11 @@ _SENTENCE_WORDS = 60
 _OPENING_PASSAGES = 200
 _LONGEST_INFIX = 7
 _LONGEST_BRIDGE = 10
-_LEAD_WORDS = 150
-_BRIDGED = 0.62  # the reliability of "Y, the capital of X", until the known values say otherwise
 _FIRST_NAMED = 0.55
 _LIFE_SPAN = 0.7
+_JOINING = 0.72
+_TELLS_OF_SET = 0.6  # the share of the weight of `about`
+_DATED = 5  # words, as in "Canada from June 4, 1979"
 
 
 def in_sentences(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
@@ -45,6 +46,8 @@ def in_sentences(where: Places, question: Question, anchors: Anchors, kin: np.nd
     address = ~windows.after & (windows.far == windows.near) & (windows.gap_after & Mark.COMMA > 0)
     address &= question.shape.kind is Kind.TEXT
     routes = [
+        *stated(where, question, windows),
+        *joined(where, question, windows),
         *_infixes(text, setting, ~address),
         *_bridges(text, np.flatnonzero(clear)),
         *_life_spans(text, np.flatnonzero(windows.after & (windows.far - windows.near <= 2))),
@@ -72,7 +75,7 @@ def _bridges(text: Reading, clear: np.ndarray) -> list[Routes]:
     direct = (far - near <= _LONGEST_BRIDGE) & (text.strangers[far] == text.strangers[near])
     after, words = windows.after[clear], windows.strip.words
     name = np.where(after, near - (windows.anchors.last - windows.anchors.first)[owner], far)
-    cue, owned = text.cue_before(far), running(words == question.of)
+    cue, owned = text.cue_before(far), running(among(question.words["of"], words))
     # "X's capital is Y", "X was directed by Y"; "Y, the capital of X"; "the capital of X is Y".
     between = (cue >= near) & np.where(after, far - cue <= 5, (cue > near) & (owned[far] > owned[cue]))
     led = after & (far - near == 1) & (cue >= np.maximum(name - 3, bounds[owner])) & (owned[name] > owned[cue])
@@ -82,7 +85,7 @@ def _bridges(text: Reading, clear: np.ndarray) -> list[Routes]:
     hashed = route("bridge", windows.after[chosen], between[kept], (far - near)[kept] > 5, reversed_)
     plain = clear[direct & (text.kinship[clear] == 2)]
     return [
-        *cued_patterns(text, chosen, hashed, _BRIDGED * ~reversed_ * (not question.needs_topic)),
+        *cued_patterns(text, chosen, hashed, BRIDGED * ~reversed_ * question.cue_worth),
         pattern(text, plain, route("beside", windows.after[plain]), 2),
     ]
 
@@ -101,16 +104,16 @@ def _life_spans(text: Reading, candidates: np.ndarray) -> list[Routes]:
     return [pattern(text, starts + event, route("life", np.zeros(len(starts))), 1.5, _LIFE_SPAN)]
 
 
-def in_own_pages(where: Places, question: Question, wanted: np.ndarray, kin: np.ndarray, sentences: int) -> Sightings:
-    """The first sentences of the `wanted` members' own pages, where "he" or "it" stands for the name."""
+def in_own_pages(
+    where: Places, question: Question, wanted: np.ndarray, blank: np.ndarray, kin: np.ndarray, sentences: int
+) -> Sightings:
+    """The first sentences of the `wanted` members' own pages, where "he" or "it" stands for the name.
+
+    `blank` members have no value yet. Only they are given one from a date that prose may tell otherwise than lists do.
+    """
     corpus = where.corpus
     member, docs = (array[wanted[where.pages[0]]] for array in where.pages)
-    start, end = (corpus.passages_at(edge) for edge in doc_spans(corpus, docs))
-    page, passage = spread(start + 1, np.minimum(end, start + _OPENING_PASSAGES))
-    prose = corpus.passage_is_prose[passage]
-    page, passage = page[prose], passage[prose]
-    number = places(page)
-    page, passage, number = (array[number < sentences] for array in (page, passage, number))
+    page, passage = _own_sentences(where, question, docs, sentences)
     low, high = (edge.astype(np.int64) for edge in corpus.passage_spans(passage))
     high = np.minimum(high, low + _SENTENCE_WORDS)
     windows = Windows(where, question, Anchors(member[page], low, low), low, high, np.ones(len(low), bool))
@@ -127,8 +130,50 @@ def in_own_pages(where: Places, question: Question, wanted: np.ndarray, kin: np.
         *_life_spans(text, every[defining[windows.owner]]),
         *text.context_routes(setting, every),
         *text.announced(),
+        *stated(where, question, windows),
+        *joined(where, question, windows),
+        *_of_joining(where, text, page, blank),
     ]
     return windows.sightings(low[windows.owner], routes)
+
+
+def _own_sentences(where: Places, question: Question, docs: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """(which page, passage): each page's first sentences, and its later ones with the column's or the topic's words."""
+    corpus = where.corpus
+    first, last = doc_spans(corpus, docs)
+    start, end = corpus.passages_at(first), corpus.passages_at(last)
+    page, passage = spread(start + 1, np.minimum(end, start + _OPENING_PASSAGES))
+    opening = (page << 40 | passage)[corpus.passage_is_prose[passage]]
+    rarest = max(where.search.topics, key=lambda topic: topic.weight, default=None)
+    words = rarest.related if rarest and question.needs_topic else question.fillers
+    later = [opening[:0]]
+    for word in words.tolist():
+        spots = corpus.occurrences[word]
+        page, at = spread(*(spots.searchsorted(edge.astype(spots.dtype)) for edge in (first, last)))
+        later.append(page << 40 | corpus.passages_at(spots[at]))
+    found = distinct(np.concatenate(later))
+    found = found[corpus.passage_is_prose[found & (1 << 40) - 1]]
+    found = distinct(np.append(opening[places(opening >> 40) < count], found[places(found >> 40) < count]))
+    return found >> 40, found & (1 << 40) - 1
+
+
+def _of_joining(where: Places, text: Reading, page: np.ndarray, blank: np.ndarray) -> list[Routes]:
+    """A page's first sentence that tells of the set with a date: "served as Prime Minister of Canada from 1911"."""
+    windows, question = text.windows, text.question
+    if not question.dates_members or not len(windows):
+        return []
+    strip, owner = windows.strip, windows.owner
+    spots = np.flatnonzero(among(where.topic_words, strip.words))
+    at = np.searchsorted(spots, windows.first)
+    before, after = np.append(spots, -1)[at - 1], np.append(spots, len(strip) + _DATED)[at]
+    follows = (
+        (before >= strip.bounds[owner]) & (windows.first - before <= _DATED) & ~strip.has(Mark.OPEN)[windows.first]
+    )
+    leads = (np.bincount(owner)[owner] == 1) & (after - windows.last <= _DATED) & (after < strip.bounds[owner + 1])
+    telling = (where.coverage(strip) >= _TELLS_OF_SET) & ~question.hedged(strip) & blank[windows.anchors.member]
+    chosen = np.flatnonzero(telling[owner] & (follows | leads & strip.holds(question.cues)[owner]))
+    chosen = chosen[places(page[owner[chosen]]) == 0]
+    return [pattern(text, chosen, route("joining", follows[chosen]), 1.5, _JOINING)]
 
 
 def _by_place(text: Reading, defining: np.ndarray) -> Routes:
@@ -148,43 +193,3 @@ def _first_named(text: Reading, page: np.ndarray) -> Routes:
     named = np.flatnonzero(text.kinship == 2)
     named = named[places(page[named]) == 0]
     return pattern(text, named, route("named", np.zeros(len(named))), 1.5, _FIRST_NAMED)
-
-
-def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
-    """The other way round: the page is about the value, and its opening names the member."""
-    if question.shape.kind is not Kind.TEXT:
-        return NO_SIGHTINGS
-    corpus = where.corpus
-    docs, passage = corpus.docs_at(anchors.first), corpus.passages_at(anchors.first)
-    start = corpus.doc_starts[docs].astype(np.int64)
-    title, body = (_past_article(corpus, at) for at in (start, corpus.passage_spans(corpus.passages_at(start))[1]))
-    subject = corpus.term_at[body]
-    kept = (subject >= 0) & (corpus.word_at[body] == corpus.word_at[title]) & corpus.passage_is_prose[passage]
-    kept &= (anchors.first > body) & (anchors.first < body + _LEAD_WORDS)
-    kept &= question.names_members | ~where.is_member(subject)
-    anchors, first, subject = anchors.where(kept), body[kept], subject[kept]
-    last = first + corpus.size_at[first]
-    start, _ = corpus.passage_spans(passage[kept])
-
-    before = Strip(corpus, np.maximum(anchors.first - 10, start), anchors.first)
-    topics = np.concatenate([question.cues, *(topic.related for topic in where.search.topics)])
-    stranger = running(
-        before.has(Mark.CAPITAL) & ~before.has(Mark.SENTENCE) & ~before.adjectives() & ~np.isin(before.words, topics)
-    )
-    direct = stranger[before.bounds[before.owner + 1]] == stranger[1:]
-    at = np.flatnonzero(direct & ~before.is_a(Word.FUNCTION_WORDS) & ~before.has(Mark.NUMBER))
-    owned = running(before.words == question.of)
-    cued = among(question.cues, before.words[at]) & (
-        owned[np.minimum(at + 6, before.bounds[before.owner[at] + 1])] > owned[at]
-    )
-    likely = among(kin, subject)
-    worded = route("subject", likely[before.owner[at]], np.where(cued, -1, before.words[at]))
-    prior = _BRIDGED * cued * np.where(likely[before.owner[at]], 1, 0.8) * (not question.needs_topic)
-    routes = [Routes(before.owner[at], worded, np.where(cued, 1.5, 3) * question.doubt, prior, roaming=True)]
-    values = Strip(corpus, first, last)
-    identity = question.shape.identities(values.words, values.classes, values.bounds[:-1], values.bounds[1:])
-    return Sightings(anchors.member, first, last, identity, start.astype(np.int64), routes)
-
-
-def _past_article(corpus: Corpus, tokens: np.ndarray) -> np.ndarray:
-    return np.minimum(tokens + (corpus.classes[tokens] & Word.ARTICLES.value > 0), len(corpus.classes) - 1)

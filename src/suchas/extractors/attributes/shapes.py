@@ -16,7 +16,7 @@ import numpy as np
 
 from suchas.extractors.attributes.strips import Strip, among, running
 from suchas.index.corpus import Corpus
-from suchas.index.ragged import find, runs
+from suchas.index.ragged import find, runs, spread
 from suchas.index.schema import Count
 from suchas.text.dates import MONTHS, date_readings
 from suchas.text.names import variants
@@ -97,7 +97,7 @@ class Shape:
     def find(self, strip: Strip, prose: np.ndarray | None = None, labelled: bool = False) -> Found:
         """`prose` says which stretches are sentences. In `labelled` text, a colon parts two things."""
         if self.kind is Kind.YEAR:
-            return self._years(strip)
+            return self.years(strip)
         if self.kind is Kind.DATE:
             return self._dates(strip)
         first, last = self._numbers(strip) if self.kind is Kind.NUMBER else self._names(strip, prose, labelled)
@@ -152,7 +152,11 @@ class Shape:
         spoken = sums[last] - sums[first]
         return np.where(spoken > 0, spoken, hashed[first])
 
-    def _years(self, strip: Strip) -> Found:
+    def identities_of(self, values: Strip) -> np.ndarray:
+        """Each stretch is one value."""
+        return self.identities(values.words, values.classes, values.bounds[:-1], values.bounds[1:])
+
+    def years(self, strip: Strip) -> Found:
         at = np.flatnonzero(strip.has(Mark.NUMBER))
         year = self._calendar.read(strip.words[at])
         at, year = at[year >= _YEARS[0]], year[year >= _YEARS[0]]
@@ -185,9 +189,20 @@ class Shape:
         wordy = running(~strip.has(Mark.NUMBER))
         kept = (last - first <= self._longest) & ((wordy[last] > wordy[first]) | self._has_figures)
         stated = in_prose[starts] & (strip.has(Mark.CAPITAL | Mark.NUMBER)[starts] | (not self._capitalised))
+        starts = self._past_titles(strip, starts, ends)
         first, last = np.append(first[kept], starts[stated]), np.append(last[kept], ends[stated])
         order = np.argsort(first, kind="stable")
         return first[order], last[order]
+
+    def _past_titles(self, strip: Strip, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """ "Leader of the Labour Party" names the Labour Party."""
+        long = np.flatnonzero(ends - starts > 4)
+        long = long[among(self.fillers, strip.words[ends[long] - 1])]
+        owner, at = spread(starts[long] + 2, ends[long] - 2)
+        joint = (strip.classes[at] & Word.ARTICLES.value > 0) & (strip.classes[at - 1] & Word.CONNECTORS.value > 0)
+        starts = starts.copy()
+        starts[long[owner[joint]]] = at[joint] + 1
+        return starts
 
     def _cuts(
         self, strip: Strip, starts: np.ndarray, ends: np.ndarray, labelled: bool

@@ -42,6 +42,10 @@ class Strip:
     def is_a(self, bits: int) -> np.ndarray:
         return self.classes & int(bits) > 0
 
+    def holds(self, words: np.ndarray) -> np.ndarray:
+        """Which stretches have one of some sorted words."""
+        return np.bincount(self.owner[among(words, self.words)], minlength=len(self.bounds) - 1) > 0
+
     @cached_property
     def dashed(self) -> np.ndarray:
         return self.marks & (Mark.SPACE | Mark.HYPHEN) == Mark.SPACE | Mark.HYPHEN

@@ -18,7 +18,7 @@ from suchas.index.corpus import Corpus
 from suchas.index.ragged import distinct, find, highest, numbered, places
 from suchas.text.tokens import mix
 
-FAINT = 0.25
+FAINT = 0.33
 """A sighting under this is no evidence, however many there are."""
 
 _ROUNDS = 4

@@ -8,8 +8,9 @@ import numpy as np
 
 from suchas.extractors.attributes.places import Anchors, Places
 from suchas.extractors.attributes.question import Question
+from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Routes, Sightings
-from suchas.extractors.attributes.strips import Strip, running
+from suchas.extractors.attributes.strips import Strip, among, running
 from suchas.index.ragged import places
 from suchas.text.tokens import Mark, mix
 
@@ -24,7 +25,8 @@ class Windows:
         self.strip = strip = Strip(where.corpus, low, high)
         found = question.shape.find(strip, prose, labelled=True)
         owner = strip.owner[found.first]
-        shift = (strip.bounds[:-1] - low)[owner]
+        self.shift = strip.bounds[:-1] - low  # by window: from a token to its place in the strip
+        shift = self.shift[owner]
         name_first, name_last = anchors.first[owner] + shift, anchors.last[owner] + shift
         after = found.first >= name_last
         # A value at the edge of a window may go on beyond it.
@@ -33,6 +35,12 @@ class Windows:
         kept = (after | (found.last <= name_first)) & whole
         if not question.names_members:
             kept &= ~prose[owner] | ~where.is_member(strip.terms[found.first])
+        if question.shape.kind is Kind.TEXT:
+            # Neither "Prime Minister of Canada" nor a surname on its bearer's page is a value.
+            head, tail = strip.words[found.first], strip.words[found.last - 1]
+            echo = among(where.topic_words, head) & among(where.topic_words, tail) & (head != tail)
+            echo |= (name_first == name_last) & (head == tail) & (head == where.last_words[anchors.member[owner]])
+            kept &= ~prose[owner] | ~echo | among(question.fillers, tail)
         self.first, self.last, self.identity = found.where(kept)
         self.owner, self.after = owner[kept], after[kept]
         self.near = np.where(self.after, name_last[kept], self.last)  # the words between run from `near` to `far`

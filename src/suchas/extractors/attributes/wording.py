@@ -27,6 +27,9 @@ _MEMBERSHIP = (
     "office elected inaugurated appointed became served serving reign reigned crowned term",
     "inducted induction named designated inscribed",
 )
+NEAR_MISSES = "nominated nomination nominations nominee candidate applied bid lost losing finalist semifinal semifinals"
+"""Words of a sentence that speaks of the set and makes no one a member."""
+
 _SMALL = frozenset(CONNECTORS.split())
 _CANONICAL = {word: group.split()[0] for group in _SYNONYMS for word in group.split()}
 _ENDINGS = ("ed", "er", "or", "ing", "ion")
