@@ -7,6 +7,7 @@ from pathlib import Path
 
 from suchas.errors import SuchasError
 from suchas.extractors import records
+from suchas.extractors.backstop import Backstop
 from suchas.extractors.distributional import DistributionalExtractor
 from suchas.extractors.lists import ListExtractor
 from suchas.extractors.pages import RecordExtractor
@@ -36,9 +37,9 @@ def default_system(ranker: GeneralRanker | None = None) -> System:
     extractors = (
         ListExtractor(ranker.judge),
         RecordExtractor(),
-        PatternExtractor(),
-        DistributionalExtractor(),
-        TopicExtractor(),
+        Backstop(PatternExtractor()),
+        Backstop(DistributionalExtractor()),
+        Backstop(TopicExtractor()),
         PropagationExtractor(),
     )
     return System(extractors, (TermFeatures(), *_table_one(detailed=False)), ranker)

@@ -17,8 +17,6 @@ from suchas.search import Search
 from suchas.steps import NOTHING, Extraction
 from suchas.text.folding import key
 
-_SMALL_CORPUS = 1000  # documents: a folder or a web search, where each page has more to add than in a large index
-
 
 @dataclass(frozen=True)
 class RecordExtractor:
@@ -59,7 +57,7 @@ class RecordExtractor:
         docs, seeds = tally(np.concatenate([distinct(corpus.docs_at(first)) for first, _ in search.seed_places]))
         lists = np.concatenate([docs[:0], *(extraction.lists for extraction in earlier.values())])
         listing = corpus.list_docs[lists[corpus.list_kinds[lists] != ListKind.SERIES]]
-        small = len(corpus.doc_kinds) <= _SMALL_CORPUS
+        small = corpus.is_small
         most_pages, most_chars = self.budget_if_small if small else self.budget_if_large
         docs, seeds = docs[seeds > 1], seeds[seeds > 1]
         ranked = [*listing[np.isin(listing, docs)].tolist(), *docs[best(seeds, most_pages)].tolist()]

@@ -16,7 +16,6 @@ from suchas.likeness import Likeness
 from suchas.search import Search, Topic
 from suchas.steps import NOTHING, Extraction, Features, lookup
 
-_SURE = 0.8  # with a list of this expected F1 there is nothing to add
 _LEAD = 160  # the words that open a document, and speak of its subject
 _NEAR = 14
 _MOST_PLACES = 3000
@@ -26,6 +25,7 @@ _MOST_ANCHORS = 24
 _PLACES_OF_AN_ANCHOR = 800
 _MOST_DOCUMENTS = 12
 _DOCUMENT_WORDS = 12_000
+_EXAMINED = 2500
 _PROPOSED = 800
 
 
@@ -45,7 +45,7 @@ class TopicExtractor:
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
         corpus, seeds = search.corpus, search.all_seed_terms
-        if not len(seeds) or earlier.get("lists", NOTHING).completeness >= _SURE:
+        if not len(seeds):
             return NOTHING
         seen, about = {}, _about(search)
         for name, (places, weights, groups) in {"about": about, "shared": _anchors(search)}.items():
@@ -67,6 +67,9 @@ class TopicExtractor:
         alike = Likeness(search).describe(terms)
         fit = alike["case"] ** 2 * (0.3 + alike["shape"]) * (1.2 + alike["defined"])
         confidence = fit * sum(values for name, values in features.items() if name.endswith(("own", "near", "_share")))
+        if len(search.topics) > 1:
+            features |= _with_every_word(search, terms, best(confidence, _EXAMINED))
+            confidence = confidence * (0.1 + features["topic.joint"] + features["topic.joint_own"])
         kept = best(confidence, _PROPOSED)
         kept = kept[confidence[kept] > 0]
         overall = {name: values[0] for name, values in features.items() if name.endswith("_seeds")}
@@ -117,6 +120,27 @@ def _closeness(corpus: Corpus, topic: Topic, places: np.ndarray, first: np.ndarr
                 near = np.interp(np.abs(token - places), [6, 20, 300], [1, 0.65, 0.35])
                 closeness = np.maximum(closeness, near * ((token >= first) & (token < last)))
     return closeness
+
+
+def _with_every_word(search: Search, terms: np.ndarray, rows: np.ndarray) -> Features:
+    """How regularly some terms stand near each word of `about`, in mentions and on their own page, by geometric mean.
+
+    Of all who are called prime minister, this singles out those who are also usually spoken of with Japan.
+    """
+    corpus, weights, features = search.corpus, [topic.weight for topic in search.topics], {}
+    owner, docs = corpus.subject_of.gather(terms[rows], 1)
+    samples = {"joint": corpus.mentions.gather(terms[rows], 6), "joint_own": (owner, corpus.doc_starts[docs] + _NEAR)}
+    for name, (owner, places) in samples.items():
+        order = np.argsort(places)
+        owner, places = owner[order], places[order]
+        docs, times = corpus.docs_at(places), np.bincount(owner, minlength=len(rows))
+        near = [
+            _closeness(corpus, topic, places, corpus.doc_starts[docs], corpus.doc_ends(docs)) for topic in search.topics
+        ]
+        means = [np.bincount(owner, closeness, len(rows)) / np.maximum(times, 1) for closeness in near]
+        features[f"topic.{name}"] = np.zeros(len(terms))
+        features[f"topic.{name}"][rows] = np.exp(np.average(np.log(np.add(means, 0.02)), 0, weights)) - 0.02
+    return features
 
 
 def _in_shared_documents(

@@ -23,6 +23,7 @@ from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
 _OPEN_SHARDS = 96  # each holds a file descriptor, and macOS allows 256
 _SHARD_CHARS = 16_000_000
+_SMALL = 1000
 _TOGETHER = 0.15  # below this, a list or two merely spell one name in two ways
 
 
@@ -81,6 +82,11 @@ class Corpus:
     @property
     def document_count(self) -> int:
         return int(np.count_nonzero(self.doc_kinds != DocKind.QUERIES))
+
+    @property
+    def is_small(self) -> bool:
+        """A folder or a web search, where a query can afford to read every page that may help."""
+        return len(self.doc_kinds) <= _SMALL
 
     def terms(self, names: Sequence[str]) -> np.ndarray:
         """The term that each name spells, or -1."""

@@ -127,7 +127,7 @@ def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
     if classes:
         gate = names.index(_OPEN)
         trees = [[gate, 0.5, 1, tree, 0.0] for tree in trees]
-        trees += [[gate, 0.5, 1, 0.0, tree] for tree in _fit(classes, names, "member", 60, 0.08).trees]
+        trees += [[gate, 0.5, 1, 0.0, tree] for tree in _fit(classes, names, "member", 40, 0.05).trees]
     return Trees(names, tuple(trees), {"anchors": _ANCHORS, "judges": judges})
 
 

@@ -31,6 +31,14 @@ class Labels:
         """The share of `about`, by weight, that each list's labels hold."""
         return self._weights @ self._matches(lists).any(axis=0)
 
+    def _in_text(self, lists: np.ndarray) -> np.ndarray:
+        """Which words of `about` stand in the text that leads up to each list or opens it."""
+        corpus = self._corpus
+        start = corpus.entry_tokens[corpus.lists.starts[lists]].astype(np.int64)
+        window = np.maximum(start[:, None] + np.arange(-48, 12), corpus.doc_starts[corpus.list_docs[lists], None])
+        words = corpus.word_at[np.minimum(window, len(corpus.word_at) - 1)]
+        return np.array([np.isin(words, topic.related).any(axis=1) for topic in self._topics])
+
     def describe(self, lists: np.ndarray) -> Features:
         if not self._topics:
             return {}
@@ -43,6 +51,7 @@ class Labels:
         head = np.array([topic.is_head for topic in self._topics])
         features = {
             "about": self._weights @ anywhere,
+            "about_text": (self._weights @ (anywhere | self._in_text(lists))) ** 3,
             "about_all": (self._weights @ anywhere) ** 4,
             "about_telling": telling @ anywhere / (telling.sum() + 0.2),
             "about_near": self._weights @ found[:2].any(axis=0),
@@ -51,4 +60,6 @@ class Labels:
             "about_header": tight[0],
             "about_head": anywhere[head].any(axis=0).astype(float),
         }
-        return features | {f"{name}_behind": features[name] - features[name].max() for name in ("about", "about_tight")}
+        return features | {
+            f"{name}_behind": features[name] - features[name].max() for name in ("about", "about_tight", "about_text")
+        }
