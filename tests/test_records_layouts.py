@@ -228,6 +228,11 @@ def test_the_papers_figure_2_from_infoboxes():
     assert "story" not in found["BLUE MONDAY"]
 
 
+def test_figure_2_from_bare_names():
+    found = table(CARTOONS, "Scat Cats", "One Droopy Knight")
+    assert found["BLUE MONDAY"] == {"Rel": ["4/2/38"], "Supervised by": ["William Hanna"]}
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_papers_systems_read_figure_2(preset):
     found = table(CARTOONS, *INFOBOXES, config=PRESETS[preset])

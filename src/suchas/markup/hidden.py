@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
@@ -23,14 +22,17 @@ _WORD_END = re.compile(r"(?:[^\W\d]{4}|[^\W\d]{2}[.)])$")
 
 
 @lru_cache(maxsize=4096)
-def _hides(classes: str) -> bool:
+def has_hiding_class(classes: str) -> bool:
     return not _HIDDEN_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 
-def is_hidden(node: LexborNode, tag: str, classes: str, attributes: Mapping[str, str | None]) -> bool:
-    style = attributes.get("style")
-    if not ((classes and _hides(classes)) or (style and _HIDDEN_STYLE.search(style)) or "hidden" in attributes):
-        return False
+@lru_cache(maxsize=4096)
+def has_hiding_style(style: str | None) -> bool:
+    return _HIDDEN_STYLE.search(style or "") is not None
+
+
+def is_scrap(node: LexborNode, tag: str) -> bool:
+    """Whether a hidden element is meant to stay hidden."""
     return tag not in _REVEALED and _is_brief(node)
 
 

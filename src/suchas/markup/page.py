@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.hidden import is_footnote_mark, is_hidden
+from suchas.markup.hidden import has_hiding_class, has_hiding_style, is_footnote_mark, is_scrap
 from suchas.markup.nesting import refuse_deep_nesting, too_deep
 
 GAP = "\x1f"
@@ -97,6 +98,7 @@ def _preformatted(text: str) -> str:
     return "\n".join(_COLUMN_GAP.sub("\t", line) for line in _LINE.findall(text.replace("\xa0", " ")))
 
 
+@lru_cache(maxsize=64)
 def _span(value: str | None, most: int) -> int:
     digits = _LEADING_DIGITS.match(value or "")
     return min(int(digits[1]), most) if digits else 1
@@ -186,10 +188,9 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
         name = ""
         if kind == _SUP or attributes:
             name = attributes.get("class") or ""
-            maybe_hidden = name or "style" in attributes or "hidden" in attributes
-            if (maybe_hidden and is_hidden(node, tag, name, attributes)) or (
-                kind == _SUP and is_footnote_mark(node, parts[-1])
-            ):
+            hidden = (name and has_hiding_class(name)) or "hidden" in attributes
+            hidden = hidden or ("style" in attributes and has_hiding_style(attributes["style"]))
+            if (hidden and is_scrap(node, tag)) or (kind == _SUP and is_footnote_mark(node, parts[-1])):
                 if not separator:
                     add(GAP)
                     at += 1

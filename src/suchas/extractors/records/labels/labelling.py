@@ -20,7 +20,7 @@ from suchas.extractors.records.region import Item, Region, Stretch
 
 # The graph is quadratic in the records that it joins, so only the first batch is learnt from.
 _BATCH = 500
-_SHORT_LINE = 60
+_SHORT_LINE = 25
 _LONG_LINE = 300
 _MOST_LINES = 40
 

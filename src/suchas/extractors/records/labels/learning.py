@@ -20,7 +20,7 @@ from suchas.extractors.records.labels.crf import (
 )
 from suchas.extractors.records.labels.features import ABSENT, NO_LABEL, STRENGTHS
 from suchas.extractors.records.labels.graph import Symbols, build_graph, empirical_distribution, interpolate
-from suchas.index.ragged import distinct
+from suchas.index.ragged import changes, distinct
 
 _DECODERS = {"fields": best_fields, "viterbi": viterbi}
 _PERFECT_MATCH = 20.0  # the prior's score for a segment like the seeds' in every way, before the threshold
@@ -75,8 +75,13 @@ def learn(examples: Examples, symbols: Callable[[], list[Symbols]], config: Reco
 
 
 def _rows(vocabulary: Array, features: Array) -> Array:
-    found = vocabulary[:-1].searchsorted(features)
-    return np.where(vocabulary[found] == features, found + 1, 0)
+    """Each feature's row of weights, or 0. Neighbouring segments share most features, so a run is looked up once."""
+    flat = features.ravel()
+    firsts = np.flatnonzero(changes(flat))
+    values = flat[firsts]
+    found = vocabulary[:-1].searchsorted(values)
+    rows = (found + 1) * (vocabulary[found] == values)
+    return rows.repeat(np.diff(firsts, append=len(flat))).reshape(features.shape)
 
 
 def _train(examples: Examples, labelling: Array, importance: Array, config: RecordConfig) -> Model:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from suchas.extractors.records.arrays import Array, among
+from suchas.extractors.records.arrays import Array, among, sums_between
 from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
 from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
 from suchas.index.ragged import places, spread
@@ -37,6 +37,7 @@ class Cuts:
     words: list[int]
     shape_pairs: list[int]
     across_lines: list[int]  # the labels that may run over several lines
+    figures: list[int]  # the labels whose every value starts with a number
     flanks: dict[tuple[int, int], list[int]]  # what stands before (0) and after (1) each label
 
 
@@ -71,14 +72,16 @@ def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
                 words.append(word)
             elif tokens.gaps[boundary] < TAGGED:
                 pairs.append(int(shape_pairs[boundary]))
-    if any(tokens.kinds[span.first] == DIGIT and span.label != NAME for span in spans):  # as in "born 1969"
+    worded = {NAME, *(span.label for span in spans if tokens.kinds[span.first] != DIGIT)}
+    figures = [span.label for span in spans if span.label not in worded]
+    if figures:  # as in "born 1969"
         pairs.append(_pair(LOWER, DIGIT))
     across = [span.label for span in spans if tokens.window[span.first] != tokens.window[span.after - 1]]
     sides = _flanks(tokens)
     flanks: dict[tuple[int, int], list[int]] = defaultdict(list)
     for span, side in product(spans, (0, 1)):
         flanks[span.label, side].append(int(sides[side][span[side]]))
-    return Cuts(words, pairs, across, flanks)
+    return Cuts(words, pairs, across, figures, flanks)
 
 
 def _flanks(tokens: Tokens) -> tuple[Array, Array]:
@@ -116,23 +119,30 @@ def list_segments(tokens: Tokens, cuts: Cuts | None, spans: list[Span], labels: 
     first, after = bounds[piece], bounds[piece + length]
     allowed = np.ones((len(piece), labels), bool)
     if cuts:
-        dangling = among(tokens.words, _NEVER_AT_AN_END)
-        dangling[[edge for span in spans for edge in (span.first, span.after - 1)]] = False
-        allowed[dangling[first] | dangling[after - 1]] = False
-        allowed[tokens.windows[window[piece], 4] != 0, NAME] = False
-        # A value is set off as a seed's is, on one side at least.
-        before, following = _flanks(tokens)
-        before, following = before[first], following[after]
-        for label in range(NAME + 1, labels):
-            alike = among(before, cuts.flanks[label, 0]) | among(following, cuts.flanks[label, 1])
-            allowed[:, label] &= alike | ((before == 0) & (following == 0))
-        if cuts.across_lines:
-            allowed[window[piece] != window[piece + length - 1]] &= among(np.arange(labels), cuts.across_lines)
+        allowed &= _plausible(tokens, cuts, spans, first, after, labels)
     allowed[:, OTHER] = length == 1
     kept = allowed.any(1)
     piece = piece[kept]
     lattice = Lattice(np.bincount(record), record[piece], places(record)[piece], length[kept], allowed[kept])
     return Segments(lattice, first[kept], after[kept])
+
+
+def _plausible(tokens: Tokens, cuts: Cuts, spans: list[Span], first: Array, after: Array, labels: int) -> Array:
+    """Which labels each segment could have, going by what no seed's field is like."""
+    dangling = among(tokens.words, _NEVER_AT_AN_END)
+    dangling[[edge for span in spans for edge in (span.first, span.after - 1)]] = False
+    allowed = np.repeat(~(dangling[first] | dangling[after - 1])[:, None], labels, axis=1)
+    allowed[tokens.windows[tokens.window[first], 4] != 0, NAME] = False
+    before, following = _flanks(tokens)
+    before, following = before[first], following[after]
+    has_figures = sums_between(tokens.kinds == DIGIT, first, after) > 0
+    for label in range(NAME + 1, labels):
+        # A value has tags on both sides, or is set off on one side at least as a seed's is.
+        alike = among(before, cuts.flanks[label, 0]) | among(following, cuts.flanks[label, 1])
+        allowed[:, label] &= (alike & (has_figures | (label not in cuts.figures))) | ((before == 0) & (following == 0))
+    if cuts.across_lines:
+        allowed[tokens.window[first] != tokens.window[after - 1]] &= among(np.arange(labels), cuts.across_lines)
+    return allowed
 
 
 def lay_labels(segments: Segments, spans: list[Span]) -> Array:

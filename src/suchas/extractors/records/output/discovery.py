@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Region, Stretch
 from suchas.markup.page import one_line
-from suchas.text.folding import key
+from suchas.text.dates import MONTHS
+from suchas.text.folding import fold, key
 
 _LABELLED = re.compile(
     r"(?:^|(?<=[;|~•·] )|(?<=[；])|(?<=[,.] )(?=[A-Z]\w+: ))"
     r"(?:(?P<label>[^\W\d][\w./'’-]*(?: [\w./'’()-]+){0,3}) ?(?::(?=\s|$)|：)|(?P<verb>[A-Z][a-z]+ by)\b:?)[ \x1f]*"
 )
+_LEAD_WORD = re.compile(r"([A-Z][a-z]+\.?) (?=\d.{0,20}$)")  # as in "Released 7/26/57"
 _VALUE_END = re.compile(r" [|~•·] |[;；,.]? *$")
 # The class names by which sites commonly say what a field is. Most others say only how it looks.
 _FIELD_CLASS = re.compile(
@@ -24,6 +26,7 @@ _FIELD_CLASS = re.compile(
 _PIECE = re.compile(
     r"[\s,:;|~•·/–—()（）、，：-]*([^\s,:;|~•·/–—()（）、，：-](?:(?! [-–—/] )[^\n\t;|~•·()（）])*(?<!\s))"
 )
+_UNSURE = "\0"  # put before a label that the page does not present as one
 _MOST_UNLABELLED = 6
 _LONGEST_VALUE = 300
 _LONGEST_LABEL = 40
@@ -72,11 +75,14 @@ def _labelled_columns(outline: Outline, region: Region, taken: list[list[Stretch
     if not labels:
         return []
     every = [fields[at] if at in fields else _fields(outline, item, taken[at]) for at, item in enumerate(region.items)]
-    return [Column(label.lstrip("."), [(own[label],) if label in own else () for own in every]) for label in labels]
+    return [
+        Column(label.removeprefix(_UNSURE), [(own[label],) if label in own else () for own in every])
+        for label in labels
+    ]
 
 
 def _recurs(label: str, texts: list[str], records: int) -> bool:
-    if label.startswith("."):  # a class name is no promise of a field, so it needs more records, and values that vary
+    if label.startswith(_UNSURE):  # a class name or a mere first word needs more records, and values that vary
         return len(texts) >= records / 2 and len(set(texts)) > 1
     return len(texts) >= max(2, records / 5)
 
@@ -127,6 +133,8 @@ def _by_label(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]
             yield one_line(text).rstrip(":： "), following, start
         elif ":" in text or "：" in text or " by" in text:
             yield from _in_line(text, start, following)
+        elif not is_name and (lead := _LEAD_WORD.match(text)) and fold(lead[1]) not in MONTHS:
+            yield _UNSURE + lead[1], (start + lead.end(), end), start
 
 
 def _opens_pair(text: str, start: int, end: int, next_end: int) -> bool:
@@ -150,4 +158,4 @@ def _by_class(outline: Outline, item: Item) -> Iterator[tuple[str, Stretch, int]
         if (classes := page.classes[element]) and 0 < end - start < 100 and end <= item.end:
             word = _FIELD_CLASS.search(classes)
             if word and "\n" not in outline.text[start:end]:
-                yield f".{word[1]}", (start, end), start
+                yield _UNSURE + word[1], (start, end), start

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ _DIFFERENCE_NEEDED = {"class": 0.1, "field": 0.1, "place": 0.35, "style": 0.3, "
 class _Trait(NamedTuple):
     kind: Kind
     held: Array  # by each candidate
+    level: int = 0  # how many blocks above the line's own
 
 
 def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
@@ -50,12 +51,10 @@ def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
     kept = np.ones(len(lines), bool)
     if (twins | ~candidates.near).all():
         return lines.tolist()
-    traits = [trait._replace(held=trait.held | twins) for trait in candidates.traits()]
-    while traits := [trait for trait in traits if (kept & candidates.near & ~trait.held).any()]:
-        merits = [candidates.merit(trait, kept, holds_value) for trait in traits]
-        if max(merits) <= 0:
-            break
-        kept &= traits[merits.index(max(merits))].held
+    kept = candidates.sift(candidates.markup_traits(), kept, twins, holds_value)
+    is_item = outline.page.tags[outline.owners[seed_lines[0]]] == "li"
+    if (kept & holds_value).any() or not (is_item or any(mention.value_lines for mention in mentions)):
+        kept = candidates.sift(candidates.text_traits(), kept, twins, holds_value)
     return lines[kept].tolist()
 
 
@@ -89,7 +88,6 @@ class _Candidates:
         self.near = (at >= scope.start) & (at < scope.stop)
         self.near[: max(self.seeds[0] - margin, 0)] = self.near[self.seeds[-1] + margin :] = False
         self.near |= among(at, [line for mention in mentions for line in mention.value_lines])
-        self.has_values_apart = any(line != mention.line for mention in mentions for line in mention.value_lines)
         self.texts = [outline.text[outline.line_starts[line] : outline.line_ends[line]] for line in lines]
         self.owners = [outline.owners[line] for line in lines]
         self._looks: Array | None = None
@@ -108,6 +106,17 @@ class _Candidates:
             if before[seed] != own[seed] != after[seed]:
                 twins |= (own == own[seed]) & (before != own) & (after == after[seed]) & (styles == styles[seed])
         return twins
+
+    def sift(self, traits: Iterable[_Trait], kept: Array, twins: Array, holds_value: Array) -> Array:
+        """Narrow `kept` by the best trait, again and again, while any marks names."""
+        widened = (trait._replace(held=trait.held | twins) for trait in traits)
+        left = list({(trait.kind, trait.level > 0, trait.held.tobytes()): trait for trait in widened}.values())
+        while left := [trait for trait in left if (kept & self.near & ~trait.held).any()]:
+            merits = [self.merit(trait, kept, holds_value) for trait in left]
+            if max(merits) <= 0:
+                break
+            kept = kept & left[merits.index(max(merits))].held
+        return kept
 
     def merit(self, trait: _Trait, kept: Array, holds_value: Array) -> float:
         """Above 0 if the trait marks names."""
@@ -130,12 +139,10 @@ class _Candidates:
             return 3 + parted + _TRUST[trait.kind] + 0.5 * differs + 0.3 * regular + 0.3 * steady + 0.6 * fit
         if not steady:
             return differs - (0.45 if len(gaps) > 1 else 0.6)
-        return (
-            differs
-            - _DIFFERENCE_NEEDED[trait.kind]
-            + 0.15 * (regular and trait.kind != "place")
-            - 0.3 * (held.mean() < 0.12 and trait.kind != "class")
-        )
+        # Fields alternate regularly, but so do the columns of a grid and the stripes of rows.
+        is_pattern = regular and trait.kind != "place" and not trait.level and not holds_value.any()
+        is_rare = held.mean() < 0.12 and trait.kind != "class"
+        return differs - _DIFFERENCE_NEEDED[trait.kind] + 0.15 * is_pattern - 0.3 * is_rare
 
     def looks(self) -> Array:
         if self._looks is None:
@@ -147,13 +154,12 @@ class _Candidates:
             self._looks[near, 8] = numbered(unstriped(page.classes[self.owners[at]]) for at in near.tolist())
         return self._looks
 
-    def traits(self) -> Iterator[_Trait]:
+    def markup_traits(self) -> Iterator[_Trait]:
         yield from self._block_traits()
         yield from self._line_traits()
         yield from self._style_traits()
-        is_item = self.outline.page.tags[self.owners[self.seeds[0]]] == "li"
-        if self.has_values_apart or not (is_item or any(mention.value_lines for mention in self.mentions)):
-            yield from self._text_traits()
+        if all(mention.start > self.outline.line_starts[mention.line] for mention in self.mentions):
+            yield from self._shared("style", numbered(map(_opening, self.texts)))
 
     def _shared(self, kind: Kind, values: Array) -> Iterator[_Trait]:
         if (values[self.seeds] == values[self.seeds[0]]).all():
@@ -170,7 +176,7 @@ class _Candidates:
             shared = set.intersection(*(set(unstriped(classes[block]).split()) for block in own))
             for name in sorted(shared):
                 has = {written: name in written.split() for written in set(names)}
-                yield _Trait("class", np.array([has[written] for written in names]))
+                yield _Trait("class", np.array([has[written] for written in names]), level)
             if any(names) and not any(classes[block] for block in own):
                 yield _Trait("style", np.array([not written for written in names]))
             is_item = level or tags[own[0]] in _LIST_TAGS or (shared and len(set(names)) == 1)
@@ -222,10 +228,8 @@ class _Candidates:
             element = page.parents[element]
         return styles
 
-    def _text_traits(self) -> Iterator[_Trait]:
+    def text_traits(self) -> Iterator[_Trait]:
         openings = [_opening(text) for text in self.texts]
-        if all(mention.start > self.outline.line_starts[mention.line] for mention in self.mentions):
-            yield from self._shared("style", numbered(openings))
         for shift in (-1, 1):
             beside = openings[shift:] + openings[:shift]
             yield from self._shared("text", numbered(beside))
