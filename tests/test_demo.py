@@ -1,3 +1,4 @@
+import json
 import shlex
 
 import pytest
@@ -46,3 +47,11 @@ def test_the_command_that_it_prints_gives_the_same_output():
     assert (prompt, program, arguments[0]) == ("$", "suchas", "expand")
     assert "Harrison Schmitt" in run.stdout
     assert CliRunner().invoke(main, arguments).stdout == run.stdout
+
+
+def test_columns_are_chosen_and_a_wrong_one_is_reported():
+    columns = ["--column", "BORN", "--column", "mission", "--column", "height"]
+    run = CliRunner().invoke(main, ["demo", *columns, "--format", "json"])
+    result = json.loads(run.stdout)
+    assert result["columns"] == list(result["entities"][0]["attributes"]) == ["born", "mission"]
+    assert 'There is no column "height". The attributes are: "mission", "born"' in run.stderr

@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,7 @@ class Output:
     format: str = TABLE
     path: Path | None = None
     options: export.ExportOptions = export.DEFAULTS
+    columns: tuple[str, ...] = ()  # the attributes to keep; all, if there are none
 
     def check(self, inputs: Sequence[str] = ()) -> None:
         """Fail now, not after the work, if the result could not be written or would replace one of `inputs`."""
@@ -45,6 +46,7 @@ class Output:
 
     def show(self, result: Result, explain: str | None = None) -> None:
         """Write the result, then its notes. The explanation of a name takes the place of a printed table."""
+        result = _with_columns(result, self.columns) if self.columns else result
         if explain is None:
             self._show_result(result)
         elif self.format == TABLE and not self.path:
@@ -67,7 +69,7 @@ class Output:
         if empty := _unfilled(result):
             note(f"No values were found for {_some(empty, LISTED)}. Check the examples' values against the sources.")
         if hidden:
-            note(f"No room for {_some(hidden, 12)}. Widen the window, or add -o result.xlsx.")
+            note(f"No room for {_some(hidden, 12)}. Choose with --column, or add -o result.xlsx.")
         for sentence in export.left_out(result, self.format, self.options):
             note(sentence)
 
@@ -76,6 +78,19 @@ class Output:
             atomic.write_atomically(self.path, content)
         else:
             say(content)
+
+
+def _with_columns(result: Result, wanted: Sequence[str]) -> Result:
+    """A wrong name is only reported, so that it does not cost the run."""
+    known = {column.casefold(): column for column in result.columns}
+    if unknown := [name for name in wanted if name.casefold() not in {"name", *known}]:
+        note(f"There is no column {_some(unknown, LISTED)}. The attributes are: {_some(result.columns, 30) or 'none'}.")
+    kept = tuple(dict.fromkeys(known[name.casefold()] for name in wanted if name.casefold() in known))
+    entities = (
+        replace(entity, attributes={name: entity.attributes[name] for name in kept if name in entity.attributes})
+        for entity in result
+    )
+    return replace(result, entities=tuple(entities), columns=kept)
 
 
 def check_output(path: str | Path, inputs: Sequence[str]) -> None:
@@ -117,6 +132,8 @@ def show_report(result: Result) -> None:
 
 
 def _summary(result: Result) -> str:
+    if not len(result):
+        return "Found nothing."
     seeds, found, below = tally(result)
     given = "category's members" if has_wiki(result) else _count(seeds, "seed") if seeds else "seeds"
     return (
@@ -153,6 +170,7 @@ _OPTIONS = (
         help=f"One of {TABLE}, {', '.join(export.FORMATS)}. By default the ending of -o decides, else {TABLE}.",
     ),
     click.option("-o", "--output", "output_path", metavar="FILE", help="Write this file instead of printing."),
+    click.option("--column", "columns", multiple=True, metavar="NAME", help="Keep only this attribute. Repeatable."),
     click.option("--label", default="", metavar="TEXT", help="spacy: the entity label. By default, --about."),
     click.option("--infobox", default="Infobox", metavar="TEMPLATE", help='infobox: such as "Infobox film".'),
     click.option(
@@ -173,7 +191,9 @@ def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """Add the output options to a command, which receives them as `output`."""
 
     @functools.wraps(function)
-    def with_output(*args: Any, format: str | None, output_path: str | None, **kwargs: Any) -> Any:
+    def with_output(
+        *args: Any, format: str | None, output_path: str | None, columns: tuple[str, ...], **kwargs: Any
+    ) -> Any:
         path = Path(output_path) if output_path and output_path != "-" else None
         try:
             options = export.ExportOptions(
@@ -182,6 +202,6 @@ def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
             format = format or (export.format_of(path) if path else TABLE)
         except SuchasError as error:
             raise click.UsageError(str(error)) from error
-        return function(*args, output=Output(format, path, options), **kwargs)
+        return function(*args, output=Output(format, path, options, columns), **kwargs)
 
     return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), with_output)
