@@ -84,3 +84,12 @@ def test_word_forms():
     assert forms("countries")[-1] == "country"
     assert "actresses" in forms("actress")
     assert "Africa" in relatives("African")
+
+
+def test_a_long_text_is_hashed_and_located_as_short_ones_are():
+    names = [f"Straße{n} d’Évry" if n % 7 else f"東 Łódź{n}" for n in range(9000)]
+    text = " ".join(names)
+    tokens, first = Tokens(text), 2 * np.arange(len(names))
+    assert tokens.hash(first, first + 2)[::50].tolist() == term_hashes(names[::50]).tolist()
+    starts = tokens.starts[::500]
+    assert tokens.byte_offsets(starts).tolist() == [len(text[:start].encode()) for start in starts]

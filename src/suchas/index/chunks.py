@@ -41,12 +41,11 @@ def follows_closely(marks: np.ndarray) -> np.ndarray:
 
 def in_prose(tokens: Tokens) -> np.ndarray:
     """Which words stand in a sentence, as opposed to a row, a heading or a menu."""
-    passage = np.cumsum(tokens.has(Mark.SENTENCE))
-    size = len(tokens) + 1
-    small_words = np.bincount(passage[tokens.is_a(Word.FUNCTION_WORDS) & ~tokens.has(Mark.CAPITAL)], minlength=size)
-    cells = np.bincount(passage[tokens.has(Mark.CELL) & ~tokens.has(Mark.LINE)], minlength=size)
-    lengths = np.bincount(passage, minlength=size)
-    return ((lengths >= _PROSE_WORDS) & (small_words > 0) & (cells == 0))[passage]
+    passages = np.flatnonzero(tokens.has(Mark.SENTENCE))
+    small_words = np.logical_or.reduceat(tokens.is_a(Word.FUNCTION_WORDS) & ~tokens.has(Mark.CAPITAL), passages)
+    cells = np.logical_or.reduceat(tokens.has(Mark.CELL) & ~tokens.has(Mark.LINE), passages)
+    lengths = np.diff(passages, append=len(tokens))
+    return np.repeat((lengths >= _PROSE_WORDS) & small_words & ~cells, lengths)
 
 
 def find_chunks(tokens: Tokens, prose: np.ndarray, queries: np.ndarray) -> Chunks:
@@ -89,7 +88,8 @@ def _names(tokens: Tokens, close: np.ndarray, wanted: np.ndarray) -> Spans:
 
 def _phrases(tokens: Tokens, close: np.ndarray, wanted: np.ndarray) -> Spans:
     content = wanted & ~tokens.has(Mark.CAPITAL | Mark.NUMBER) & ~tokens.is_a(Word.FUNCTION_WORDS)
-    content[content] = ~is_inflected(tokens, np.flatnonzero(content))
+    words = np.flatnonzero(content)
+    content[words] = ~is_inflected(tokens, words)
     return runs(content, close)
 
 
@@ -100,7 +100,8 @@ def is_inflected(tokens: Tokens, words: np.ndarray) -> np.ndarray:
 
 
 def _tails(first: np.ndarray, last: np.ndarray) -> list[Spans]:
-    return [(last[last - first > size] - size, last[last - first > size]) for size in (2, 3)]
+    ends = {size: last[last - first > size] for size in (2, 3)}
+    return [(end - size, end) for size, end in ends.items()]
 
 
 def _parts(first: np.ndarray, last: np.ndarray, longest: int, whole_up_to: int) -> list[Spans]:
@@ -108,7 +109,7 @@ def _parts(first: np.ndarray, last: np.ndarray, longest: int, whole_up_to: int) 
     run, start = spread(first, last)
     room, length = last[run] - start, (last - first)[run]
     picks = [(size, (room >= size) & ((length != size) | (size > whole_up_to))) for size in range(1, longest + 1)]
-    return [(start[pick], start[pick] + size) for size, pick in picks]
+    return [(picked := start.compress(pick), picked + size) for size, pick in picks]
 
 
 def _joined(tokens: Tokens, close: np.ndarray, first: np.ndarray, last: np.ndarray) -> list[Spans]:

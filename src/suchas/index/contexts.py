@@ -29,8 +29,8 @@ def text_contexts(mentions: Mentions, words: np.ndarray, marks: np.ndarray) -> E
     here = sentence[mentions.first]
 
     def word_at(position: np.ndarray) -> np.ndarray:
-        position = position.clip(0, len(words) - 1)
-        return np.where(sentence[position] == here, words[position] + 1, 0).astype(np.int64)
+        same = sentence.take(position, mode="clip") == here
+        return ((words.take(position, mode="clip") + 1) * same).astype(np.int64)
 
     adjacent = np.flatnonzero(here[1:] == here[:-1])
     before = mix(word_at(mentions.first - 1) << 32 | word_at(mentions.first - 2), marks[mentions.first] & _PAUSE)

@@ -93,16 +93,16 @@ def _caption(
     first = np.minimum(np.searchsorted(tokens.starts, elements.starts[table]), len(tokens) - 1)
     # A box's title may follow a few one-letter links.
     for _ in range(3):
-        first = np.minimum(first + ((tokens.ends - tokens.starts)[first] == 1), len(tokens) - 1)
+        first = np.minimum(first + (tokens.ends[first] - tokens.starts[first] == 1), len(tokens) - 1)
     last = breaks[np.searchsorted(breaks, first, "right")]
     titled = np.append(tokens.has(Mark.LINE), True)[last] & (last - first <= _LABEL_WORDS)
     span = np.zeros((2, len(elements.parents)), np.int64)
     span[:, table[titled]] = first[titled], last[titled]
-    found, ancestor = np.zeros((2, len(element)), np.int64), element
+    found, ancestor = np.zeros(len(element), np.int64), element
     for _ in range(14):
         ancestor = elements.parents[ancestor]
-        found = np.where(span[1, ancestor] > 0, span[:, ancestor], found)
-    return found[0], found[1]
+        found = np.where(span[1][ancestor] > 0, ancestor, found)
+    return span[0][found], span[1][found]
 
 
 def _heading(

@@ -30,7 +30,7 @@ def find_definitions(tokens: Tokens, prose: np.ndarray) -> Arrays:
     return {
         "definition.start": start,
         "definition.copula": copula,
-        "definiens.definition": which,
-        "definiens.token": word,
+        "definiens.definition": which.astype(np.int32),
+        "definiens.token": word.astype(np.int32),
         "definiens.head": head & ~is_inflected(tokens, word),
     }

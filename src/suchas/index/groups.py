@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.index.hashes import sort_hashes
 from suchas.index.layout import Elements, Grid, label_hash
 from suchas.index.ragged import changes, runs, spread
 from suchas.index.schema import ListKind
@@ -81,10 +82,10 @@ def element_groups(tokens: Tokens, elements: Elements, columns: Columns, doc_sta
         ancestors.append(elements.parents[ancestors[-1]])
     doc = np.searchsorted(doc_starts, first, "right")
     path = mix(_paths(elements, columns, ancestors), doc)
-    order = np.argsort(path, kind="stable")
+    path, order = sort_hashes(path)
     begins, member, groups, count = np.ones(len(unit), bool), [], [], 0
     for holder in (*ancestors[1:], doc):
-        wider = begins & changes(path[order], holder[order])
+        wider = begins & changes(path, holder[order])
         start = np.flatnonzero(wider)
         end = np.append(start[1:], len(unit))[: len(start)]
         parts = np.diff(np.append(np.cumsum(begins)[start], begins.sum() + 1))

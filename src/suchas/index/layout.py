@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -84,19 +85,19 @@ class Layout:
 
     def _add_elements(self, page: Page, tables: list[Table]) -> None:
         base, offset = self._element_count, self.body_starts[-1]
-        parents = np.array(page.parents, np.int64)
+        parents, starts, ends = (np.fromiter(n, np.int64, len(n)) for n in (page.parents, page.starts, page.ends))
         self._elements.append(
             (
                 np.fromiter(map(label_hash, page.tags), np.uint64, len(parents)),
                 np.fromiter(map(label_hash, page.classes), np.uint64, len(parents)),
                 np.where(parents < 0, 0, parents + base),
-                np.array(page.starts, np.int64) + offset,
-                np.array(page.ends, np.int64) + offset,
+                starts + offset,
+                ends + offset,
             )
         )
         self._element_count += len(parents)
         for table in tables:
-            cells = np.array(table.rows, np.int64).reshape(len(table.rows), len(table.header))
+            cells = np.fromiter(chain.from_iterable(table.rows), np.int64).reshape(len(table.rows), len(table.header))
             self.grids.append(Grid(table.element + base, table.header, np.where(cells < 0, 0, cells + base)))
 
 

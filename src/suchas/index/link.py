@@ -10,7 +10,8 @@ from suchas.index.contexts import Events, definition_contexts, query_contexts, t
 from suchas.index.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
 from suchas.index.ragged import distinct, find, tally
 from suchas.index.schema import Chunk, Count, DocKind, ListKind
-from suchas.index.storage import Arrays
+from suchas.index.storage import Arrays, narrowed
+from suchas.index.vocabulary import cuts_of
 from suchas.text.tokens import Mark, Word
 
 POSTINGS = {"words": "terms", "mentions": "terms", "listings": "terms", "subjects": "terms", "cued": "cues"}
@@ -32,6 +33,7 @@ class Packing:
 
     sizes: dict[str, int]  # of the vocabularies
     extent: Extent
+    parts: int = 1  # the ranges of keys that are inverted apart
 
     @property
     def posting_bits(self) -> int:
@@ -51,61 +53,64 @@ class Packing:
 
 
 def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, packing: Packing) -> Arrays:
+    """Spans carry the shard's own dense numbers of terms, so that no work grows with the corpus's vocabulary."""
     terms = find(vocabulary["terms.hash"], shard["terms.hash"]).astype(np.int32)
-    signatures = find(vocabulary["signatures.hash"], shard["signatures.hash"])
-    is_first = np.append(vocabulary["signatures.shard"], number)[signatures] == number
-    original = np.zeros(len(shard["doc.kind"]), bool)
-    original[np.unique(shard["doc.signature"], return_index=True)[1]] = True
-    original &= is_first[shard["doc.signature"]]
+    present, own = terms[terms >= 0], np.where(terms >= 0, np.cumsum(terms >= 0, dtype=np.int32) - 1, -1)
+    original, is_first = _originals(shard, number, vocabulary)
 
-    words, marks = terms[shard["token.word"]], shard["token.marks"]
-    doc_sizes = np.diff(shard["doc.token"], append=len(words) - 1)
-    doc_at = np.append(np.repeat(np.arange(len(original), dtype=np.int32), doc_sizes), -1)
-    kind_at, original_at = np.append(shard["doc.kind"], 0)[doc_at], np.append(original, False)[doc_at]
-    chunks, kinds = admitted_chunks(shard, terms, original_at)
-    mentions = choose_mentions(shard, vocabulary, chunks, kinds)
+    words, marks = terms.take(shard["token.word"]), shard["token.marks"]
+    doc_at, kind_at, original_at = (
+        _by_token(shard, values) for values in (np.arange(len(original), dtype=np.int32), shard["doc.kind"], original)
+    )
+    chunks, kinds = admitted_chunks(shard, own, original_at)
+    listed, support = vocabulary["terms.listed"][present], vocabulary["terms.support"][present]
+    mentions = choose_mentions(shard, listed, support, chunks, kinds)
     term_at, size_at = np.full(len(words), -1, np.int32), np.zeros(len(words), np.uint8)
-    term_at[mentions.first], size_at[mentions.first] = mentions.term, mentions.last - mentions.first
+    term_at[mentions.first], size_at[mentions.first] = present.take(mentions.term), mentions.last - mentions.first
     titles = Mentions(
         shard["doc.token"], shard["doc.token"] + shard["doc.subject_size"], np.append(terms, -1)[shard["doc.subject"]]
     )
     titles = shorten_titles(shard, titles, words, term_at, size_at)
     subjects = np.where(original, titles.term, -1)
+    named = Mentions(titles.first, titles.last, find(present, subjects)).where(subjects >= 0)
 
     list_docs = doc_at[shard["entry.token"][np.cumsum(shard["list.size"]) - shard["list.size"]]]
     kept_lists = is_first[shard["list.signature"]] & original[list_docs]
-    lists, entries, entry_lists = _lists(shard, vocabulary, terms, kept_lists)
+    lists, entries, entry_lists = _lists(shard, vocabulary, own, kept_lists)
+    lists["entry.term"] = present.take(entries.term)
     asked = kind_at[mentions.first] == DocKind.QUERIES
-    stated, queried = mentions.where(~asked), mentions.where(asked & _in_query(shard, mentions.first))
+    stated, queried = mentions.where(~asked), mentions.where(asked)
+    queried = queried.where(_in_query(shard, queried.first))
     prose = stated.where(shard["token.prose"][stated.first])
     searchable = np.flatnonzero(
         original_at & (kind_at != DocKind.QUERIES) & (shard["token.classes"] & Word.FUNCTION_WORDS.value == 0)
     )
     postings = {
         "words": (words[searchable], searchable + before.tokens),
-        "mentions": (stated.term, stated.first + before.tokens),
-        "listings": (entries.term, entry_lists + before.lists),
+        "mentions": (present.take(stated.term), stated.first + before.tokens),
+        "listings": (lists["entry.term"], entry_lists + before.lists),
         "subjects": (subjects, np.arange(len(subjects)) + before.docs),
         "cued": (lists["cue.id"], np.repeat(np.arange(len(kept_lists)), lists["list.cues"]) + before.lists),
     }
     events = {
-        "web": text_contexts(prose, words, marks),
-        "wiki": text_contexts(prose.where(kind_at[prose.first] == DocKind.WIKI), words, marks),
+        "web": text_contexts(prose.renumbered(present), words, marks),
+        "wiki": text_contexts(prose.where(kind_at[prose.first] == DocKind.WIKI).renumbered(present), words, marks),
         "definitions": definition_contexts(shard, words, term_at, size_at, subjects),
-        "queries": query_contexts(shard, queried, words, term_at),
+        "queries": query_contexts(shard, queried.renumbered(present), words, term_at),
     }
-    passages = np.flatnonzero(marks & Mark.SENTENCE)
+    passages = np.flatnonzero(marks & Mark.SENTENCE > 0)
     unasked = chunks.where((kind_at[chunks.first] != DocKind.QUERIES) & (kinds != Chunk.ENDING))
     counted = _counted(
         shard, unasked, stated, prose, queried, entries, shard["list.kind"][entry_lists], doc_at, kind_at
     )
     return {
-        **{name: _packed(keys, values, packing.posting_bits) for name, (keys, values) in postings.items()},
+        **{name: array for kind, posted in postings.items() for name, array in _packed(kind, *posted, packing).items()},
         **{name: array for family, seen in events.items() for name, array in _tallied(family, seen, packing).items()},
-        **_term_table(terms, counted, words, [mentions, entries, titles.where(subjects >= 0)]),
+        **_term_table(present, counted, words, [mentions, entries, named]),
+        "term.id.cuts": cuts_of(present, packing.sizes["terms"], packing.parts),
         **lists,
         "entry.token": (entries.first + before.tokens).astype(packing.position_type),
-        "list.doc": (list_docs + before.docs).astype(packing.position_type),
+        "list.doc": list_docs.astype(packing.position_type) + before.docs,
         "token.word": words,
         "token.term": term_at,
         "token.size": size_at,
@@ -115,6 +120,22 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
         "doc.subject": subjects.astype(np.int32),
         "doc.subject_size": (titles.last - titles.first).astype(np.uint8),
     }
+
+
+def _originals(shard: Arrays, number: int, vocabulary: Arrays) -> tuple[np.ndarray, np.ndarray]:
+    """Which documents are not copies of earlier ones, and which signatures no earlier shard has."""
+    signatures = find(vocabulary["signatures.hash"], shard["signatures.hash"])
+    is_first = signatures < 0
+    is_first[~is_first] = vocabulary["signatures.shard"][signatures[~is_first]] == number
+    original = np.zeros(len(shard["doc.kind"]), bool)
+    original[np.unique(shard["doc.signature"], return_index=True)[1]] = True
+    return original & is_first[shard["doc.signature"]], is_first
+
+
+def _by_token(shard: Arrays, by_document: np.ndarray) -> np.ndarray:
+    """Each document's value at each of its words, and 0 at the last word, which has no document."""
+    words = len(shard["token.marks"])
+    return np.repeat(np.pad(by_document, (0, 1)), np.diff(shard["doc.token"], append=[words - 1, words]))
 
 
 def _in_query(shard: Arrays, words: np.ndarray) -> np.ndarray:
@@ -134,23 +155,32 @@ def _lists(
     entries, owner = entries.where(known), owner[known]
     cues = find(vocabulary["cues.hash"], shard["cues.hash"])[shard["cue.id"][np.repeat(kept, shard["list.cues"])]]
     arrays = {
-        "list.size": np.bincount(owner, minlength=len(kept)),
+        "list.size": narrowed(np.bincount(owner, minlength=len(kept))),
         "list.cues": shard["list.cues"] * kept,
-        "entry.term": entries.term,
         "entry.size": shard["entry.size"][known],
         "cue.id": np.maximum(cues, 0).astype(np.int32),
     }
     return arrays, entries, owner
 
 
-def _packed(keys: np.ndarray, values: np.ndarray, bits: int) -> np.ndarray:
-    return np.sort(keys[keys >= 0].astype(np.uint64) << np.uint64(bits) | values[keys >= 0].astype(np.uint64))
+def _packed(name: str, keys: np.ndarray, values: np.ndarray, packing: Packing) -> Arrays:
+    known = keys >= 0
+    pairs = _paired(keys[known], values[known], packing.posting_bits)
+    pairs.sort()
+    cuts = cuts_of(pairs, packing.sizes[POSTINGS[name]], packing.parts, packing.posting_bits)
+    return {name: pairs, f"{name}.cuts": cuts}
 
 
 def _tallied(family: str, events: Events, packing: Packing) -> Arrays:
-    contexts, terms = events
-    pairs, counts = tally(contexts.astype(np.uint64) << np.uint64(packing.term_bits) | terms.astype(np.uint64))
-    return {f"{family}.pairs": pairs, f"{family}.counts": counts.astype(np.uint32)}
+    pairs, counts = tally(_paired(*events, packing.term_bits))
+    cuts = cuts_of(pairs, packing.context_limit(family), packing.parts, packing.term_bits)
+    return {f"{family}.pairs": pairs, f"{family}.counts": narrowed(counts), f"{family}.pairs.cuts": cuts}
+
+
+def _paired(keys: np.ndarray, values: np.ndarray, bits: int) -> np.ndarray:
+    pairs = keys.astype(np.uint64)
+    pairs <<= np.uint64(bits)
+    return np.bitwise_or(pairs, values, out=pairs, dtype=np.uint64, casting="unsafe")
 
 
 def _counted(
@@ -185,21 +215,16 @@ def _counted(
 
 
 def _term_table(
-    terms: np.ndarray,
+    present: np.ndarray,
     counted: dict[Count, tuple[np.ndarray, np.ndarray | None]],
     words: np.ndarray,
     seen: list[Mentions],
 ) -> Arrays:
     """The counts of this shard's terms, and their shapes: first word, last word and number of words."""
-    present = terms[terms >= 0]
-    row = np.zeros(int(present.max(initial=0)) + 1, np.int32)
-    row[present] = np.arange(len(present))
-    counts = np.zeros((len(present), len(Count)), np.float32)
-    for count, (ids, weights) in counted.items():
-        counts[:, count] = np.bincount(row[ids], weights, len(present))
-    shapes = np.stack([present, present, np.zeros_like(present)], axis=1)
+    counts = np.stack([np.bincount(*counted[count], len(present)) for count in Count], dtype=np.float32).T
+    first, last = np.zeros((2, len(present)), np.int64)
     for spans in seen:
-        shapes[row[spans.term]] = np.stack(
-            [words[spans.first], words[spans.last - 1], spans.last - spans.first], axis=1
-        )
-    return {"term.id": present.astype(np.uint64), "term.counts": counts.ravel(), "term.shapes": shapes.ravel()}
+        first[spans.term], last[spans.term] = spans.first, spans.last
+    ends = (np.where(last > first, words[word], present) for word in (first, last - 1))
+    shapes = np.stack([*ends, last - first], axis=1, dtype=np.int32)
+    return {"term.id": present, "term.counts": counts.ravel(), "term.shapes": shapes.ravel()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.index.ragged import find, order_by, spread
+from suchas.index.ragged import find, spread
 from suchas.index.schema import Chunk
 from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Word, term_hashes
@@ -21,47 +21,59 @@ class Mentions:
     term: np.ndarray
 
     def where(self, kept: np.ndarray) -> Mentions:
-        return Mentions(self.first[kept], self.last[kept], self.term[kept])
+        kept = np.flatnonzero(kept) if kept.dtype == bool else kept
+        return Mentions(self.first.take(kept), self.last.take(kept), self.term.take(kept))
+
+    def renumbered(self, numbers: np.ndarray) -> Mentions:
+        return Mentions(self.first, self.last, numbers.take(self.term))
 
 
 def admitted_chunks(shard: Arrays, terms: np.ndarray, original: np.ndarray) -> tuple[Mentions, np.ndarray]:
     """The chunks that the vocabulary knows and that are not in a copy of another document, and their kinds."""
-    first, term = shard["chunk.first"].astype(np.int64), terms[shard["chunk.term"]]
-    kept = (term >= 0) & original[first]
-    return Mentions(first, first + shard["chunk.size"], term).where(kept), shard["chunk.kind"][kept]
+    term = terms.take(shard["chunk.term"])
+    kept = np.flatnonzero((term >= 0) & original.take(shard["chunk.first"]))
+    first = shard["chunk.first"][kept].astype(np.int64)
+    return Mentions(first, first + shard["chunk.size"][kept], term[kept]), shard["chunk.kind"][kept]
 
 
-def choose_mentions(shard: Arrays, vocabulary: Arrays, chunks: Mentions, kinds: np.ndarray) -> Mentions:
-    """The longest chunks that do not overlap, in the order of the text.
+def choose_mentions(
+    shard: Arrays, listed: np.ndarray, support: np.ndarray, chunks: Mentions, kinds: np.ndarray
+) -> Mentions:
+    """The longest chunks that do not overlap, in the order of the text. `listed` and `support` are by term.
 
     A name gives way to its tail where only the tail stands in lists, and names are joined only into something that
     lists or titles hold, or that recurs with "of".
     """
-    listed = vocabulary["terms.listed"][chunks.term]
-    size = chunks.last - chunks.first
-    conjunctions = np.append(0, np.cumsum(shard["token.classes"] & Word.CONJUNCTIONS.value > 0))
-    with_and = conjunctions[chunks.last] > conjunctions[chunks.first]
-    with_of = _is_of(shard, np.minimum(chunks.first + 1, chunks.last - 1))
-    # A joined name that recurs mostly outside lists is a turn of phrase that one cell happened to hold.
-    established = (listed >= 1 + with_and) & (60 * listed >= vocabulary["terms.support"][chunks.term])
-    eligible = np.select(
-        [kinds == Chunk.JOINED, kinds == Chunk.TAIL], [established | with_of & (listed == 0), listed > 1], True
-    )
-    priority = size + 16 * ((listed > 0) | (kinds != Chunk.NAME) | (vocabulary["terms.support"][chunks.term] > 60))
-    open_ = np.flatnonzero(eligible)
-    taken, chosen = np.zeros(len(conjunctions), bool), []
+    eligible = (kinds != Chunk.TAIL) | (listed > 1).take(chunks.term)
+    joined = np.flatnonzero(kinds == Chunk.JOINED)
+    eligible[joined] = _is_one_name(shard, listed, support, chunks.where(joined))
+    known = (kinds != Chunk.NAME) | ((listed > 0) | (support > 60)).take(chunks.term)
+    bids = (chunks.last - chunks.first + 16 * known) << 32 | np.arange(len(kinds))
+    open_, taken, chosen = np.flatnonzero(eligible), np.zeros(len(shard["token.marks"]), bool), []
     for _ in range(_ROUNDS):
         owner, word = spread(chunks.first[open_], chunks.last[open_])
-        free = np.bincount(owner[taken[word]], minlength=len(open_)) == 0
-        bid = (priority[open_] << 32 | open_)[owner] * free[owner]
+        free = np.ones(len(open_), bool)
+        free[owner.compress(taken[word])] = False
+        bid = (bids[open_] * free)[owner]
         highest = np.zeros(len(taken), np.int64)
         np.maximum.at(highest, word, bid)
-        wins = free & (np.bincount(owner[highest[word] != bid], minlength=len(open_)) == 0)
-        taken[word[wins[owner]]] = True
-        chosen.append(open_[wins])
-        open_ = open_[free & ~wins & ~taken[chunks.first[open_]]]
+        wins = free.copy()
+        wins[owner.compress(highest[word] != bid)] = False
+        taken[word.compress(wins[owner])] = True
+        chosen.append(open_.compress(wins))
+        open_ = open_.compress(free & ~wins & ~taken[chunks.first[open_]])
     winners = np.concatenate(chosen)
-    return chunks.where(winners[order_by(chunks.first[winners])])
+    return chunks.where(winners[np.argsort(chunks.first[winners], kind="stable")])  # a merge of a few sorted runs
+
+
+def _is_one_name(shard: Arrays, listed: np.ndarray, support: np.ndarray, joined: Mentions) -> np.ndarray:
+    owner, word = spread(joined.first, joined.last)
+    with_and = np.bincount(owner, shard["token.classes"][word] & Word.CONJUNCTIONS.value, len(joined.term)) > 0
+    with_of = _is_of(shard, np.minimum(joined.first + 1, joined.last - 1))
+    listed = listed[joined.term]
+    # A joined name that recurs mostly outside lists is a turn of phrase that one cell happened to hold.
+    established = (listed >= 1 + with_and) & (60 * listed >= support[joined.term])
+    return established | with_of & (listed == 0)
 
 
 def shorten_titles(

@@ -8,9 +8,10 @@ import numpy as np
 
 from suchas.index.chunks import LONGEST_TERM, is_dash
 from suchas.index.groups import FEWEST_ITEMS, Groups
+from suchas.index.hashes import first_uses
 from suchas.index.ragged import changes, places, pointers, spread
 from suchas.index.schema import ListKind, Reading
-from suchas.text.tokens import Mark, Tokens, Word
+from suchas.text.tokens import Mark, Tokens, Word, mix
 
 _HARD = Mark.OPEN | Mark.CLOSE | Mark.BAR | Mark.CELL | Mark.LINE
 # The share of a group's items that must have such a part for a reading to be worth a list of its own.
@@ -50,6 +51,7 @@ class _Parts:
     last: np.ndarray
 
     def where(self, kept: np.ndarray) -> _Parts:
+        kept = np.flatnonzero(kept) if kept.dtype == bool else kept
         return _Parts(self.item[kept], self.first[kept], self.last[kept])
 
 
@@ -60,7 +62,7 @@ class _Cutter:
         number = tokens.has(Mark.NUMBER)
         near_number = np.roll(number, 1) & ~tokens.has(_HARD) | np.roll(number & ~tokens.has(_HARD), -1)
         wordy = ~number & ~(tokens.is_a(Word.MONTHS) & near_number)
-        self._wordy = np.append(0, np.cumsum(wordy))
+        self._wordy = pointers(wordy)
         self._groups = groups
         enumerator = np.roll(number & tokens.has(Mark.LINE | Mark.CELL), 1) & tokens.has(Mark.DOT | Mark.COLON)
         glued = tokens.marks & Mark.GAP == 0
@@ -70,10 +72,11 @@ class _Cutter:
         self.soft = self.hard | tokens.has(Mark.COMMA) & tokens.has(Mark.SPACE) | tokens.has(Mark.COLON)
         self.beside_number = (number != np.roll(number, 1)) & tokens.has(Mark.SPACE)
 
-    def cut(self, boundaries: np.ndarray) -> _Parts:
+    def cut(self, boundaries: np.ndarray, wanted: np.ndarray | bool = True) -> _Parts:
         begins = np.append(np.flatnonzero(boundaries), len(boundaries))
         first, last = self._groups.first, self._groups.last
-        item, part = spread(np.searchsorted(begins, first, "right") - 1, np.searchsorted(begins, last))
+        before = pointers(boundaries)
+        item, part = spread(before[first + 1] - 1, np.where(wanted, before[last], 0))
         parts = _Parts(item, np.maximum(begins[part], first[item]), np.minimum(begins[part + 1], last[item]))
         words = self._wordy[parts.last] - self._wordy[parts.first]
         return parts.where((words > 0) & (3 * words >= parts.last - parts.first))
@@ -111,9 +114,10 @@ def read_lists(tokens: Tokens, groups: Groups) -> Lists:
 def _values(tokens: Tokens, cutter: _Cutter, groups: Groups) -> _Parts:
     """All the values of each item, but for those in brackets."""
     conjunction = tokens.is_a(Word.CONJUNCTIONS)
-    parts = cutter.cut(cutter.soft | conjunction | np.roll(conjunction, 1) | tokens.has(Mark.AMPERSAND))
+    boundaries = cutter.soft | conjunction | np.roll(conjunction, 1) | tokens.has(Mark.AMPERSAND)
+    parts = cutter.cut(boundaries, groups.kind <= ListKind.ITEMS)
     aside = (tokens.has(Mark.OPEN) | is_dash(tokens.marks))[parts.first] & (parts.first > groups.first[parts.item])
-    return parts.where(~aside & ~conjunction[parts.first] & (groups.kind[parts.item] <= ListKind.ITEMS))
+    return parts.where(~aside & ~conjunction[parts.first])
 
 
 def _swapped(tokens: Tokens, firsts: _Parts, seconds: _Parts, head_last: np.ndarray) -> tuple[_Parts, np.ndarray]:
@@ -138,8 +142,8 @@ def _read(
     wanted &= np.bincount(group[short], minlength=len(sizes)) >= _NEEDED[Reading.HEAD] * sizes
     entry = np.flatnonzero(wanted[group] & short)
     hashes = tokens.hash(parts.first[entry], parts.last[entry]) if hashes is None else hashes[entry]
-    once = np.sort(np.unique(hashes + group[entry].astype(np.uint64), return_index=True)[1])
-    entry, hashes = entry[once][hashes[once] > 0], hashes[once][hashes[once] > 0]
+    once = first_uses(mix(hashes, group[entry])) & (hashes > 0)
+    entry, hashes = entry[once], hashes[once]
     begins = np.flatnonzero(changes(group[entry]))
     item = pointers(sizes)[group[entry[begins]]]
     starts = np.append(begins, len(entry))

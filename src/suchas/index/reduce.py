@@ -100,9 +100,9 @@ def _reduce(space: Workspace, run: Run) -> None:
 
     run("Numbering terms", _number, [(space, part, len(parts)) for part in parts])
     (vocabulary_sizes,) = run("Joining the vocabulary", _join_vocabulary, [(space, len(parts))])
-    packing = Packing(vocabulary_sizes, extents[-1])
+    packing = Packing(vocabulary_sizes, extents[-1], len(parts))
     run("Finding mentions", _link, [(space, number, extents[number], packing) for number in numbers])
-    found = run("Inverting", _invert, [(space, packing, part, len(parts)) for part in parts])
+    found = run("Inverting", _invert, [(space, packing, part) for part in parts])
     bases = [{family: sum(before[family][0] for before in found[:part]) for family in FAMILIES} for part in parts]
     events = {family: sum(part[family][1] for part in found) for family in FAMILIES}
     run("Weighing contexts", _weigh, [(space, bases, events, packing, part) for part in parts])
@@ -127,9 +127,9 @@ def _link(space: Workspace, number: int, before: Extent, packing: Packing) -> No
     space.save(f"parts/linked-{number}", iter(linked.items()))
 
 
-def _invert(space: Workspace, packing: Packing, part: int, parts: int) -> dict[str, tuple[int, float]]:
-    slices = [posting_slice(space.load(f"parts/linked-{n}"), packing, part, parts) for n in range(len(space.shards))]
-    inverted = invert(slices, packing, part, parts)
+def _invert(space: Workspace, packing: Packing, part: int) -> dict[str, tuple[int, float]]:
+    slices = [posting_slice(space.load(f"parts/linked-{n}"), part) for n in range(len(space.shards))]
+    inverted = invert(slices, packing, part)
     space.save(f"parts/inverted-{part}", iter(inverted.items()))
     totals = {family: inverted[f"{family}.context.total"] for family in FAMILIES}
     return {family: (len(total), float(total.sum(dtype=float))) for family, total in totals.items()}
@@ -138,9 +138,8 @@ def _invert(space: Workspace, packing: Packing, part: int, parts: int) -> dict[s
 def _weigh(
     space: Workspace, bases: list[dict[str, int]], events: dict[str, float], packing: Packing, part: int
 ) -> None:
-    parts = len(bases)
-    slices = [context_slice(space.load(f"parts/inverted-{n}"), bases[n], packing, part, parts) for n in range(parts)]
-    space.save(f"parts/weighed-{part}", iter(weigh(slices, events, packing, part, parts).items()))
+    slices = [context_slice(space.load(f"parts/inverted-{n}"), before, part) for n, before in enumerate(bases)]
+    space.save(f"parts/weighed-{part}", iter(weigh(slices, events, packing, part).items()))
 
 
 def _join(space: Workspace, file: str, parts: int, totals: Arrays) -> None:

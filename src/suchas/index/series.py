@@ -50,7 +50,10 @@ def _members(tokens: Tokens, chunks: Chunks, prose: np.ndarray) -> tuple[np.ndar
 
 def _brackets(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """Which words stand in brackets, and for each word the first from it on that does not."""
-    index = np.arange(len(tokens))
-    latest = np.maximum.accumulate(np.where(tokens.has(Mark.OPEN | Mark.CLOSE | Mark.SENTENCE), index, 0))
-    bracketed = tokens.has(Mark.OPEN)[latest] & ~tokens.has(Mark.SENTENCE)[latest]
-    return bracketed, np.minimum.accumulate(np.where(bracketed, len(tokens) - 1, index)[::-1])[::-1]
+    turns = np.flatnonzero(tokens.has(Mark.OPEN | Mark.CLOSE | Mark.SENTENCE))
+    opens = tokens.marks[turns] & (Mark.OPEN | Mark.SENTENCE) == Mark.OPEN
+    bracketed = np.repeat(opens, np.diff(turns, append=len(tokens)))
+    first, last = runs(bracketed, bracketed)
+    resumes = np.arange(len(tokens))
+    resumes[bracketed] = np.repeat(np.minimum(last, len(tokens) - 1), last - first)
+    return bracketed, resumes

@@ -12,6 +12,7 @@ from suchas.index.chunks import LONGEST_TERM, find_chunks, in_prose, is_dash
 from suchas.index.cues import Labels, find_cues, find_labels, label_hashes
 from suchas.index.definitions import find_definitions
 from suchas.index.groups import Columns, Groups, element_groups, line_groups, number_columns, plain_groups
+from suchas.index.hashes import first_uses, number_hashes
 from suchas.index.layout import Elements, Layout, label_hash, lay_out, site_of
 from suchas.index.ragged import distinct, pointers, spread
 from suchas.index.readings import Lists, read_lists
@@ -22,7 +23,7 @@ from suchas.model import Document, OnSkip
 from suchas.text.tokens import Mark, Tokens, mix
 
 # What one occurrence counts towards a place in the vocabulary, which takes `vocabulary.ADMITTED`.
-_CHUNK_SUPPORT = np.zeros(len(Chunk))
+_CHUNK_SUPPORT = np.zeros(len(Chunk), np.uint32)
 _CHUNK_SUPPORT[[Chunk.NAME, Chunk.PHRASE, Chunk.JOINED, Chunk.ENDING]] = 6, 3, 2, 3
 _FULL_SUPPORT = 6
 
@@ -110,10 +111,11 @@ def _without_repeats(
         labels.column > 0, contents[columns.table[labels.column] + 1], label_hashes(tokens, labels, Cue.HEADER)
     )
     signatures = mix(members, setting)
+    on_page = mix(members, labels.spans[Cue.TITLE][0])
     order = np.argsort(kinds, kind="stable")
-    order = order[np.unique(mix(members, labels.spans[Cue.TITLE][0])[order], return_index=True)[1]]
-    order = order[np.argsort(groups.first[lists.item[order]], kind="stable")]
-    order = order[np.sort(np.unique(signatures[order], return_index=True)[1])]
+    order = order[first_uses(on_page[order])]
+    order = order[np.lexsort((on_page[order], groups.first[lists.item[order]]))]
+    order = order[first_uses(signatures[order])]
     return lists.take(order), labels.take(order), signatures[order]
 
 
@@ -126,18 +128,14 @@ def _subjects(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> tuple[np.n
 
 def _vocabulary(name: str, **uses: tuple[np.ndarray, np.ndarray | int, np.ndarray | int]) -> tuple[Arrays, Arrays]:
     """The distinct hashes with their summed support and listings, and each use's hashes as positions among them."""
-    hashes, ids = np.unique(np.concatenate([use[0] for use in uses.values()]), return_inverse=True)
-    support, listed = (
-        np.bincount(ids, np.concatenate([np.broadcast_to(use[n], len(use[0])) for use in uses.values()]), len(hashes))
-        for n in (1, 2)
-    )
-    bounds = pointers(np.array([len(use[0]) for use in uses.values()]))
-    arrays = {
-        f"{name}.hash": hashes,
-        f"{name}.support": support.astype(np.uint32),
-        f"{name}.listed": listed.astype(np.uint32),
-    }
-    return arrays, dict(zip(uses, np.split(ids.astype(np.int32), bounds[1:-1]), strict=True))
+    hashes, joined = number_hashes(np.concatenate([use[0] for use in uses.values()]))
+    ids = dict(zip(uses, np.split(joined, np.cumsum([len(use[0]) for use in uses.values()])[:-1]), strict=True))
+    support, listed = np.zeros((2, len(hashes)), np.uint32)
+    for use, (_, *amounts) in uses.items():
+        for total, amount in zip((support, listed), amounts, strict=True):
+            if np.any(amount):
+                np.add.at(total, ids[use], np.asarray(amount, np.uint32))
+    return {f"{name}.hash": hashes, f"{name}.support": support, f"{name}.listed": listed}, ids
 
 
 def _cue_arrays(tokens: Tokens, columns: Columns, labels: Labels) -> Arrays:

@@ -45,6 +45,11 @@ def read_arrays(path: Path) -> Arrays:
         ) from error
 
 
+def narrowed(counts: np.ndarray) -> np.ndarray:
+    """Counts in the smallest type that holds them, for files that only the build reads."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
+
+
 def pack_blobs(name: str, blobs: Sequence[bytes]) -> Arrays:
     sizes = np.fromiter(map(len, blobs), np.int64, len(blobs))
     return {name: np.frombuffer(b"".join(blobs), np.uint8), f"{name}.starts": pointers(sizes)}

@@ -6,35 +6,53 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from suchas.index.hashes import sort_hashes
+from suchas.index.ragged import changes
 from suchas.index.storage import Arrays
 
 ADMITTED = 6
 """The support that a hash needs: one name or list item, two lower-case phrases, or three joined names."""
 
 VOCABULARIES = ("terms", "cues", "signatures")
-
-
-def key_range(keys: np.ndarray, low: int, high: int) -> slice:
-    """The stretch of sorted 64-bit `keys` from `low` up to `high`."""
-    first, last = (len(keys) if bound >> 64 else int(np.searchsorted(keys, np.uint64(bound))) for bound in (low, high))
-    return slice(first, last)
+_MOST = np.iinfo(np.uint32).max
 
 
 def share(size: int, part: int, parts: int) -> tuple[int, int]:
     """The bounds of one of `parts` equal parts of `range(size)`."""
-    return size * part // parts, size * (part + 1) // parts
+    step = part_size(size, parts)
+    return min(step * part, size), min(step * (part + 1), size)
+
+
+def part_size(size: int, parts: int) -> int:
+    return -(-size // parts)
+
+
+def cuts_of(keys: np.ndarray, size: int, parts: int, shift: int = 0) -> np.ndarray:
+    """Where each part starts among sorted keys, and where the last one ends. `keys >> shift` is under `size`."""
+    lows = np.array([share(size, part, parts)[0] << shift for part in range(parts)], keys.dtype)
+    return np.append(np.searchsorted(keys, lows), len(keys))
+
+
+def stretch(arrays: Arrays, name: str, part: int) -> slice:
+    """One part's stretch of an array that was stored with its cuts."""
+    return slice(*arrays[f"{name}.cuts"][part : part + 2])
 
 
 def vocabulary_slice(shard: Arrays, number: int, part: int, parts: int) -> Arrays:
     """A copy of what one shard adds to one part of the vocabularies."""
     taken: Arrays = {}
     for name in VOCABULARIES:
-        within = key_range(shard[f"{name}.hash"], *share(1 << 64, part, parts))
+        keys = shard[f"{name}.hash"]
+        within = slice(*(_below(keys, bound) for bound in share(1 << 64, part, parts)))
         taken |= {
             f"{name}.{column}": shard[f"{name}.{column}"][within].copy() for column in ("hash", "support", "listed")
         }
         taken[f"{name}.shard"] = np.full(within.stop - within.start, number, np.int32)
     return taken
+
+
+def _below(keys: np.ndarray, bound: int) -> int:
+    return len(keys) if bound >> 64 else int(np.searchsorted(keys, np.uint64(bound)))
 
 
 def merge_vocabularies(slices: Sequence[Arrays]) -> Arrays:
@@ -45,8 +63,10 @@ def merge_vocabularies(slices: Sequence[Arrays]) -> Arrays:
             np.concatenate([piece[f"{name}.{column}"] for piece in slices])
             for column in ("hash", "support", "listed", "shard")
         )
-        hashes, first, which = np.unique(hashes, return_index=True, return_inverse=True)
-        support, listed = (np.bincount(which, column, len(hashes)).clip(max=2**32 - 1) for column in (support, listed))
+        hashes, order = sort_hashes(hashes)
+        begins = np.flatnonzero(changes(hashes))
+        hashes, first = hashes[begins], order[begins]
+        support, listed = (np.add.reduceat(n[order], begins, dtype=np.int64).clip(max=_MOST) for n in (support, listed))
         kept = (support >= ADMITTED) & (hashes > 0)
         merged[f"{name}.hash"] = hashes[kept]
         if name == "terms":

@@ -10,7 +10,8 @@ import hashlib
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
+from itertools import count
 
 import numpy as np
 
@@ -40,7 +41,6 @@ class Word(IntEnum):
 
 
 _UPPER, _LOWER, _DIGIT, _IDEOGRAPH, _ACCENT, _SILENT = (1 << n for n in range(16, 22))
-_LETTER = _UPPER | _LOWER | _DIGIT | _IDEOGRAPH | _ACCENT
 _GAPS = {
     "\n": Mark.LINE,
     "\t": Mark.CELL,
@@ -58,6 +58,8 @@ _GAPS = {
 }
 _BASE = 0x9E3779B97F4A7C15
 _WRAP = 1 << 64
+_BLOCK = 1 << 15  # numbers worked on at a time, so that the steps between stay in the processor's cache
+_WORDS_IN_A_BLOCK = _BLOCK // 6
 
 # One entry per code point, filled in when the character is first met.
 _KINDS = np.zeros(0x110000, np.uint32)
@@ -113,49 +115,52 @@ class Tokens:
 
     def __init__(self, text: str, breaks: np.ndarray | None = None) -> None:
         self.codes = np.frombuffer(f"{text}\n\n".encode("utf-32-le", "replace"), np.uint32)
-        kinds = _KINDS.take(self.codes)
-        if not kinds.all():
-            for code in np.unique(self.codes[kinds == 0]).tolist():
-                _learn(code)
-            kinds = _KINDS.take(self.codes)
+        kinds = _kinds_of(self.codes)
         self.starts, self.ends = _bounds(self.codes, kinds, breaks)
         self.marks, self.shapes = _marks(kinds, self.starts)
-        self.words, self._factors = self._hash_words()
+        self.words, factors = self._hash_words()
         self.classes = _classify(self.words) if text != _CLASS_TEXT else np.zeros(len(self), np.uint8)
-        self._sum_words()
+        self._sum_words(factors)
         self._mark_sentences()
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def _hash_words(self) -> tuple[np.ndarray, np.ndarray]:
-        powers = np.ones(len(self.codes) + 1, np.uint64)
-        _FACTORS.take(self.codes, out=powers[1:], mode="clip")
-        np.cumprod(powers, out=powers)
-        values = _VALUES.take(self.codes)
-        values *= powers[:-1]
-        shift = _inverse(powers[self.starts])
-        # Gaps are worth nothing, so a sum may run on to the next word.
-        sums = np.add.reduceat(values, self.starts) if len(self) else shift
-        return sums * shift, powers[self.ends] * shift
+        """Each word's hash, and the factor by which it shifts what follows it."""
+        words, factors = np.empty(len(self), np.uint64), np.empty(len(self), np.uint64)
+        for first in range(0, len(self), _WORDS_IN_A_BLOCK):
+            block = slice(first, first + _WORDS_IN_A_BLOCK)
+            start = self.starts[first]
+            starts, ends = self.starts[block] - start, self.ends[block] - start
+            words[block], factors[block] = _hash_block(self.codes[start : start + ends[-1]], starts, ends)
+        return words, factors
 
-    def _sum_words(self) -> None:
-        self._is_the = (self.classes & Word.ARTICLES > 0) & (self.ends - self.starts == 3)
-        is_and = (self.classes & Word.CONJUNCTIONS > 0) & (self.ends - self.starts == 3)
+    def _sum_words(self, factors: np.ndarray) -> None:
+        three_letters = self.ends - self.starts == 3
+        self._is_the = self.is_a(Word.ARTICLES) & three_letters
+        ands = np.flatnonzero(self.is_a(Word.CONJUNCTIONS) & three_letters)
+        factors[ands] = 1
         self._powers = np.ones(len(self) + 1, np.uint64)
-        np.cumprod(np.where(is_and, np.uint64(1), self._factors), out=self._powers[1:])
+        np.cumprod(factors, out=self._powers[1:])
+        # One inversion serves for all: the inverse of a prefix's product is the rest's product over the whole's.
+        rest = np.concatenate([factors, _inverse(self._powers[-1:])])
+        self._inverses = np.cumprod(rest[::-1], out=rest[::-1])[::-1]
         self._sums = np.zeros(len(self) + 1, np.uint64)
-        np.cumsum(np.where(is_and, np.uint64(0), self.words) * self._powers[:-1], out=self._sums[1:])
+        np.multiply(self.words, self._powers[:-1], out=self._sums[1:])
+        self._sums[ands + 1] = 0
+        np.cumsum(self._sums, out=self._sums)
 
     def _mark_sentences(self) -> None:
-        shortened = (self.ends - self.starts == 1) & self.has(Mark.CAPITAL) | self.is_a(Word.ABBREVIATIONS)
+        one_letter = self.ends - self.starts == 1
+        shortened = one_letter & self.has(Mark.CAPITAL) | self.is_a(Word.ABBREVIATIONS)
         stop = self.has(Mark.BANG) | self.has(Mark.DOT) & (
-            ~np.roll(shortened, 1) | self.is_a(Word.FUNCTION_WORDS) & (self.ends - self.starts > 1)
+            ~np.roll(shortened, 1) | self.is_a(Word.FUNCTION_WORDS) & ~one_letter
         )
         opens = self.has(Mark.CAPITAL) | (self.shapes & _IDEOGRAPH > 0)
         in_row = _same_line_has(self.has(Mark.CELL), self.has(Mark.LINE))
         begins = self.has(Mark.LINE) | stop & self.has(Mark.SPACE) & opens & ~self.has(Mark.COMMA) & ~in_row
-        self.marks[begins] |= Mark.SENTENCE
+        self.marks |= begins * np.uint16(Mark.SENTENCE)
 
     def has(self, bits: int) -> np.ndarray:
         """Which words carry any of these `Mark` bits."""
@@ -167,19 +172,23 @@ class Tokens:
 
     def ends_with(self, words: np.ndarray, suffix: str) -> np.ndarray:
         ends = self.ends[words]
-        found = ends - self.starts[words] > len(suffix)
-        for back, char in enumerate(reversed(suffix), 1):
-            found &= self.codes[ends - back] == ord(char)
+        found = self.codes[ends - 1] == ord(suffix[-1])
+        likely = np.flatnonzero(found)
+        ends = ends[likely]
+        fits = ends - self.starts[words[likely]] > len(suffix)
+        for back, char in enumerate(reversed(suffix[:-1]), 2):
+            fits &= self.codes[ends - back] == ord(char)
+        found[likely] = fits
         return found
 
     def hash(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """The term that each span of words `first:last` spells."""
         first = first + (self._is_the[np.minimum(first, len(self) - 1)] & (last - first > 1))
-        return (self._sums[last] - self._sums[first]) * _inverse(self._powers[first])
+        return (self._sums[last] - self._sums[first]) * self._inverses[first]
 
     def hash_swapped(self, first: np.ndarray, middle: np.ndarray, last: np.ndarray) -> np.ndarray:
         """The term of `middle:last` followed by `first:middle`, as "Ahlfors, Lars" is read."""
-        shift = self._powers[last] * _inverse(self._powers[middle])
+        shift = self._powers[last] * self._inverses[middle]
         return self.hash(middle, last) + shift * self.hash(first, middle)
 
     def within(self, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -188,17 +197,44 @@ class Tokens:
 
     def byte_offsets(self, offsets: np.ndarray) -> np.ndarray:
         """Character offsets as offsets into the text's UTF-8."""
+        return offsets + self._extra_bytes[offsets]
+
+    @cached_property
+    def _extra_bytes(self) -> np.ndarray:
+        """By how much the UTF-8 before each character is longer than its characters."""
         wide = np.flatnonzero(self.codes > 0x7F)
-        extra = np.cumsum(1 + (self.codes[wide] > 0x7FF) + (self.codes[wide] > 0xFFFF).astype(np.int64))
-        return offsets + np.concatenate([[0], extra])[np.searchsorted(wide, offsets)]
+        extra = np.cumsum(1 + (self.codes[wide] > 0x7FF) + (self.codes[wide] > 0xFFFF))
+        return np.repeat(np.append(0, extra).astype(np.int32), np.diff(wide, prepend=-1, append=len(self.codes)))
+
+
+def _kinds_of(codes: np.ndarray) -> np.ndarray:
+    kinds = np.empty(len(codes), np.uint32)
+    for start in range(0, len(codes), _BLOCK):
+        block, found = codes[start : start + _BLOCK], kinds[start : start + _BLOCK]
+        if not _KINDS.take(block, out=found, mode="clip").min():
+            for code in set(block[found == 0].tolist()):
+                _learn(code)
+            _KINDS.take(block, out=found, mode="clip")
+    return kinds
+
+
+def _hash_block(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    codes = codes.astype(np.intp)
+    powers = np.ones(len(codes) + 1, np.uint64)
+    np.cumprod(_FACTORS.take(codes), out=powers[1:])
+    shift = _inverse(powers[starts])
+    # Gaps are worth nothing, so a sum may run on to the next word.
+    sums = np.cumsum(_VALUES.take(codes) * powers[:-1])[ends - 1]
+    return np.diff(sums, prepend=np.uint64(0)) * shift, powers[ends] * shift
 
 
 def _bounds(codes: np.ndarray, kinds: np.ndarray, breaks: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    inside = kinds & _LETTER > 0
+    inside = kinds > Mark.GAP  # letters and digits, and the silent characters, which their neighbours settle
     silent = np.flatnonzero(kinds == _SILENT)
+    inside[silent] = False
     inside[silent] = inside[silent - 1] & inside[silent + 1]
     # A possessive is a word of its own, so that the name before it is found.
-    silent = silent[np.isin(codes[silent], [ord("'"), ord("’")])]
+    silent = silent[(codes[silent] == ord("'")) | (codes[silent] == ord("’"))]
     inside[silent[~inside[np.minimum(silent + 2, len(inside) - 1)] & (kinds[silent + 1] == _LOWER)]] = False
     cut = np.empty(len(kinds), bool)
     cut[0] = True
@@ -209,21 +245,21 @@ def _bounds(codes: np.ndarray, kinds: np.ndarray, breaks: np.ndarray | None) -> 
         cut[breaks[kinds[breaks] != _LOWER]] = True
     cuts = np.flatnonzero(cut)
     words = np.flatnonzero(inside[cuts])
-    return cuts[words], cuts[words + 1]
+    return cuts.take(words), cuts[1:].take(words)
 
 
 def _marks(kinds: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     shapes = np.bitwise_or.reduceat(kinds, starts) if len(starts) else kinds[:0]
     marks = np.roll(shapes & Mark.GAP, 1).astype(np.uint16)
     marks[:1] = Mark.LINE
-    marks[shapes & _UPPER > 0] |= Mark.CAPITAL
-    marks[(kinds[starts] == _DIGIT) & (shapes & _UPPER == 0)] |= Mark.NUMBER
+    capital = shapes & _UPPER > 0
+    marks |= capital * np.uint16(Mark.CAPITAL) | ((kinds[starts] == _DIGIT) & ~capital) * np.uint16(Mark.NUMBER)
     return marks, shapes
 
 
 def _same_line_has(flag: np.ndarray, new_line: np.ndarray) -> np.ndarray:
-    line = np.cumsum(new_line)
-    return np.bincount(line[flag & ~new_line], minlength=len(line) + 1)[line] > 0
+    lines = np.flatnonzero(new_line)
+    return np.repeat(np.logical_or.reduceat(flag & ~new_line, lines), np.diff(lines, append=len(flag)))
 
 
 _CLASS_TEXT = "\n".join(" ".join(getattr(wordlists, kind.name).split()) for kind in Word)
@@ -231,17 +267,20 @@ _CLASS_TEXT = "\n".join(" ".join(getattr(wordlists, kind.name).split()) for kind
 
 @cache
 def _class_table() -> tuple[np.ndarray, np.ndarray]:
+    """The listed words' hashes and classes, in a table so long that no two have the same remainder."""
     listed = Tokens(_CLASS_TEXT)
-    hashes, word = np.unique(listed.words, return_inverse=True)
-    classes = np.zeros(len(hashes), np.uint8)
-    np.bitwise_or.at(classes, word, np.array(list(Word), np.uint8)[np.cumsum(listed.has(Mark.LINE)) - 1])
+    known = set(listed.words.tolist())
+    size = next(size for size in count(len(known) ** 2 // 4) if len({word % size for word in known}) == len(known))
+    hashes, classes, slots = np.zeros(size, np.uint64), np.zeros(size, np.uint8), listed.words % size
+    hashes[slots] = listed.words
+    np.bitwise_or.at(classes, slots, np.array(list(Word), np.uint8)[np.cumsum(listed.has(Mark.LINE)) - 1])
     return hashes, classes
 
 
 def _classify(words: np.ndarray) -> np.ndarray:
     hashes, classes = _class_table()
-    at = np.searchsorted(hashes[:-1], words)
-    return np.where(hashes[at] == words, classes[at], 0).astype(np.uint8)
+    slots = (words % len(hashes)).view(np.int64)
+    return classes.take(slots) * (hashes.take(slots) == words)
 
 
 def tokenise_each(texts: Sequence[str]) -> tuple[Tokens, np.ndarray, np.ndarray]:
