@@ -1,5 +1,6 @@
 """The whole pipeline, on small sites with overlapping lists."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -75,7 +76,9 @@ def test_every_entity_has_a_true_quote_that_names_it(europe):
     for entity in suchas.expand(["France", "Italy"], sources=europe, top=30):
         assert entity.found_by
         assert entity.evidence
-        assert all(entity.name in e.quote and entity.name in pages[e.source] for e in entity.evidence)
+        for evidence in entity.evidence:
+            assert any(name in evidence.quote for name in (entity.name, *entity.aliases))
+            assert "".join(evidence.quote.split()) in re.sub(r"<.*?>|\s", "", pages[evidence.source])
 
 
 def test_variants_merge_and_namesakes_do_not():

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from suchas.collection import Sources
 from suchas.errors import SuchasError
 from suchas.index.nearest import nearest_spelling
+from suchas.index.ragged import find
 from suchas.markup.diagnose import why_empty
 from suchas.model import ACCEPTED, Entity, Report, Skipped
 from suchas.pipeline import Answer
@@ -56,11 +57,19 @@ def absence(name: str, answers: Sequence[Answer]) -> str:
 def _strays(query: Query, answers: Sequence[Answer]) -> str:
     """The seeds that stand apart though the others share a list."""
     ranking = answers[0].ranking
-    if ranking is None or len(answers) > 1 or len(query.seeds) > 20 or "lists.best" not in ranking.features:
+    if (
+        ranking is None
+        or len(answers) > 1
+        or len(query.seeds) > 20
+        or not {"lists.best", "term.defined"} <= ranking.features.keys()
+    ):
         return ""
     corpus, terms = ranking.search.corpus, ranking.search.seed_terms
     lists = [set(corpus.listings.gather(known)[1].tolist()) for known in terms]
     alone = [n for n in answers[0].seeds_found if all(lists[n].isdisjoint(some) for some in lists[:n] + lists[n + 1 :])]
+    alone = [
+        n for n in alone if not (ranking.features["term.defined"][find(ranking.candidates.terms, terms[n])] > 0).any()
+    ]
     others = [lists[n] for n in answers[0].seeds_found if n not in alone]
     return f'"{query.seeds[alone[0]].name}"' if len(alone) == 1 and set.intersection(*others) else ""
 

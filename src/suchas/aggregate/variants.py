@@ -20,6 +20,9 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
     def fits(one: int, other: int) -> bool:
         if firsts[one] != firsts[other] and len(firsts[one]) > 1 and len(firsts[other]) > 1:
             return False
+        # "Air Malta, Air Italy" is two names, not "Air Italy" with a middle name.
+        if any(" " in names[n].partition(", ")[0] for n in (one, other) if ", " in _without(names[n], suffix)):
+            return _parts(names[one], suffix) == _parts(names[other], suffix) and not are_apart(one, other)
         return same_name(_without(names[one], suffix), _without(names[other], suffix)) and not are_apart(one, other)
 
     groups: list[list[int]] = []
@@ -33,6 +36,8 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
         fitting = (
             [group for group in block[:_MOST_COMPARED] if all(fits(number, other) for other in group)] if block else ()
         )
+        if len(fitting) > 1:  # "Adams, John" is John Adams, though it could be short for John Quincy Adams
+            fitting = [group for group in fitting if _parts(names[group[0]], suffix) == parts] or fitting
         if len(fitting) == 1:
             fitting[0].append(number)
         elif not fitting or len(parts[0]) > 1:  # an initial that fits several things names none of them

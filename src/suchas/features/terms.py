@@ -11,6 +11,8 @@ from suchas.likeness import Likeness
 from suchas.search import Search
 from suchas.steps import Candidates, Features
 
+_ENOUGH_CONTEXTS = 8
+
 
 @dataclass(frozen=True)
 class TermFeatures:
@@ -25,6 +27,7 @@ class TermFeatures:
         for name, count in (("listed", Count.LISTS), ("mentioned", Count.DOCUMENTS)):
             if len(seeds):
                 features[f"term.{name}"] = np.log1p(counts[:, count]) - np.log1p(seeds[:, count]).mean()
+        features["term.contexts"] = corpus.web.by_term.sizes(terms).clip(max=_ENOUGH_CONTEXTS) / _ENOUGH_CONTEXTS
         features["query.about"] = np.full(len(terms), float(min(len(search.topics), 3)))
         features["query.seeds"] = np.full(len(terms), float(min(len(seeds), 10)))
         return features

@@ -20,6 +20,30 @@ def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
     return 1 / (1 + np.exp(-trees.predict(features, count)))
 
 
+def plain_evidence(features: Features, count: int) -> np.ndarray:
+    """A floor under the trees, for corpora unlike those that they learned from: evidence that speaks for itself."""
+
+    def of(name: str) -> np.ndarray:
+        return np.nan_to_num(features[name]) if name in features else np.zeros(count)
+
+    unlisted = 1 - of("lists.best_f1")
+    floors = [
+        of("lists.best_precision") * (2 * of("lists.choice")).clip(max=1) * 0.8,  # in a likely list of members
+        0.03 * of("lists.echo") ** 2,  # listed with members, though not with the seeds
+        0.8
+        * unlisted
+        * ((of("wD.mean") - 0.35) / 0.4).clip(0, 1)
+        * of("term.contexts")
+        * of("term.case"),  # spoken of alike
+        0.4
+        * unlisted
+        * of("class.overall") ** 4
+        * (of("class.named") == 1)
+        * (of("class.plain") == 1),  # what `about` names
+    ]
+    return np.max(floors, axis=0)
+
+
 def choice_inputs(features: Features) -> Features:
     """A list's own features. Those that compare it with the other lists count again where `about` was given."""
     inputs = {
@@ -48,7 +72,7 @@ class GeneralRanker:
     trees: Trees
 
     def score(self, features: Features, count: int) -> np.ndarray:
-        chance = chances(self.trees, features, count)
+        chance = np.maximum(chances(self.trees, features, count), plain_evidence(features, count))
         if "class.possible" in features:
             # Three actors and no `about` may stand for all actors or for some prize's winners. Those come first.
             chance = _OPEN * np.nan_to_num(features["class.possible"]) + (1 - _OPEN) * chance ** (1 - _OPEN)

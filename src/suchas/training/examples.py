@@ -23,6 +23,7 @@ from suchas.training.tasks import Task, questions
 
 _FEWEST_MEMBERS = 5
 _FEW_PAGES = 10
+_FEW_TEXTS = 80
 _MOST_ROWS = 1600
 
 
@@ -31,7 +32,7 @@ class Trial:
     task: Task
     query: Query
     corpus: Corpus
-    setting: str  # "whole", "hidden" (the lists that cover the class are passed over), "pages" or "text"
+    setting: str  # "whole", "hidden" (the lists that cover the class are passed over), "text" or a few "pages"
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,10 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
         asked = questions(task, usable, chance)
         plan = ["text"] * 2 if number else ["whole"] * 4 if is_open else ["whole"] * 6 + ["hidden"] * 2
         yield from (Trial(task, query, corpus, setting) for setting, query in zip(plan, asked, strict=False))
-        if not number and not is_open:
-            yield from (Trial(task, query, _few_pages(query, corpus, chance), "pages") for query in islice(asked, 2))
+        if not is_open:
+            for query in islice(asked, 2):
+                few = _few_documents(query, usable, corpus, chance, _FEW_TEXTS if number else _FEW_PAGES)
+                yield Trial(task, query, few, "pages")
 
 
 def _usable(task: Task, corpus: Corpus) -> list[Seed]:
@@ -75,15 +78,17 @@ def _usable(task: Task, corpus: Corpus) -> list[Seed]:
     return [task.members[row] for row in rows.tolist() if fame[row] > 0]
 
 
-def _few_pages(query: Query, corpus: Corpus, chance: random.Random) -> Corpus:
-    """Some of the documents that a search for the seeds would find."""
-    docs, seeds = tally(
-        np.concatenate([distinct(corpus.docs_at(first)) for first, _ in Search(query, corpus).seed_places])
-    )
-    merit = seeds + (corpus.doc_kinds[docs] == DocKind.HTML) * 0.5 + np.array([chance.random() for _ in docs])
-    merit -= corpus.arrays["doc.chars"][docs] > 400_000
-    chosen = docs[best(merit, chance.randint(2, _FEW_PAGES))]
-    return Corpus.of([corpus.texts.document(doc) for doc in chosen.tolist()], lambda skipped: None)
+def _few_documents(query: Query, members: Sequence[Seed], corpus: Corpus, chance: random.Random, most: int) -> Corpus:
+    """Some of the documents that name the seeds, and a third as many that name other members."""
+    chosen: list[int] = []
+    count = chance.randint(most // 5, most)
+    for seeds, share in ((query.seeds, count), (tuple(chance.sample(list(members), 4)), count // 3)):
+        places = Search(replace(query, seeds=seeds), corpus).seed_places
+        docs, named = tally(np.concatenate([distinct(corpus.docs_at(first)) for first, _ in places]))
+        merit = named + (corpus.doc_kinds[docs] == DocKind.HTML) * 0.5 + np.array([2 * chance.random() for _ in docs])
+        merit -= 9 * (corpus.arrays["doc.chars"][docs] > 3_000_000 // most)
+        chosen += docs[best(merit, share)].tolist()
+    return Corpus.of([corpus.texts.document(doc) for doc in dict.fromkeys(chosen)], lambda skipped: None)
 
 
 class Answers:

@@ -113,7 +113,7 @@ def fit_judges(lists: Sequence[Rows]) -> dict[str, Any]:
 
 def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
     """Some trees for plain open classes and the others for sets, each behind a test of which the query is."""
-    names = tuple(name for name in _names(candidates) if name not in ("class.possible", *_ANCHORS))
+    names = tuple(name for name in _names(candidates) if name not in ("class.possible", "term.contexts", *_ANCHORS))
     sets = [rows for rows in candidates if _OPEN not in rows.features and not rows.is_open]
     # Where labels come from definitions, a model that saw the definitions would learn nothing else.
     classes = [

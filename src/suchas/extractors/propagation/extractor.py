@@ -74,7 +74,7 @@ def _is_closed(listed: Extraction, definitions: Definitions) -> bool:
     if listed.completeness < _CLOSED or not definitions.plain >= 0.5:
         return listed.completeness >= _CLOSED
     defined = np.count_nonzero(definitions.label(definitions.members())[0] > 0.9)
-    return bool(defined < max(2 * _OPEN_SIZE, 12 * listed.confidence.sum()))
+    return bool(defined < max(_OPEN_SIZE, 6 * listed.confidence.sum()))
 
 
 def _taken(values: np.ndarray, slots: np.ndarray) -> np.ndarray:
