@@ -13,6 +13,7 @@ from suchas.aggregate.union import unite
 from suchas.aggregate.values import fuse
 from suchas.claims import Claim
 from suchas.collection import Sources
+from suchas.collector import collector_paused
 from suchas.extractors.attributes import corpus_claims, record_claims
 from suchas.extractors.pages import RecordExtractor
 from suchas.model import ACCEPTED, Entity, Progress, no_progress
@@ -41,6 +42,7 @@ class Answer:
     ranking: Ranking | None = None
 
 
+@collector_paused()
 def run(
     query: Query, sources: Sources, system: System, hidden: Collection[str], all_columns: bool, progress: Progress
 ) -> list[Answer]:

@@ -47,6 +47,8 @@ def absence(name: str, answers: Sequence[Answer]) -> str:
         listed = [entity.name for answer in answers for entity in answer.entities if not entity.seed]
         near = process.extractOne(name, listed, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75)
         return f'"{name}" is not in the page\'s list.' + (f' Did you mean "{near[0]}"?' if near else "")
+    if any(len(corpus.search(name)[0]) for corpus in corpora):
+        return f'"{name}" is in the sources, but only inside other text: no list or sentence has it as a name.'
     count = sum(corpus.document_count for corpus in corpora)
     where = f"is in none of the {count:,} documents" if count > 1 else "is not in the document"
     spelling, times = max((nearest_spelling(corpus, name) for corpus in corpora), key=lambda found: found[1])

@@ -20,7 +20,7 @@ _CLOSELY_READ = 500  # terms whose spelling and evidence are drawn from several 
 _MENTIONS_READ = 5
 _MOST_EVIDENCE = 4
 _TITLE_VOTES = 3
-_SPARE = 1.15  # terms read for each entity wanted, since variants merge
+_SPARE = 1.06  # terms read for each entity wanted, since variants merge
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
     records = _records_by_term(search, candidates)
     seed_of = {term: held[0][1].seed for term, held in records.items() if held[0][1].seed is not None} | seed_of
     scores = np.where(np.isin(candidates.terms, list(seed_of)), 1.0, np.minimum(scores, 0.999))
-    rows = best(scores, int(_SPARE * most) + len(seed_of) + 60)
+    rows = best(scores, int(_SPARE * most) + len(seed_of) + 80)
     close = min(int(np.count_nonzero(scores >= ACCEPTED / 2)) + _CLOSELY_READ // 20, _CLOSELY_READ)
     sightings = _Sightings(search, candidates, rows, records, close)
     terms, ranked = candidates.terms[rows].tolist(), scores[rows].tolist()

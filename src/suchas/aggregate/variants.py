@@ -18,31 +18,30 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
     """
 
     def fits(one: int, other: int) -> bool:
-        if firsts[one] != firsts[other] and len(firsts[one]) > 1 and len(firsts[other]) > 1:
-            return False
+        bare = _without(names[one], suffix), _without(names[other], suffix)
         # "Air Malta, Air Italy" is two names, not "Air Italy" with a middle name.
-        if any(" " in names[n].partition(", ")[0] for n in (one, other) if ", " in _without(names[n], suffix)):
-            return _parts(names[one], suffix) == _parts(names[other], suffix) and not are_apart(one, other)
-        return same_name(_without(names[one], suffix), _without(names[other], suffix)) and not are_apart(one, other)
+        listing = any(" " in name.partition(", ")[0] for name in bare if ", " in name)
+        return (parts[one] == parts[other] if listing else same_name(*bare)) and not are_apart(one, other)
 
-    groups: list[list[int]] = []
-    blocks: dict[tuple[str, str], list[list[int]]] = {}
-    firsts: list[str] = []
     suffix = fold(kind)
-    for number, name in enumerate(names):
-        parts = _parts(name, suffix)
-        firsts.append(parts[0])
-        block = blocks.setdefault((parts[0][:1], parts[-1]), [])
-        fitting = (
-            [group for group in block[:_MOST_COMPARED] if all(fits(number, other) for other in group)] if block else ()
-        )
+    parts = [_parts(name, suffix) for name in names]
+    groups: list[list[int]] = []
+    blocks: dict[str, list[tuple[str, list[int]]]] = {}  # by initial and last word: a first word, and its group
+    for number, own in enumerate(parts):
+        first = own[0]
+        block = blocks.setdefault(first[:1] + own[-1], [])
+        fitting = [
+            group
+            for other, group in block[:_MOST_COMPARED]
+            if (other == first or len(other) == 1 or len(first) == 1) and all(fits(number, row) for row in group)
+        ]
         if len(fitting) > 1:  # "Adams, John" is John Adams, though it could be short for John Quincy Adams
-            fitting = [group for group in fitting if _parts(names[group[0]], suffix) == parts] or fitting
+            fitting = [group for group in fitting if parts[group[0]] == own] or fitting
         if len(fitting) == 1:
             fitting[0].append(number)
-        elif not fitting or len(parts[0]) > 1:  # an initial that fits several things names none of them
-            block.append([number])
-            groups.append(block[-1])
+        elif not fitting or len(first) > 1:  # an initial that fits several things names none of them
+            groups.append([number])
+            block.append((first, groups[-1]))
     return groups
 
 

@@ -13,8 +13,8 @@ from werkzeug.exceptions import HTTPException
 from suchas import export, limits, userfiles
 from suchas.app import views
 from suchas.app.workbench import Table, Workbench, describe
+from suchas.collector import collector_paused
 from suchas.errors import SuchasError
-from suchas.export.schema import collector_paused
 from suchas.model import ACCEPTED
 from suchas.result import Result
 from suchas.review import Decision, Query

@@ -7,10 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from suchas.collector import collector_paused
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import check_writable, write_atomically
 from suchas.export.options import ExportOptions
-from suchas.export.schema import collector_paused
 
 if TYPE_CHECKING:
     from suchas.result import Result

@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from suchas.collector import collector_paused
 from suchas.errors import SuchasError
 from suchas.model import Entity, Evidence, Report, Skipped, Value, WikiMatch
 from suchas.userfiles.layout import SCHEMA, check_schema
 
 if TYPE_CHECKING:
     from suchas.result import Result
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Plain values hold no cycles, and looking for them takes most of the time that a large result needs."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def dump(result: Result) -> dict[str, Any]:

@@ -20,8 +20,8 @@ _CLOSED = 0.5  # with a list of this expected F1, the set is taken to be closed
 _OPEN_SIZE = 100
 _NEW_EXAMPLES = 10_000
 _MOST_EXAMPLES = 6000
-_MOST_TERMS = 50_000
-_PROPOSED = 36_000
+_MOST_TERMS = 42_000
+_PROPOSED = 33_000
 
 
 @dataclass(frozen=True)
