@@ -47,13 +47,13 @@ def seeds_of(facts, column, count=2):
     return [Seed(name, {column: (facts[name],)}) for name in list(facts)[:count]]
 
 
-def fill(documents, names, seeds, about="", all_columns=False):
+def fill(documents, names, seeds, about="", all_columns=False, doubtful=()):
     """Each name's attributes, and the columns. Every quote is checked on the way."""
     corpus = Corpus.of(documents, pytest.fail)
     numbers = {seed.name: n for n, seed in enumerate(seeds)}
     terms = corpus.terms(list(names)).tolist()
     members = [
-        Member(name, (), (term,) if term >= 0 else (), 0.9, numbers.get(name))
+        Member(name, (), (term,) if term >= 0 else (), 0.1 if name in doubtful else 0.9, numbers.get(name))
         for name, term in zip(names, terms, strict=True)
     ]
     lists = np.unique(corpus.listings.gather(np.array([term for term in terms if term >= 0], np.int64))[1])
@@ -224,11 +224,102 @@ def test_in_a_large_corpus_a_table_about_something_else_is_not_shown():
     documents = [
         page("a", table(votes, ["Country", "Votes"]), "2004 song contest"),
         page("b", table(CAPITALS.items(), ["Country", "Capital"]), "List of African countries"),
-        *(Document(f"note{n}", f"Note {n}", "text") for n in range(60)),
+        *notes(),
     ]
     seeds = [Seed("Ghana"), Seed("Kenya")]
     assert fill(documents, CAPITALS, seeds, "African countries")[1] == ("Capital",)
     assert fill(documents, CAPITALS, seeds, "African countries", all_columns=True)[1] == ("Capital", "Votes")
+
+
+def notes():
+    """Enough other documents that the corpus is not one of hand-picked pages."""
+    return [Document(f"note{n}", f"Note {n}", "text") for n in range(60)]
+
+
+def article(title, text):
+    return Document(title, text, "text", title)
+
+
+def test_a_table_of_the_set_shows_its_columns_with_no_title_given_but_not_its_ranks():
+    rows = [(str(40 - n), name, city, f"{n}0") for n, (name, city) in enumerate(CAPITALS.items())]
+    documents = [page("a", table(rows, ["Rank", "Country", "Capital", "Trade with"]), "Countries by area"), *notes()]
+    assert fill(documents, CAPITALS, [Seed("Ghana"), Seed("Kenya")])[1] == ("Capital",)
+
+
+def test_a_list_of_other_things_that_mentions_the_members_gives_no_columns():
+    rows = [(city, name, f"{n}00,000") for n, (name, city) in enumerate(CAPITALS.items(), 1)]
+    documents = [page("a", table(rows, ["City", "Country", "Population"]), "List of cities in Africa"), *notes()]
+    assert fill(documents, CAPITALS, [Seed("Ghana"), Seed("Kenya")], "countries in Africa")[1] == ()
+
+
+def test_rows_under_the_cut_off_do_not_change_the_columns():
+    rows = [*CAPITALS.items(), *[("Atlantic", f"Port {letter}") for letter in "ABCDEFGHIJ"]]
+    documents, seeds = [page("a", table(rows, ["Country", "Capital"]))], [Seed("Ghana"), Seed("Kenya")]
+    assert fill(documents, [*CAPITALS, "Atlantic"], seeds, doubtful={"Atlantic"})[1] == ("Capital",)
+
+
+@pytest.mark.parametrize(
+    ("card", "found"),
+    [("<dt>{0}</dt><dd>Seat: {1}</dd>", CAPITALS), ("<dd>Seat: {1}</dd><dt>{0}</dt>", {})],
+    ids=["under the name", "above the name"],
+)
+def test_labelled_lines_become_columns_if_it_is_clear_whose_they_are(card, found):
+    documents = [page("a", "<dl>" + "".join(card.format(*row) for row in CAPITALS.items()) + "</dl>")]
+    assert asserted(fill(documents, CAPITALS, [Seed("Ghana"), Seed("Kenya")])[0], "Seat") == found
+
+
+def test_a_plain_clause_is_believed_without_the_seeds():
+    documents = [
+        page("list", items(CAPITALS)),
+        article("Bamako", "Bamako is a port on the Niger and the capital of Mali."),
+        article("Senegal", "Senegal is a country in West Africa. Its capital and largest city is Dakar."),
+        article("Travel", "We flew on to Lomé, the capital of Togo, in the evening."),
+        article("Facts", "It is well known that the capital of Uganda is Kampala."),
+        article("Livingstone", "Livingstone is a town by the falls. It is the tourist capital of Zambia."),
+        article("Zambia", "Zambia is a country in Africa. Lusaka is the capital, and Kitwe is a mining town."),
+    ]
+    assert column_from(documents, CAPITALS, "capital") == {k: v for k, v in CAPITALS.items() if k != "Ethiopia"}
+
+
+def test_the_year_of_joining_is_read_from_its_verb_and_not_from_a_near_miss():
+    joined = {"Ireland": "1973", "Greece": "1981", "Sweden": "1995", "Poland": "2004", "Norway": ""}
+    documents = [
+        page("list", items(joined)),
+        article("Notes", "After a vote in 1994, Sweden joined the European Union in 1995."),
+        article("More", "In 2004 Poland joined the European Union. Norway applied to join the European Union in 1992."),
+    ]
+    assert column_from(documents, joined, "year joined", "European Union members") == {
+        name: year for name, year in joined.items() if year
+    }
+
+
+def test_a_winners_film_is_the_one_of_the_year_won():
+    won = {
+        "Gregory Peck": ("1962", "To Kill a Mockingbird"),
+        "Ben Kingsley": ("1982", "Gandhi"),
+        "Ernest Borgnine": ("1955", "Marty"),
+        "Alec Guinness": ("1957", "The Bridge on the River Kwai"),
+    }
+    films = [*won.items(), ("Ernest Borgnine", ("1969", "The Wild Bunch")), ("Alec Guinness", ("1977", "Star Wars"))]
+    documents = [
+        page("list", items(f"{name} ({year})" for name, (year, _) in won.items())),
+        *(article(film, f"{film} is a {year} film starring {name}.") for name, (year, film) in films),
+    ]
+    seeds = [Seed(name, {"film": (film,), "year won": (year,)}) for name, (year, film) in list(won.items())[:2]]
+    attributes, _ = fill(documents, won, seeds, "Best Actor winners")
+    assert asserted(attributes, "film") == {name: film for name, (_, film) in won.items()}
+
+
+def test_a_season_among_the_seeds_years_is_a_year():
+    seeds = [Seed("Lars Ahlfors", {"year won": ("1935/36",)}), Seed("Atle Selberg", {"year won": ("1950",)})]
+    attributes, _ = fill([page("a", items(f"{year} {name}" for name, year in MEDALS.items()))], MEDALS, seeds)
+    assert asserted(attributes, "year won") == MEDALS | {"Lars Ahlfors": "1935/36"}
+
+
+def test_a_table_that_has_lost_its_tabs_is_read_by_the_names_that_lists_know():
+    lines = "\n".join(f"{n} {name} {city} Africa" for n, (name, city) in enumerate(CAPITALS.items(), 1))
+    documents = [page("a", items(CAPITALS)), page("b", items(sorted(CAPITALS.values()))), article("Table", lines)]
+    assert column_from(documents, CAPITALS, "seat") == CAPITALS
 
 
 def test_a_column_named_without_values_is_found_by_its_header():
@@ -252,6 +343,7 @@ def test_a_value_that_the_corpus_lacks_leaves_its_column_empty(value):
 
 
 WORDS = ["Ghana", "Kenya", "Mali", "Accra", "Nairobi", "capital", "of", "is", "the", "1960", "3", "May", "born", "and"]
+WORDS += ["joined", "its", "a"]
 GAPS = [" ", " ", ", ", ". ", " - ", " (", ") ", ": ", "</td><td>", "</td></tr><tr><td>", "<li>", "<p>", "<h2>", "<br>"]
 fragments = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), max_size=40)
 
@@ -266,6 +358,7 @@ def test_any_jumble_gives_true_quotes_and_leaves_the_seeds_alone(pages, column, 
     documents = [
         page(str(n), "<table><tr><td>" + "".join(map("".join, parts)), title) for n, (parts, title) in enumerate(pages)
     ]
-    seeds = [Seed(name, {column: (value,)}) for name, value in zip(WORDS, values, strict=False)]
+    cells = zip(WORDS, values, strict=False)
+    seeds = [Seed(name, {"year joined": ("1960",), column: (value,)}) for name, value in cells]
     attributes, _ = fill(documents, WORDS[:3], seeds, "capital of Mali")
     assert [asserted(attributes, column)[seed.name] for seed in seeds] == list(values)

@@ -41,8 +41,7 @@ class Claim(NamedTuple):
 def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:
     """The source and quote of each claim. All spans are of one corpus."""
     spans = [claim.proof for claim in claims if isinstance(claim.proof, Span)]
-    places = np.array([span[1:] for span in spans], np.int64)
-    quoted = iter(spans[0].texts.evidence(places[:, 0], places[:, 1]) if spans else ())
+    quoted = iter(spans[0].texts.evidence(*np.array([span[1:] for span in spans], np.int64).T) if spans else ())
     return [_holding(next(quoted), claim.text) if isinstance(claim.proof, Span) else claim.proof for claim in claims]
 
 

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import islice
 
 from suchas.claims import Claim, Witness
-from suchas.text.folding import key
+from suchas.text.folding import key, words
+from suchas.text.wordlists import CONNECTORS
 
 _FEWEST_SHARED = 3
 _SAME_VALUES = 0.7  # the agreement at which two labels are one column
 _SAME_LABEL = 0.4  # the agreement under which one label is two columns
 _SAMPLE = 12
+_LONGEST_LABEL = 6  # words
+_POSITIONS = re.compile(
+    r"(?i)(?:ranking|rk|pos|no|nr|s\W*no|sl\W*no|order|column \d+|notes?|refs?|references?)\b\W*(?:\(.*)?"
+)
+_SMALL = frozenset(CONNECTORS.split()) - {"a", "s", "to", "from", "by", "in", "for"}
 
 
 @dataclass
@@ -24,6 +31,20 @@ class Column:
     witnesses: set[Witness] = field(default_factory=set)  # those that gave it a whole column
     _spellings: dict[int, set[str]] = field(default_factory=dict)
 
+    @property
+    def is_well_named(self) -> bool:
+        """Whether its label means anything away from its table: "Rank", "(km)", "Senate with" and "1st" do not."""
+        found = words(self.name.partition("(")[0])
+        figures = sum(word[0].isdigit() for word in found)
+        if not 0 < len(found) <= _LONGEST_LABEL or figures > 1 or figures == len(found):
+            return False
+        return (
+            found[-1] not in _SMALL
+            and "#" not in self.name
+            and "rank" not in found
+            and not _POSITIONS.fullmatch(self.name)
+        )
+
     def add(self, other: Column) -> None:
         self.witnesses |= other.witnesses
         for member, claims in other.cells.items():
@@ -34,16 +55,16 @@ class Column:
             self._spellings[member] = {key(claim.text) for claim in self.cells[member]}
         return self._spellings[member]
 
-    def agreement(self, other: Column) -> float | None:
-        """The share of their common members on which two columns agree, or None if they have too few."""
-        shared = list(islice(filter(other.cells.__contains__, self.cells), _SAMPLE))
+    def agreement(self, other: Column, judges: Set[int]) -> float | None:
+        """The share of their common members among `judges` on which two columns agree, or None if they have too few."""
+        shared = list(islice((n for n in self.cells if n in other.cells and n in judges), _SAMPLE))
         if len(shared) < _FEWEST_SHARED:
             return None
         return sum(not self.spellings(n).isdisjoint(other.spellings(n)) for n in shared) / len(shared)
 
 
-def align(claims: Iterable[Claim], asked: Sequence[str]) -> list[Column]:
-    """The seeds' columns, then the new ones in the order in which they were first claimed."""
+def align(claims: Iterable[Claim], asked: Sequence[str], judges: Set[int]) -> list[Column]:
+    """The seeds' columns, then the new ones in the order first claimed. The members in `judges` tell which are one."""
     columns = {name: Column(name, asked=True) for name in asked}
     by_key = {key(name): column for name, column in reversed(columns.items()) if key(name)}
     labelled: dict[tuple[Witness, str], Column] = {}
@@ -57,17 +78,17 @@ def align(claims: Iterable[Claim], asked: Sequence[str]) -> list[Column]:
     aligned = list(columns.values())
     for new in labelled.values():
         if not new.asked:
-            _place(new, aligned)
+            _place(new, aligned, judges)
     return aligned
 
 
-def _place(new: Column, aligned: list[Column]) -> None:
+def _place(new: Column, aligned: list[Column], judges: Set[int]) -> None:
     """Two columns of one table stay two. One that repeats a seeds' column under another label is dropped."""
     label = key(new.name)
     for column in aligned:
         if not new.witnesses.isdisjoint(column.witnesses):
             continue
-        agreement, same_label = new.agreement(column), key(column.name) == label
+        agreement, same_label = new.agreement(column, judges), key(column.name) == label
         if same_label if agreement is None else agreement >= (_SAME_LABEL if same_label else _SAME_VALUES):
             if not column.asked:
                 column.add(new)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from suchas.aggregate.columns import Column, align
 from suchas.aggregate.vetting import vet
-from suchas.aggregate.voting import Verdict, check, vote
+from suchas.aggregate.voting import ASSERTED, Verdict, check, vote
 from suchas.claims import Claim, evidence_for
 from suchas.model import ACCEPTED, Evidence, Seed, Value
 from suchas.steps import Member
@@ -17,6 +17,7 @@ _WELL_FILLED = 0.5
 _MOST_NEW_COLUMNS = 6
 
 Attributes = dict[str, tuple[Value, ...]]
+_Cells = dict[int, tuple[Value, ...]]
 _Verdicts = dict[int, list[Verdict]]
 
 
@@ -25,21 +26,22 @@ def fuse(
 ) -> tuple[list[Attributes], tuple[str, ...]]:
     """Each member's attributes, and the columns: the seeds' own in their order, then the well-filled new ones."""
     asked = tuple(dict.fromkeys(name for seed in seeds for name in seed.attributes))
-    columns = align(claims, asked)
+    accepted = {n for n, member in enumerate(members) if member.score >= ACCEPTED} or set(range(len(members)))
+    is_one_page = _is_one_page(claims)
+    columns = align(claims, asked, accepted)
     attributes: list[Attributes] = [{} for _ in members]
     own = {n: seeds[member.seed] for n, member in enumerate(members) if member.seed is not None}
-    is_one_page = _is_one_page(claims)
     for column in columns[: len(asked)]:
         given = {n: texts for n, seed in own.items() if (texts := seed.attributes.get(column.name))}
         if not is_one_page:
             vet(column, given)
         _fill_asked(attributes, column, given)
     if all_columns or is_one_page:
-        new = [(column.name, _votes(column)) for column in columns[len(asked) :]]
+        new = [(column.name, _settle(column.cells)) for column in columns[len(asked) :]]
     else:
-        new = list(islice(_well_filled(columns[len(asked) :], members), _MOST_NEW_COLUMNS))
-    for name, verdicts in new:
-        for n, cell in _cells(verdicts):
+        new = list(islice(_well_filled(columns[len(asked) :], accepted), _MOST_NEW_COLUMNS))
+    for name, cells in new:
+        for n, cell in cells.items():
             attributes[n][name] = cell
     return attributes, (*asked, *(name for name, _ in new))
 
@@ -50,19 +52,29 @@ def _is_one_page(claims: Sequence[Claim]) -> bool:
     return len(sources) == 1 and None not in sources
 
 
-def _votes(column: Column) -> _Verdicts:
-    return {n: vote(claims) for n, claims in column.cells.items()}
+def _settle(claimed: dict[int, list[Claim]]) -> _Cells:
+    """A cell that has one field of one record, as most of a single page's do, needs no vote and no quoting."""
+    cells: _Cells = {}
+    verdicts: _Verdicts = {}
+    for n, claims in claimed.items():
+        _, _, text, weight, _, proof, value = claims[0]
+        if len(claims) == 1 and value and isinstance(proof, Evidence):
+            cells[n] = (Value(text, value, weight, weight < ASSERTED, (proof,)),)
+        else:
+            verdicts[n] = vote(claims)
+    if verdicts:
+        cells.update(_cells(verdicts))
+    return cells
 
 
-def _well_filled(columns: Sequence[Column], members: Sequence[Member]) -> Iterator[tuple[str, _Verdicts]]:
-    accepted = {n for n, member in enumerate(members) if member.score >= ACCEPTED} or set(range(len(members)))
+def _well_filled(columns: Sequence[Column], accepted: set[int]) -> Iterator[tuple[str, _Cells]]:
     needed = _WELL_FILLED * len(accepted)
     for column in columns:
         claimed = accepted & column.cells.keys()
-        if len(claimed) >= needed and not column.is_namesake and not _digresses(column):
-            verdicts = _votes(column)
-            if sum(not verdicts[n][0].rival for n in claimed) >= needed:
-                yield column.name, verdicts
+        if len(claimed) >= needed and column.is_well_named and not column.is_namesake and not _digresses(column):
+            cells = _settle(column.cells)
+            if sum(not cells[n][0].rival for n in claimed) >= needed:
+                yield column.name, cells
 
 
 def _digresses(column: Column) -> bool:
@@ -72,7 +84,9 @@ def _digresses(column: Column) -> bool:
 
 
 def _fill_asked(attributes: list[Attributes], column: Column, given: dict[int, tuple[str, ...]]) -> None:
-    verdicts = {n: vote(claims) for n, claims in column.cells.items() if n not in given}
+    for n, cell in _settle({n: claims for n, claims in column.cells.items() if n not in given}).items():
+        attributes[n][column.name] = cell
+    verdicts: _Verdicts = {}
     support: list[list[Claim]] = []
     for n, texts in given.items():
         agreeing, verdicts[n] = check(texts, column.cells.get(n, ()))
@@ -80,7 +94,7 @@ def _fill_asked(attributes: list[Attributes], column: Column, given: dict[int, t
     evidence = _evidence(support)
     own = {n: tuple(Value(text, text, evidence=next(evidence)) for text in texts) for n, texts in given.items()}
     for n, cell in _cells(verdicts):
-        attributes[n][column.name] = own[n] + cell if n in own else cell
+        attributes[n][column.name] = own[n] + cell
 
 
 def _cells(verdicts: _Verdicts) -> Iterator[tuple[int, tuple[Value, ...]]]:

@@ -5,8 +5,6 @@ That year comes from another of the seeds' columns. It may be a year late, as a 
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from suchas.extractors.attributes.places import Places, doc_spans, first_few
@@ -39,6 +37,11 @@ class Years:
         same, next_ = (among(self._pairs, member << 16 | year + lag) for lag in (0, 1))
         return np.where(same, 0, np.where(next_, 1, -1))
 
+    def follows(self, member: np.ndarray, year: np.ndarray) -> np.ndarray:
+        """Which years are the one after their member's own."""
+        year = year.astype(np.int64)
+        return among(self._pairs, member << 16 | year - 1) & ~among(self._pairs, member << 16 | year)
+
 
 def dated(where: Places, question: Question, years: Years, loose: Sightings) -> list[Sightings]:
     """The dated values, and `loose` ones. If the seeds' values are dated so, another's undated value is a wrong one."""
@@ -50,7 +53,7 @@ def dated(where: Places, question: Question, years: Years, loose: Sightings) -> 
     if not among(pairs, question.given).any() and len(described) < _USUAL * len(years.member):
         return [loose, leads]
     kept = among(pairs, mix(loose.identity, loose.member)) | among(question.seeds, loose.member)
-    return [replace(loose, routes=[way.where(kept[way.sighting]) for way in loose.routes]), found]
+    return [loose.reaching(kept), found]
 
 
 def _in_leads(where: Places, question: Question, years: Years) -> Sightings:

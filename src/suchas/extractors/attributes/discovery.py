@@ -1,22 +1,25 @@
-"""Attributes that the seeds did not show: the other columns of the tables that list the set."""
+"""Attributes that the seeds did not show: the other columns of the tables and cards that list the set."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from suchas.claims import Claim, Span, Witness
+from suchas.extractors.attributes.cards import labelled_facts
 from suchas.extractors.attributes.grids import Grids
 from suchas.extractors.attributes.places import Places
 from suchas.extractors.attributes.strips import among
 from suchas.extractors.attributes.tables import find_keys
-from suchas.extractors.attributes.titles import Topicality, titles_of
+from suchas.extractors.attributes.titles import Topicality, is_roster, titles_of
 from suchas.index.ragged import distinct, tally
 from suchas.markup.page import GAP
 from suchas.text.folding import key
+from suchas.text.tokens import Mark
 
 _MOST_TABLES = 12
 _MOST_CELLS = 15_000  # looked at
@@ -42,33 +45,68 @@ class _Body(NamedTuple):
 
 
 def new_attributes(where: Places, shown: Collection[str]) -> list[Claim]:
-    """Columns with the names in `shown` are left to the seeds' values to judge."""
+    """Columns with the names in `shown` are left to the seeds' values to judge.
+
+    Only the members above the cut-off decide what is read, so that a longer result has the same columns.
+    """
+    taken, topicality = set(map(key, shown)), Topicality(where.search, where.lists)
+    return [*_from_tables(where, topicality, taken), *_from_cards(where, topicality, taken)]
+
+
+def _from_cards(where: Places, topicality: Topicality, taken: set[str]) -> Iterator[Claim]:
+    corpus, witnesses = where.corpus, {}
+    for fact in labelled_facts(where):
+        if fact.listed not in witnesses:
+            doc = corpus.list_docs[[fact.listed]]
+            topical = topicality.holds(titles_of(corpus, doc)[0], "", ())
+            witnesses[fact.listed] = Witness(int(corpus.doc_sites[doc[0]]), fact.first, digresses=not topical)
+        if key(fact.label) not in taken:
+            for value in _values(fact.text):
+                span = Span(corpus.texts, fact.first, fact.last)
+                yield Claim(fact.member, fact.label, value, _WEIGHT, witnesses[fact.listed], span)
+
+
+def _from_tables(where: Places, topicality: Topicality, taken: set[str]) -> list[Claim]:
     ranked = _trusted_tables(where)
     if not len(ranked):
         return []
-    grids, taken = where.shelf.read(np.sort(ranked)), set(map(key, shown))
+    grids = where.shelf.read(np.sort(ranked))
+    bodies = sorted(_bodies(where, grids, ranked, topicality), key=lambda body: body.witness.digresses)
     claims: list[Claim] = []
-    for body in sorted(_bodies(where, grids, ranked), key=lambda body: body.witness.digresses):
-        if len(claims) <= _MOST_CLAIMS:
-            claims += _read(where, grids, body, taken)
+    cells = 0
+    for body in bodies:
+        if cells <= _MOST_CLAIMS:
+            found = list(_read(where, grids, body, taken))
+            cells += int(where.accepted[[claim.member for claim in found]].sum())
+            claims += found
     return claims
 
 
-def _bodies(where: Places, grids: Grids, ranked: np.ndarray) -> Iterator[_Body]:
-    corpus, keys, topicality = where.corpus, find_keys(where, grids), Topicality(where.search, where.lists)
+def _bodies(where: Places, grids: Grids, ranked: np.ndarray, topicality: Topicality) -> Iterator[_Body]:
+    corpus, keys = where.corpus, find_keys(where, grids)
+    sure = where.accepted[keys.member]
     for table, place in zip(ranked.tolist(), np.searchsorted(np.sort(ranked), ranked).tolist(), strict=True):
-        columns, counts = tally(keys.column[keys.table == place])
+        columns, counts = tally(keys.column[sure & (keys.table == place)])
         if not len(columns):
             continue
         inside = keys.column == (name_column := int(columns[counts.argmax()]))
         member, rows = keys.member[inside], keys.row[inside]
-        if len(rows) <= ROWS_PER_MEMBER * len(distinct(member)):
+        if counts.max() <= ROWS_PER_MEMBER * len(distinct(keys.member[inside & sure])):
             left, right = grids.columns[place : place + 2].tolist()
-            start = grids.first[rows[:1] + name_column - left]
+            start = grids.first[keys.row[inside & sure][:1] + name_column - left]
             doc = corpus.docs_at(start)
-            topical = topicality.holds(titles_of(corpus, doc)[0], grids.headers[name_column], grids.headers[left:right])
+            title, label = titles_of(corpus, doc)[0], grids.headers[name_column]
+            topical = topicality.holds(title, label, grids.headers[left:right], grids.headers[left:name_column])
+            topical = topical or (is_roster(title, label) and _leads_rows(where, grids, rows, name_column - left))
             witness = Witness(int(corpus.doc_sites[doc[0]]), int(start[0]), digresses=not topical)
             yield _Body(table, place, name_column, member, rows, witness)
+
+
+def _leads_rows(where: Places, grids: Grids, rows: np.ndarray, ahead: int) -> bool:
+    """Whether only numbers or nothing stand before the names."""
+    cells = (rows[:, None] + np.arange(ahead)).ravel()
+    worded = (grids.last[cells] > grids.first[cells]) & (where.corpus.marks[grids.first[cells]] & Mark.NUMBER == 0)
+    return bool(2 * np.count_nonzero(worded) < len(rows))
 
 
 def _trusted_tables(where: Places) -> np.ndarray:
@@ -94,10 +132,11 @@ def _read(where: Places, grids: Grids, body: _Body, taken: set[str]) -> Iterator
         header, cells = grids.headers[column], rows + column - left
         first, last = grids.first[cells], grids.last[cells]
         filled = (last > first) & (first != grids.first[rows + body.name_column - left])
-        if key(header) in taken or not filled.any() or np.mean((last - first)[filled]) > _LONGEST_VALUE:
+        judged = filled & where.accepted[body.member]
+        if key(header) in taken or not judged.any() or np.mean((last - first)[judged]) > _LONGEST_VALUE:
             continue
         texts = where.shelf.texts(body.table, cells[filled] - grids.cells[body.place])
-        if _is_furniture(header, texts, row_numbers[filled].tolist()):
+        if _is_furniture(header, list(compress(texts, judged[filled])), row_numbers[judged].tolist()):
             continue
         spans = zip(body.member[filled].tolist(), texts, first[filled].tolist(), last[filled].tolist(), strict=True)
         for member, text, begin, end in spans:

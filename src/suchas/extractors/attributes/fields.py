@@ -10,7 +10,7 @@ from suchas.claims import Claim, Witness
 from suchas.extractors.attributes.discovery import ROWS_PER_MEMBER
 from suchas.extractors.attributes.titles import Topicality
 from suchas.index.layout import label_hash, site_of
-from suchas.model import Evidence, Record, RecordSet
+from suchas.model import ACCEPTED, Evidence, Record, RecordSet
 from suchas.search import Search
 from suchas.steps import Member
 from suchas.text.folding import key
@@ -33,11 +33,12 @@ def record_claims(
     filled: dict[str, dict[tuple[int, str], int]] = {}
     for number, found in enumerate(record_sets):
         named = [(n, record) for record in found.records if record.fields and (n := roll.find(record)) is not None]
-        digresses = len(named) > ROWS_PER_MEMBER * len({n for n, _ in named})
+        sure = [(n, record) for n, record in named if members[n].score >= ACCEPTED] or named
+        digresses = len(sure) > ROWS_PER_MEMBER * len({n for n, _ in sure})
         if topicality and not digresses:
-            labels = {label for _, record in named for label in record.fields}
+            labels = {label for _, record in sure for label in record.fields}
             *above, title = found.context.split(" | ", 2)
-            digresses = not topicality.holds(title, "".join(above[:1]), labels)
+            digresses = not topicality.holds(title, "".join(above[:1]), labels, labels)
         # Negative, to keep clear of the corpus's origins.
         witness = Witness(label_hash(site_of(found.source)), -1 - number, is_record=True, digresses=digresses)
         first_region = filled.setdefault(found.source, {}).setdefault

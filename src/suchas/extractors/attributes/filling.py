@@ -19,7 +19,6 @@ from suchas.steps import Member
 _MOST_CONSIDERED = 60
 _MOST_FILLED = 10
 _EFFORT = 2.5  # for all columns together, in units of what one may have
-_SMALL_CORPUS = 300_000  # words; here every column is affordable
 
 
 def corpus_claims(search: Search, members: Sequence[Member], lists: np.ndarray) -> list[Claim]:
@@ -37,7 +36,7 @@ def _asked(where: Places, names: Sequence[str]) -> list[Claim]:
     """An infobox has dozens of fields, and a corpus holds few of them. The likeliest get the most reading."""
     calendar, sheets = Calendar(where.corpus), FactSheets(where)
     inquiries = [Inquiry(where, Question(name, where, calendar), sheets) for name in names]
-    if len(inquiries) <= _EFFORT or len(where.corpus.word_at) <= _SMALL_CORPUS:
+    if len(inquiries) <= _EFFORT or where.is_small:
         return _in_turn([(inquiry, 1) for inquiry in inquiries])
     likeliest = sorted(inquiries, key=lambda inquiry: -inquiry.promise)[:_MOST_FILLED]
     weights = np.array([inquiry.promise for inquiry in likeliest]) ** 2 + 0.5

@@ -25,21 +25,23 @@ from suchas.index.ragged import best, changes, distinct, highest
 from suchas.text.tokens import mix
 
 # What one step may read at full effort.
-_CELLS = 10_000
-_LINES = 500
+_CELLS = 5000
+_LINES = 250
 _MOST_LINES = 10_000
-_PAGES = 40
-_DOCUMENTS = 80
-_MENTIONS = 2000
-_OWN_SENTENCES = 1500
+_PAGES = 20
+_DOCUMENTS = 50
+_MENTIONS = 1300
+_OWN_SENTENCES = 800
 
 _POSSIBLE = 0.4  # the strength of a value whose routes are worth judging
 _CONFIDENT = 0.65  # the score of one that is worth looking for
 _SETTLED = 0.75
 _SURE_YEAR = 0.7  # a strength
 _TEACHERS = 25  # settled members whose sentences are read all the same, to learn from
-_MENTIONS_PER_MEMBER = 80
+_MENTIONS_PER_MEMBER = 50
 _GROWTH = 1.3
+_URGENCY = 3
+_WORTH_A_THIRD = 0.4  # the need at which layouts are looked for a third time
 
 
 class Inquiry:
@@ -73,7 +75,7 @@ class Inquiry:
         return self._question.needs_topic and self._question.shape.kind is Kind.YEAR
 
     def years(self) -> Years | None:
-        """What `claims` found, if this column dates the members."""
+        """What has been found, if this column dates the members."""
         if not self.gives_years or (beliefs := self._beliefs) is None:
             return None
         strongest = highest(beliefs.member, beliefs.strength, self._where.count)[beliefs.member]
@@ -91,14 +93,11 @@ class Inquiry:
         self._learn([*self._layouts(clues, effort), self._sheets.read(self._question)])
         taught = len(self._examples.member)
         grown = taught > len(self._question.examples.member)
-        if self._unsettled().any():
-            batches = self._layouts(lined_up(where, self._examples), effort) if grown else []
-            loose = self._sentences(effort)
-            if years and self._question.is_noun:
-                loose = dated(where, self._question, years, together(loose))
-            self._learn([*batches, *loose])
-        if len(self._examples.member) > _GROWTH * taught and self._unsettled().any():
-            self._learn(self._layouts(lined_up(where, self._examples), effort))
+        if need := self._need():
+            batches = self._layouts(lined_up(where, self._examples), effort * need) if grown else []
+            self._learn([*batches, *self._prose(effort, years)])
+        if len(self._examples.member) > _GROWTH * taught and (need := self._need()) > _WORTH_A_THIRD:
+            self._learn(self._layouts(lined_up(where, self._examples), effort * need))
         return [] if self._beliefs is None else state(where, self._question, self._seen, self._beliefs)
 
     def _kin(self) -> np.ndarray:
@@ -127,7 +126,16 @@ class Inquiry:
         """The members, other than seeds, that are worth reading more about."""
         wanted = self._where.likely.copy()
         wanted[self._question.seeds] = False
-        return wanted & (self._scores() < _SETTLED)
+        return wanted & (self._where.is_small | (self._scores() < _SETTLED))
+
+    def _need(self) -> float:
+        """From 0 to 1, how much more reading the open cells above the cut-off are worth."""
+        if self._where.is_small:
+            return 1
+        accepted = self._where.accepted
+        if accepted.sum() <= len(self._question.seeds):
+            return float(self._unsettled().any())
+        return min(_URGENCY * np.count_nonzero(self._unsettled() & accepted) / int(accepted.sum()), 1)
 
     def _scores(self) -> np.ndarray:
         """Each member's best so far. A seed has none, so that every route is tried on it."""
@@ -180,6 +188,15 @@ class Inquiry:
             in_plain_rows(where, self._question, anchors.where(loose & in_list), kin) if len(kin) else NO_SIGHTINGS,
         ]
 
+    def _prose(self, effort: float, years: Years | None) -> list[Sightings]:
+        loose = together(self._sentences(effort))
+        if years and self._question.is_noun:
+            return dated(self._where, self._question, years, loose)
+        if known := self.years():
+            # The prize for one year is given in the next. A sentence that says so is no argument against a list.
+            return [loose.reaching(~known.follows(loose.member, loose.identity))]
+        return [loose]
+
     def _sentences(self, effort: float) -> list[Sightings]:
         """Read about the members whose cells are still open, and about a few others to learn the patterns from."""
         where, question, kin = self._where, self._question, self._kin()
@@ -187,6 +204,8 @@ class Inquiry:
         total = min(effort * _MENTIONS, _MENTIONS_PER_MEMBER * (wanted.sum() + 5))
         wanted[np.flatnonzero(~wanted & where.accepted)[:_TEACHERS]] = wanted[question.seeds] = True
         anchors = where.anchors(telling_mentions(where, question, wanted, int(total)))
+        if question.is_noun:
+            anchors += where.unsampled(question.fillers, self._unsettled(), int(total) // 3)
         sentences = int(np.clip(effort * _OWN_SENTENCES / (wanted[where.pages[0]].sum() + 1), 2, 12))
         return [
             in_sentences(where, question, anchors, kin),

@@ -11,6 +11,7 @@ import numpy as np
 
 from suchas.extractors.attributes.grids import Shelf
 from suchas.extractors.attributes.strips import Strip, among
+from suchas.extractors.attributes.wording import is_about_membership, label_words
 from suchas.index.corpus import Corpus
 from suchas.index.ragged import changes, distinct, find, highest, numbered, order_by, places, pointers, spread
 from suchas.model import ACCEPTED
@@ -20,6 +21,7 @@ from suchas.text.tokens import Mark, Word
 
 MOST_MEMBERS = 5000
 _MOST_MENTIONS = 100_000
+_SMALL_CORPUS = 300_000  # words; here all reading is affordable
 _TRUSTED_LISTS = 60
 _LINE_OPENING = 4
 _SEARCHED_SEEDS = 4
@@ -55,7 +57,7 @@ class Anchors:
 class Places:
     def __init__(self, search: Search, members: Sequence[Member], lists: np.ndarray) -> None:
         self.search, self.corpus, self.lists = search, search.corpus, lists[:_TRUSTED_LISTS].astype(np.int64)
-        self.count = len(members)
+        self.count, self.is_small = len(members), len(self.corpus.word_at) <= _SMALL_CORPUS
         self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
         self.accepted = np.array([member.score >= ACCEPTED or member.seed is not None for member in members], bool)
         self.shelf = Shelf(self.corpus)
@@ -110,7 +112,7 @@ class Places:
         for seed, member in islice(self.seeds.items(), _SEARCHED_SEEDS):
             first, size = self.corpus.search(self.search.query.seeds[seed].name)
             first = first[_opens_field(self.corpus, first)]
-            first = first[(self.corpus.size_at[first] > size) & (self.member_of(self.corpus.term_at[first]) < 0)]
+            first = first[self.member_of(self.corpus.term_at[first]) < 0]
             spans[member] = np.append(spans[member][0], first), np.append(spans[member][1], first + size)
         return spans
 
@@ -165,6 +167,19 @@ class Places:
         found[self.within(spots - _NEAR, spots + _NEAR)[1]] = True
         return found
 
+    def unsampled(self, words: np.ndarray, wanted: np.ndarray, total: int) -> Anchors:
+        """About `total` mentions that follow one of these words closely, and that the sample of a common name lacks."""
+        corpus = self.corpus
+        common = self.terms[
+            wanted[self.owners] & (corpus.mentions.sizes(self.terms) > np.diff(self._starts)[self.owners])
+        ]
+        spots = corpus.occurrences.gather(words[corpus.occurrences.sizes(words) <= _COMMON * bool(len(common))])[1]
+        tokens = corpus.mentions_within(spots + 2, spots + _NEAR // 2 + 2)[1]
+        tokens = distinct(tokens[among(common, corpus.term_at[tokens])])
+        tokens = tokens[~among(self.tokens, tokens)]
+        found = Anchors(self.member_of(corpus.term_at[tokens]), tokens, tokens + corpus.size_at[tokens])
+        return found.where(first_few(found.member, total))
+
     @cached_property
     def last_words(self) -> np.ndarray:
         """By member: the last word of a name of several words, or -1."""
@@ -178,10 +193,12 @@ class Places:
         return distinct(np.concatenate([self.terms[:0], *(topic.related for topic in self.search.topics)]))
 
     def coverage(self, strip: Strip) -> np.ndarray:
-        """For each stretch, the share of the weight of `about` that its words have."""
+        """For each stretch, the share of the weight of `about` that its words have. "winners" need not be said."""
+        named = [topic for topic in self.search.topics if not is_about_membership(label_words(topic.word))]
+        topics = named or self.search.topics
         at, found = np.flatnonzero(among(self.topic_words, strip.words)), np.zeros(len(strip.bounds) - 1)
-        total = sum(topic.weight**3 for topic in self.search.topics)
-        for topic in self.search.topics:
+        total = sum(topic.weight**3 for topic in topics)
+        for topic in topics:
             found[strip.owner[at[among(topic.related, strip.words[at])]]] += topic.weight**3 / total
         return found
 

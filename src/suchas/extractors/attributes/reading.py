@@ -29,7 +29,7 @@ class Reading:
     """Some windows, with the words in them that the column's name or `about` makes telling."""
 
     def __init__(self, where: Places, question: Question, windows: Windows, kin: np.ndarray) -> None:
-        self.question, self.windows, self._topics = question, windows, where.search.topics
+        self.question, self.windows, self._where = question, windows, where
         strip = windows.strip
         known = distinct(np.append(question.cues, where.topic_words))
         is_known = among(known, strip.words)
@@ -116,15 +116,12 @@ class Reading:
 
     def _by_topic(self, likely: np.ndarray) -> list[Routes]:
         """In a sentence about the topic, the value nearest to its words: "won the 1921 Nobel Prize"."""
-        strip, total = self.windows.strip, sum(topic.weight**3 for topic in self._topics)
-        coverage, spots = np.zeros(len(strip.bounds)), [self._known[:0]]
-        for topic in self._topics:
-            spots.append(self._known[among(topic.related, strip.words[self._known])])
-            coverage[strip.owner[spots[-1]]] += topic.weight**3 / total
-        coverage[:-1] *= ~self.question.hedged(strip)
+        strip = self.windows.strip
+        coverage = self._where.coverage(strip) * ~self.question.hedged(strip)
+        spots = self._known[among(self._where.topic_words, strip.words[self._known])]
         likely = likely[coverage[self.windows.owner[likely]] >= _ON_TOPIC / 2]
         owner = self.windows.owner[likely]
-        to_topic, to_cue = (self._distance(likely, at) for at in (np.sort(np.concatenate(spots)), self._cues))
+        to_topic, to_cue = (self._distance(likely, at) for at in (spots, self._cues))
         nearness = 2 * _FAR - to_topic - np.minimum(to_cue, _CLUSTER) / 2
         kept = (nearness == highest(owner, nearness, len(coverage))[owner]) & (to_topic <= _CLUSTER)
         cued, level = to_cue[kept] <= _CLUSTER, np.digitize(coverage[owner[kept]], (_ON_TOPIC, 0.9))
@@ -133,7 +130,7 @@ class Reading:
         named = self.windows.anchors.last[owner[kept]] > self.windows.anchors.first[owner[kept]]
         remote = named & ((self.windows.far - self.windows.near)[likely[kept]] > _CLUSTER)
         # "states" and "members" are in so many sentences that they mark none out.
-        rarity = np.clip((max((topic.weight for topic in self._topics), default=0) - 5) / 3, 0.6, 1)
+        rarity = np.clip((max((topic.weight for topic in self._where.search.topics), default=0) - 5) / 3, 0.6, 1)
         prior = prior * np.where(close, 1, 0.85) * np.where(remote, 0.7, 1) * rarity
         return [pattern(self, likely[kept], route("topic", level, cued, close, remote), 1.5, prior)]
 

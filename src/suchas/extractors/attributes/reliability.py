@@ -8,11 +8,12 @@ from suchas.extractors.attributes.question import Question
 from suchas.extractors.attributes.shapes import Kind
 from suchas.extractors.attributes.sightings import Sightings, number
 from suchas.extractors.attributes.strips import among
-from suchas.index.ragged import highest
+from suchas.index.ragged import distinct, highest
 from suchas.text.tokens import mix
 
 _SUREST = 0.97
 _SLACK = 0.15  # by which a route may be better than its own steadiness, or than the seeds find it
+_ROLL_COVERAGE, _OFF_ROLL = 0.6, 0.55
 _CROWDING = 0.3
 _PRIOR_WEIGHT = 5  # the trials that a prior of 1 would be worth
 # Hits dispel a route's doubt. Patterns of language are so many that some always run lucky, so theirs never goes.
@@ -43,7 +44,8 @@ class RouteTable:
         reach, agreed = self._total(self._say), np.bincount(reply, self._say)[reply]
         # "is an American" is right about the league of half of all baseball teams, and tells nothing.
         stock = (np.bincount(answer, self._say)[answer] - agreed) / reach[self._route]
-        self._credit = self._say * (1 - roaming * stock**3)
+        # Likewise "HDI (2004)", of every country that joined a union in that year.
+        self._credit = self._say * (1 - (stock**2 if question.dates_members else roaming * stock**3))
         self._surprise = _surprise(question, seen)[self._sighting]
         # A route that gives a member several values is right about one of them at most.
         steady = 1 if question.is_plural else (1 + self._total(self._say * agreed)) / (1 + reach)
@@ -52,6 +54,30 @@ class RouteTable:
         self._sole = np.where(crowded, agreed**_CROWDING, 1)
         hits, trials = (self._total(self._say * flags[self._sighting]) for flags in (self.given, self.of_seed))
         self._ceiling = np.minimum(np.minimum(steady, (hits + 1) / (trials + 1)) + _SLACK, _SUREST)
+        self._heeded = self._beside_roll(question, seen, hits, trials) if question.dates_members else 1
+
+    def _beside_roll(self, question: Question, seen: Sightings, hits: np.ndarray, trials: np.ndarray) -> np.ndarray:
+        """The list that is most like the set and fits the seeds tells when each joined it.
+
+        Other years of a member that it lists are likelier to be those of another prize, or of the ceremony.
+        """
+        member = seen.member[self._sighting]
+        covered = self._total(self._say * question.accepted[member]) >= _ROLL_COVERAGE * question.accepted.sum()
+        right = self.given[self._sighting]
+        # One year may be met by chance, however many seeds share it.
+        years = np.bincount(
+            distinct(self._route[right] << 32 | seen.identity[self._sighting[right]].astype(np.int64)) >> 32,
+            minlength=self._count,
+        )
+        fitting = np.flatnonzero(~self._roaming & covered & (years > 1) & (2 * hits >= trials))
+        if not len(fitting):
+            return np.ones(len(seen))
+        on_roll = self._sighting[
+            np.isin(self._route, fitting[self._doubt[fitting] <= 1.1 * self._doubt[fitting].min()])
+        ]
+        pairs = mix(seen.identity, seen.member)
+        other = among(distinct(seen.member[on_roll]), seen.member) & ~among(distinct(pairs[on_roll]), pairs)
+        return np.where(other, _OFF_ROLL, 1)
 
     def _total(self, weights: np.ndarray) -> np.ndarray:
         return np.bincount(self._route, weights, self._count)
@@ -69,7 +95,7 @@ class RouteTable:
         proof = np.clip(proof, _LEAST_PROOF, np.where(self._roaming, _MOST_PATTERN_PROOF, np.inf))
         held = self._doubt / proof + _PRIOR_WEIGHT * self._prior
         rates = np.minimum((hits + held * prior) / (trials + held), self._ceiling)
-        return highest(self._sighting, rates[self._route] * self._sole, len(right))
+        return highest(self._sighting, rates[self._route] * self._sole, len(right)) * self._heeded
 
 
 def _surprise(question: Question, seen: Sightings) -> np.ndarray:

@@ -169,6 +169,8 @@ def _of_joining(where: Places, text: Reading, page: np.ndarray, blank: np.ndarra
     follows = (
         (before >= strip.bounds[owner]) & (windows.first - before <= _DATED) & ~strip.has(Mark.OPEN)[windows.first]
     )
+    joints = running(strip.is_a(Word.CONJUNCTIONS))
+    follows &= joints[windows.first] == joints[before]
     leads = (np.bincount(owner)[owner] == 1) & (after - windows.last <= _DATED) & (after < strip.bounds[owner + 1])
     telling = (where.coverage(strip) >= _TELLS_OF_SET) & ~question.hedged(strip) & blank[windows.anchors.member]
     chosen = np.flatnonzero(telling[owner] & (follows | leads & strip.holds(question.cues)[owner]))

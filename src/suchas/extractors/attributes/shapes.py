@@ -28,6 +28,7 @@ _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 _SIGNS = "$€£¥%° "
 _LONGEST_NAME = 10
 _HARD = Mark.OPEN | Mark.CLOSE | Mark.BAR | Mark.CELL | Mark.LINE
+_SEASON = re.compile(r"(\d{4})(?:[-–/](\d\d|\d{4}))?")
 _ADDRESS = re.compile(r"[^,]*[^\W\d], [^\W\d].*")
 
 
@@ -55,6 +56,13 @@ def kind_of(text: str) -> Kind:
     if any(date.day for date in date_readings(text).values()):
         return Kind.DATE
     return Kind.NUMBER if text.isdecimal() or number_readings(text.strip(_SIGNS)) else Kind.TEXT
+
+
+def _years_of(text: str) -> list[int]:
+    """A year, or both years of a season."""
+    if not (found := _SEASON.fullmatch(text)) or (year := int(found[1])) not in _YEARS:
+        return []
+    return [year, year + 1] if found[2] and str(year + 1).endswith(found[2]) else [year]
 
 
 class Calendar:
@@ -87,6 +95,9 @@ class Shape:
         `fallback` is the kind to assume when there are no examples.
         """
         self._corpus, self._calendar, self.fillers = corpus, calendar, fillers
+        # Beside plain years, "1932/33" is one more.
+        if any(kind_of(text) is Kind.YEAR for text in examples):
+            examples = [str(_years_of(text)[0]) if _years_of(text) else text for text in examples]
         kinds = Counter(map(kind_of, examples) if examples else [fallback])
         self.kind = Kind.NUMBER if kinds.keys() == {Kind.YEAR, Kind.NUMBER} else kinds.most_common(1)[0][0]
         self._capitalised = all(not text[:1].islower() for text in examples)
@@ -135,7 +146,7 @@ class Shape:
 
     def _identify_dates(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         if self.kind is Kind.YEAR:
-            dates = [(n, int(text), 0, 0) for n, text in enumerate(texts) if kind_of(text) is Kind.YEAR]
+            dates = [(n, year, 0, 0) for n, text in enumerate(texts) for year in _years_of(text)]
         else:
             dates = [(n, *date) for n, text in enumerate(texts) for date in list(date_readings(text).values())[:1]]
         which, year, month, day = np.array(dates, np.int64).reshape(-1, 4).T

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,10 @@ class Sightings:
 
     def __len__(self) -> int:
         return len(self.member)
+
+    def reaching(self, kept: np.ndarray) -> Sightings:
+        """Without the routes to the others."""
+        return replace(self, routes=[way.where(kept[way.sighting]) for way in self.routes])
 
 
 _NONE = np.zeros(0, np.int64)

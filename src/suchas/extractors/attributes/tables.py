@@ -112,9 +112,9 @@ def _doubt(where: Places, grids: Grids, keys: Keys) -> np.ndarray:
 
 
 def _run_of(grids: Grids, keys: Keys) -> np.ndarray:
-    """For each key, the first of the neighbouring columns of names under one header, as of a prize's joint winners."""
+    """For each key, the first of the neighbouring columns of names under one header, or "Winner 1" and "Winner 2"."""
     columns = distinct(keys.column)
-    headers = np.array([grids.headers[column] for column in columns.tolist()], object)
+    headers = np.array([grids.headers[column].rstrip("123456789 ") for column in columns.tolist()], object)
     begins = changes(columns - np.arange(len(columns)), headers, np.searchsorted(grids.columns, columns, "right"))
     return columns[begins][np.cumsum(begins) - 1][np.searchsorted(columns, keys.column)]
 

@@ -19,6 +19,7 @@ _TITLE_WORDS = 24
 _CHOSEN_PAGES = 50
 _SHARED_WORD = 0.25
 _STEM = 5
+_HEAD = re.compile(r"(?i)^(?:lists? of )?(.*?)(?: (?:of|in|by) |$)", re.DOTALL)
 _SITE_NAME = re.compile(r" [-–—|] ")
 
 
@@ -46,14 +47,28 @@ class Topicality:
         shared = {word for word, count in counts.items() if count > max(_SHARED_WORD * len(pages), 1)}
         self._topic = _stems(label_words(search.query.about) | shared) - {"list"}
 
-    def holds(self, title: str, name_label: str, labels: Iterable[str]) -> bool:
-        """One word may go unexplained if the names stand under the set's own word, and not under "Winner"."""
+    def holds(self, title: str, name_label: str, labels: Iterable[str], ahead: Iterable[str] = ()) -> bool:
+        """`ahead` are the labels before the names'. A "List of towns" with "Town" there only mentions the states.
+
+        One word may go unexplained if the names stand under the set's own word, and not under "Winner".
+        """
         if self._chosen:
             return True
+        head = _stems(label_words(_HEAD.findall(title)[0]))
+        if head & _stems(label_words(" ".join(ahead))) - _stems(label_words(name_label)):
+            return False
         stems = _stems(_title_words(title))
         rest = stems - self._topic - _stems(label_words(" ".join(labels))) - {"list"}
         spare = _stems(label_words(name_label)) <= self._topic | {"name"} and not any(map(str.isdigit, rest))
         return bool(stems & self._topic) and len(rest) <= spare
+
+
+def is_roster(title: str, name_label: str) -> bool:
+    """Whether an undated page is a list of what stands under this label, as its title or a bare "Name" shows."""
+    words, kind = _title_words(title), label_words(name_label)
+    # In a "List of chapters", the names are those of chapters.
+    fits = "list" not in words if kind == {"name"} else bool(kind) and kind <= words
+    return fits and not any(map(str.isdigit, words))
 
 
 def _stems(words: Iterable[str]) -> set[str]:

@@ -21,7 +21,7 @@ from suchas.text.tokens import mix
 FAINT = 0.33
 """A sighting under this is no evidence, however many there are."""
 
-_ROUNDS = 4
+_ROUNDS = 3
 # Only a sighting that the seeds or the column's name speak for, or whose route has proved itself, may judge others.
 # Otherwise "capital" drifts to "any city there", which far more pages agree on.
 _GROUNDED, _PROVEN = 0.5, 0.85
