@@ -312,7 +312,7 @@ def test_a_winners_film_is_the_one_of_the_year_won():
 
 def test_a_season_among_the_seeds_years_is_a_year():
     seeds = [Seed("Lars Ahlfors", {"year won": ("1935/36",)}), Seed("Atle Selberg", {"year won": ("1950",)})]
-    attributes, _ = fill([page("a", items(f"{year} {name}" for name, year in MEDALS.items()))], MEDALS, seeds)
+    attributes, _ = fill([page("a", items(f"{year}: {name}" for name, year in MEDALS.items()))], MEDALS, seeds)
     assert asserted(attributes, "year won") == MEDALS | {"Lars Ahlfors": "1935/36"}
 
 

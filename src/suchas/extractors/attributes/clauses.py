@@ -151,7 +151,7 @@ def joined(where: Places, question: Question, windows: Windows) -> list[Routes]:
     end = np.minimum(np.append(stops, len(strip))[np.searchsorted(stops, verb, "right")], verb + _PREDICATE)
     bound = (verb - subject <= np.where(named, 2, 4)) & (verb < strip.bounds[1:]) & ~question.hedged(strip)
     start = np.where(bound, verb, end) - windows.shift
-    bound &= where.coverage(Strip(where.corpus, start, end - windows.shift)) >= _ON_TOPIC
+    bound &= where.coverage(Strip(where.corpus, start, end - windows.shift), has_verb=True) >= _ON_TOPIC
     inside = np.flatnonzero(bound[owner] & (windows.first > verb[owner]) & (windows.first < end[owner]))
     inside = inside[changes(owner[inside])]
     ahead = opens_dated[bound[owner[opens_dated]] & ~among(owner[inside], owner[opens_dated])]

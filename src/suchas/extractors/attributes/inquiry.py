@@ -35,13 +35,14 @@ _OWN_SENTENCES = 800
 
 _POSSIBLE = 0.4  # the strength of a value whose routes are worth judging
 _CONFIDENT = 0.65  # the score of one that is worth looking for
-_SETTLED = 0.75
+_SETTLED = 0.65
 _SURE_YEAR = 0.7  # a strength
 _TEACHERS = 25  # settled members whose sentences are read all the same, to learn from
 _MENTIONS_PER_MEMBER = 50
 _GROWTH = 1.3
 _URGENCY = 3
-_WORTH_A_THIRD = 0.4  # the need at which layouts are looked for a third time
+# The needs at which to read on, and to look for layouts a third time. A few open cells are mostly those of intruders.
+_WORTH_A_SECOND, _WORTH_A_THIRD = 0.3, 0.7
 
 
 class Inquiry:
@@ -93,7 +94,7 @@ class Inquiry:
         self._learn([*self._layouts(clues, effort), self._sheets.read(self._question)])
         taught = len(self._examples.member)
         grown = taught > len(self._question.examples.member)
-        if need := self._need():
+        if (need := self._need()) > _WORTH_A_SECOND:
             batches = self._layouts(lined_up(where, self._examples), effort * need) if grown else []
             self._learn([*batches, *self._prose(effort, years)])
         if len(self._examples.member) > _GROWTH * taught and (need := self._need()) > _WORTH_A_THIRD:

@@ -192,10 +192,10 @@ class Places:
     def topic_words(self) -> np.ndarray:
         return distinct(np.concatenate([self.terms[:0], *(topic.related for topic in self.search.topics)]))
 
-    def coverage(self, strip: Strip) -> np.ndarray:
-        """For each stretch, the share of the weight of `about` that its words have. "winners" need not be said."""
+    def coverage(self, strip: Strip, has_verb: bool = False) -> np.ndarray:
+        """For each stretch, the share of the weight of `about` that its words have. A verb may stand for "winners"."""
         named = [topic for topic in self.search.topics if not is_about_membership(label_words(topic.word))]
-        topics = named or self.search.topics
+        topics = named if named and has_verb else self.search.topics
         at, found = np.flatnonzero(among(self.topic_words, strip.words)), np.zeros(len(strip.bounds) - 1)
         total = sum(topic.weight**3 for topic in topics)
         for topic in topics:
