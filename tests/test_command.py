@@ -173,3 +173,11 @@ def test_a_log_gets_a_line_only_when_a_run_is_long(capsys, monkeypatch):
         monkeypatch.setattr(progress, "LOG_SECONDS", 0)
         report("Reading", 2, 4)
     assert capsys.readouterr().err.startswith("Reading: 50%, about ")
+
+
+def test_names_are_read_as_typed_under_an_ascii_locale(tmp_path):
+    write_page(tmp_path / "page.html", [("Гана", "Аккра", "1"), ("Кения", "Найроби", "2"), ("Того", "Ломе", "3")])
+    ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*SUCHAS, "expand", "Гана", "Кения", "--from", str(tmp_path / "page.html"), "--format", "json"]
+    done = subprocess.run(command, env=ascii_locale, capture_output=True, check=True)
+    assert [entity["name"] for entity in json.loads(done.stdout)["entities"]] == ["Гана", "Кения", "Того"]

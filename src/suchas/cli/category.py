@@ -13,6 +13,7 @@ from suchas import userfiles
 from suchas.cli import expand
 from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
+from suchas.cli.query_options import as_typed
 from suchas.cli.web_options import web_options
 from suchas.export.rows import status_text
 
@@ -27,7 +28,7 @@ _AS_IN_EXPAND = {
 
 
 @click.command("category", params=[each for each in expand.command.params if each.name in _AS_IN_EXPAND])
-@click.argument("category")
+@click.argument("category", type=as_typed)
 @click.option(
     "--wiki",
     default="en",

@@ -8,8 +8,14 @@ from typing import Any
 
 import click
 
+
+def as_typed(argument: str) -> str:
+    """Under an ASCII locale, Python keeps an argument's other bytes as surrogates. Terminals send UTF-8."""
+    return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
 _OPTIONS = (
-    click.argument("names", nargs=-1, metavar="[NAME]..."),
+    click.argument("names", nargs=-1, type=as_typed, metavar="[NAME]..."),
     click.option(
         "--seeds",
         "seed_files",
@@ -24,9 +30,14 @@ _OPTIONS = (
         metavar="SOURCE",
         help="A file, folder, URL or index to read. Repeat it for more. Without it, the web is searched.",
     ),
-    click.option("--about", metavar="TEXT", help='What the set is, such as "African countries".'),
+    click.option("--about", type=as_typed, metavar="TEXT", help='What the set is, such as "African countries".'),
     click.option(
-        "--not", "negatives", multiple=True, metavar="NAME", help="A near miss: lists that hold it count less."
+        "--not",
+        "negatives",
+        multiple=True,
+        type=as_typed,
+        metavar="NAME",
+        help="A near miss: lists that hold it count less.",
     ),
 )
 

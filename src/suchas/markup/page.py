@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.hidden import has_hiding_class, has_hiding_style, is_footnote_mark, is_scrap
+from suchas.markup.hidden import has_hiding_class, has_hiding_style, is_footnote_link, is_footnote_mark, is_scrap
 from suchas.markup.nesting import refuse_deep_nesting, too_deep
 
 GAP = "\x1f"
@@ -35,7 +35,9 @@ _KINDS = (
     | dict.fromkeys(CELLS, _CELL)
     | {"img": _IMAGE, "sup": _SUP, "tr": _ROW}
 )
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+# The two joiners are part of the spelling in Persian, Indic scripts and emoji, so they go only after ASCII.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff](?<![^ -~][\u200c\u200d])")
+_ICONS = ("span", "i")  # when empty, with a picture from the style sheet
 _LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -57,6 +59,8 @@ class Page:
     links: dict[int, str] = field(default_factory=dict)
     spans: dict[int, tuple[int, int]] = field(default_factory=dict)  # a cell's rowspan (0: to the end) and colspan
     base: str = ""  # the address in <base>
+    alts: dict[int, str] = field(default_factory=dict)  # an image's alt or title
+    marks: dict[int, str] = field(default_factory=dict)  # by the offset of its GAP, a footnote mark that follows text
 
     def text_of(self, element: int) -> str:
         """An element's text on one line; "" for element -1."""
@@ -118,6 +122,8 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
     afters: list[int] = []
     links: dict[int, str] = {}
     spans: dict[int, tuple[int, int]] = {}
+    alts: dict[int, str] = {}
+    marks: dict[int, str] = {}
     parts = [""]
     stack: list[tuple[LexborNode, int, int]] = []
     images: list[tuple[int, str]] = []  # those since the last text
@@ -190,8 +196,15 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
             name = attributes.get("class") or ""
             hidden = (name and has_hiding_class(name)) or "hidden" in attributes
             hidden = hidden or ("style" in attributes and has_hiding_style(attributes["style"]))
-            if (hidden and is_scrap(node, tag)) or (kind == _SUP and is_footnote_mark(node, parts[-1])):
+            href = attributes.get("href") if tag == "a" else None
+            if href:
+                is_mark = not separator and href[0] == "#" and is_footnote_link(node, href)
+            else:
+                is_mark = kind == _SUP and is_footnote_mark(node, parts[-1])
+            if is_mark or (hidden and is_scrap(node, tag)):
                 if not separator:
+                    if is_mark:
+                        marks[at] = node.text()
                     add(GAP)
                     at += 1
                 elif at and not parts[-2].endswith(GAP):
@@ -200,15 +213,17 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                     _move_on(starts, ends, at)
                 node = node.next
                 continue
-            if tag == "a":
-                if href := attributes.get("href"):
-                    links[count] = href
+            if href:
+                links[count] = href
             elif kind == _CELL:
                 if "rowspan" in attributes or "colspan" in attributes:
                     rows = _span(attributes.get("rowspan"), limits.ROW_SPAN)
                     spans[count] = (rows, _span(attributes.get("colspan"), limits.COLUMN_SPAN) or 1)
-            elif kind == _IMAGE and (alt := one_line(attributes.get("alt") or attributes.get("title") or "")):
+            elif (kind == _IMAGE or ("title" in attributes and tag in _ICONS and node.first_child is None)) and (
+                alt := one_line(attributes.get("alt") or attributes.get("title") or "")
+            ):
                 images.append((count, alt))
+                alts[count] = alt
         if kind >= _BLOCK:
             preformatted += kind == _PRE
             wanted = "\t" if kind == _CELL and at > starts[parent] else "\n"
@@ -229,7 +244,7 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
         parent = count
         count += 1
         node = node.first_child
-    return Page(title, "".join(parts), tags, classes, parents, starts, ends, afters, links, spans, base)
+    return Page(title, "".join(parts), tags, classes, parents, starts, ends, afters, links, spans, base, alts, marks)
 
 
 def _blank(space: str) -> str:

@@ -8,12 +8,15 @@ from dataclasses import dataclass, field
 from suchas import limits
 from suchas.errors import LimitError
 from suchas.markup.page import CELLS, Page
+from suchas.text.values import is_no_value
 
 _TOTAL = re.compile(
-    r"\W*(?:(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|итого|всего|[合总總][计計]|المجموع)"
+    r"\W*(?:(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|итого|всего|[合总總総小]?[计計]|المجموع)"
     r"\W*(?:\(.*\)|\d[\d\W]*\w*)?\W*",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(r"(?:total|all|overall|average|mean|median)\b", re.IGNORECASE)
+_QUANTITY = re.compile(r"[^\w\s]?\d[\d\W]*[^\W\d]{0,3}\W?")
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*")
 _MOST_HEADER_ROWS = 4
 
@@ -59,10 +62,15 @@ def read_table(page: Page, element: int, room: int = limits.TABLE_CELLS) -> Tabl
     width = len(grid[0]) if grid else 0
     captions = [page.text_of(child) for child in page.children(element)[:2] if page.tags[child] == "caption"]
     filled = [(row, tr) for row, tr in zip(grid, row_elements, strict=True) if _has_text(page, row, tr)]
+    if _has_sheet_frame(page, filled):
+        filled = [(row[1:], tr) for row, tr in filled[1:] if any(map(page.text_of, row[1:]))]
+        width -= 1
     first = 0
     while first < len(filled) - 1 and _is_banner(filled[first][0]):
         first += 1
     header_rows = _header_rows(page, filled[first:])
+    if not header_rows and not first and width > 2 and len(filled) > 3 and _is_lone_cell(page, filled[0][0]):
+        header_rows, first = _header_rows(page, filled[1:]), 1
     if header_rows:
         captions += [page.text_of(row[0]) for row, _ in filled[:first]]
         filled = filled[first + len(header_rows) :]
@@ -131,6 +139,18 @@ def _is_banner(row: list[int]) -> bool:
     return len(row) > 1 and row[0] == row[1] and all(cell in (row[0], -1) for cell in row)
 
 
+def _is_lone_cell(page: Page, row: list[int]) -> bool:
+    """Text in the first cell and in no other, as a title has where nobody merged the cells."""
+    return len(row) > 1 and all(cell in (row[0], -1) or page.starts[cell] == page.ends[cell] for cell in row)
+
+
+def _has_sheet_frame(page: Page, rows: list[tuple[list[int], int]]) -> bool:
+    """A published spreadsheet has its column letters along the top and its row numbers down the side."""
+    if len(rows) < 2 or len(rows[0][0]) < 3:
+        return False
+    return list(map(page.text_of, rows[0][0][:3])) == ["", "A", "B"] and page.text_of(rows[1][0][0]).isdigit()
+
+
 def _all_marked(page: Page, row: list[int], tr: int) -> bool:
     tags = page.tags
     if tags[page.parents[tr]] == "thead":
@@ -156,12 +176,14 @@ def _header_rows(page: Page, rows: list[tuple[list[int], int]]) -> list[list[int
     if len(marked) == len(rows) or len(marked) > _MOST_HEADER_ROWS:  # every cell is a <th>
         return marked[:1] if len(rows) > 1 else []
     if not marked and len(rows) > 2 and _looks_like_header(page, [row for row, _ in rows[:6]]):
-        return [rows[0][0]]
+        top, below = rows[0][0], rows[1][0]
+        has_two_rows = len(set(top)) < len(top) and any(a == b >= 0 for a, b in zip(top, below, strict=True))
+        return [top, below] if has_two_rows else [top]
     return marked
 
 
 def _looks_like_header(page: Page, rows: list[list[int]]) -> bool:
-    """An unmarked first row is a header if it alone is bold, or holds words above columns of numbers."""
+    """An unmarked first row is a header if it alone is bold or has its style, or holds words above numbers."""
     first, *rest = ([cell for cell in row if cell >= 0 and page.ends[cell] > page.starts[cell]] for row in rows)
     if len(rows[0]) < 2 or len(set(first)) < 2:
         return False
@@ -169,12 +191,24 @@ def _looks_like_header(page: Page, rows: list[list[int]]) -> bool:
         return not all(_is_bold(page, cell) for row in rest[-2:] for cell in row)
     if any(_NUMERIC.fullmatch(page.text_of(cell)) for cell in first):
         return False
+    if len(rest) > 2 and _has_own_style(page, first, rest):
+        return True
     return any(
         any(map(str.isalpha, top := page.text_of(column[0])))
         and not any(map(str.isdigit, top))
-        and all(_NUMERIC.fullmatch(page.text_of(cell)) for cell in column[1:])
+        and not is_no_value(top)
+        and all(_NUMERIC.fullmatch(text) or _QUANTITY.fullmatch(text) for text in map(page.text_of, column[1:]))
         for column in zip(*rows, strict=True)
     )
+
+
+def _has_own_style(page: Page, first: list[int], rest: list[list[int]]) -> bool:
+    """Whether short words share one class that no cell below has, while the rows below are styled alike."""
+    styles = {page.classes[cell] for cell in first}
+    below = {tuple(page.classes[cell] for cell in row) for row in rest}
+    if len(styles) > 1 or "" in styles or len(below) > 1 or not styles.isdisjoint(*below):
+        return False
+    return all(len(text) < 30 and not any(map(str.isdigit, text)) for text in map(page.text_of, first))
 
 
 def _join_header(page: Page, header_rows: list[list[int]], width: int) -> list[str]:
@@ -188,23 +222,43 @@ def _join_header(page: Page, header_rows: list[list[int]], width: int) -> list[s
 
 def _fill_body(page: Page, table: Table, rows: list[tuple[list[int], int]]) -> None:
     text, starts, ends = page.text, page.starts, page.ends
-    headers = {tuple(map(page.text_of, row)) for row in table.header_rows}
-    openings = {texts[0] for texts in headers}
+    headers = {_wording(page, row) for row in table.header_rows}
+    openings = {texts[0].lower() for texts in headers}
     mostly_marked = sum(_all_marked(page, row, tr) for row, tr in rows[:9]) > min(len(rows), 9) / 2
+    has_subheadings = len(rows) > 2 and _is_subheading(page, rows[0][0]) and not _is_bold(page, rows[1][0][0])
     section = -1
     for row, tr in rows:
-        if _is_banner(row):
+        if _is_banner(row) or (has_subheadings and _is_subheading(page, row)):
             section = row[0]
             continue
-        if page.text_of(row[0]) in openings and tuple(map(page.text_of, row)) in headers:
+        if page.text_of(row[0]).lower() in openings and _wording(page, row) in headers:
             continue
         if not mostly_marked and len(row) > 1 and page.tags[row[-1]] == "th" and _all_marked(page, row, tr):
             continue
         if _TOTAL.match(text, starts[tr], min(ends[tr], starts[tr] + 20)) and _is_total(page, row, tr, rows[-1][1]):
             continue
+        if _SUMMARY.match(text, starts[tr]) and _is_set_apart(page, row, tr, rows):
+            continue
         table.rows.append(row)
         table.row_elements.append(tr)
         table.sections.append(section)
+
+
+def _wording(page: Page, row: list[int]) -> tuple[str, ...]:
+    """A repeated header may be in another case, but one cell is too little to tell it by."""
+    return tuple(page.text_of(cell).lower() if len(row) > 1 else page.text_of(cell) for cell in row)
+
+
+def _is_subheading(page: Page, row: list[int]) -> bool:
+    return _is_lone_cell(page, row) and _is_bold(page, row[0])
+
+
+def _is_set_apart(page: Page, row: list[int], tr: int, rows: list[tuple[list[int], int]]) -> bool:
+    """Whether a row is marked as a footer, or is one of the last and, unlike the first, is bold throughout."""
+    if page.tags[page.parents[tr]] == "tfoot" or "sortbottom" in page.classes[tr] or "total" in page.classes[tr]:
+        return True
+    is_bold = all(_is_bold(page, cell) for cell in row if page.text_of(cell))
+    return is_bold and tr >= rows[-3:][0][1] and not _is_bold(page, rows[0][0][-1])
 
 
 def _is_total(page: Page, row: list[int], tr: int, last: int) -> bool:

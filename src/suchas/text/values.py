@@ -79,6 +79,11 @@ def _decimals(text: str) -> list[str]:
     return re.findall(r"(?<=\d)[.,](\d\d?)\b", text)
 
 
+def is_no_value(text: str) -> bool:
+    """Whether a word may stand for a missing figure. It is still kept as it is written."""
+    return text.lower() in ("n/a", "na", "none", "unknown", "tba", "tbd")
+
+
 def split_values(text: str, *, at_and: bool = True) -> list[str]:
     """The several values of one field, each a part of `text`. Dates, numbers and brackets stay whole.
 

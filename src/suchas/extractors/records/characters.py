@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+ARABIC_AND = "و"  # written as one word with the name that follows it
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 """Scripts in which a name may end with no space after it."""
 

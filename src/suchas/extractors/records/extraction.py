@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from suchas.extractors.records.config import DEFAULT, RecordConfig
 from suchas.extractors.records.finding import Finder
@@ -14,17 +14,22 @@ from suchas.extractors.records.output.assembly import assemble
 from suchas.extractors.records.output.discovery import new_columns
 from suchas.extractors.records.output.doubts import doubted_records
 from suchas.extractors.records.output.fields import column_fields
+from suchas.extractors.records.output.headline import headed_columns
+from suchas.extractors.records.output.images import image_fields
 from suchas.extractors.records.output.outside import Given, heading_column, match_columns
 from suchas.extractors.records.region import Column, Region, Stretch
-from suchas.extractors.records.regions.choice import best_region
+from suchas.extractors.records.regions.choice import ranked_regions
 from suchas.extractors.records.regions.placement import find_names
 from suchas.extractors.records.regions.subtrees import segment_subtrees
 from suchas.markup.page import read_page, read_plain
 from suchas.model import Document, RecordSet, Seed
+from suchas.text.folding import key
 
 
-def extract_records(document: Document, seeds: Sequence[Seed], config: RecordConfig = DEFAULT) -> list[RecordSet]:
-    """The list that holds the seeds, if the document has one."""
+def extract_records(
+    document: Document, seeds: Sequence[Seed], config: RecordConfig = DEFAULT, negatives: Collection[str] = ()
+) -> list[RecordSet]:
+    """The list that holds the seeds, if any. While it also holds one of `negatives`, the next best follows."""
     if document.format == "queries" or len(seeds) < 2:
         return []
     page = read_page(document.content) if document.format == "html" else read_plain(document.content)
@@ -33,11 +38,17 @@ def extract_records(document: Document, seeds: Sequence[Seed], config: RecordCon
     if len(found) < 2:
         return []
     outline = Outline(page)
+    regions: Iterable[Region | None]
     if config.segmentation == "subtrees":
-        region = segment_subtrees(outline, found)
+        regions = [segment_subtrees(outline, found)]
     else:
-        region = best_region(outline, finder, seeds, found)
-    return [_read_region(outline, finder, document, region, seeds, config)] if region else []
+        regions = ranked_regions(outline, finder, seeds, found)
+    unwanted, record_sets = set(map(key, negatives)), []
+    for region in filter(None, regions):
+        record_sets.append(_read_region(outline, finder, document, region, seeds, config))
+        if not unwanted or unwanted.isdisjoint(key(record.name) for record in record_sets[-1].records):
+            break
+    return record_sets
 
 
 def _read_region(
@@ -62,11 +73,15 @@ def _read_region(
     doubted = doubted_records(outline, region, columns.values()) if config.segmentation == "anchored" else set()
     if config.new_attributes:
         columns |= new_columns(outline, region, names, columns, list(attributes))
+        if headed := headed_columns(outline, region, columns):
+            columns, names = headed, [None, *names[1:]]
     order = [*(name for name in attributes if name in columns), *(name for name in columns if name not in attributes)]
     fields = {
-        name: column_fields(outline.text, region.items, columns[name], list(given.get(name, {}).values()))
-        for name in order
+        name: column_fields(outline, region.items, columns[name], list(given.get(name, {}).values())) for name in order
     }
+    for attribute, shown in given.items() if config.new_attributes and outline.page.alts else ():
+        if attribute not in fields and (pictured := image_fields(outline, region, shown)):
+            fields[attribute] = pictured
     return assemble(outline, document, region, names, fields, doubted, seeds)
 
 
@@ -89,6 +104,17 @@ def _label(
     if all(plain) and not derived:
         return heads
     labels = label_records(outline, region, list(derived.values()), config)
+    terms = _label_starts(outline, derived)
     for label, attribute in enumerate(derived, NAME + 1):
-        columns[attribute] = Column(attribute, [tuple(own.get(label, ())) for own in labels])
+        cells = [tuple(value for value in own.get(label, ()) if value[0] not in terms) for own in labels]
+        columns[attribute] = Column(attribute, cells)
     return [head if whole else own.get(NAME, [None])[0] for head, whole, own in zip(heads, plain, labels, strict=True)]
+
+
+def _label_starts(outline: Outline, derived: dict[str, dict[int, Stretch]]) -> set[int]:
+    """Where each <dt> starts, unless a seed's value is in one. It is a label, and does not fill a missing field."""
+    terms = outline.tagged("dt")
+    lines = (outline.line_at(start) for own in derived.values() for start, _ in own.values())
+    if not terms or any(outline.page.tags[outline.owners[line]] == "dt" for line in lines):
+        return set()
+    return {outline.page.starts[term] for term in terms if outline.page.ends[term] > outline.page.starts[term]}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchas.extractors.records.characters import UNSPACED, code_points, per_character
+from suchas.extractors.records.characters import ARABIC_AND, UNSPACED, code_points, per_character
 from suchas.markup.page import Page, one_line
 from suchas.model import Seed
 from suchas.text.dates import date_readings
@@ -210,6 +210,8 @@ class Finder:
     def _parts_words(self, offset: int) -> bool:
         pair = self.text[offset - 1 : offset + 1] if offset else ""
         if len(pair) < 2 or not pair.isalnum():
+            return True
+        if pair[0] == ARABIC_AND and not self.text[offset - 2 : offset - 1].isalpha():
             return True
         return pair[0].isdigit() != pair[1].isdigit() or UNSPACED.search(pair) is not None or self._edge(offset)
 

@@ -130,7 +130,7 @@ def _block_paths(page: Page) -> tuple[list[int], list[int]]:
     """
     blocks, paths = [0], [0]
     known: dict[tuple[int, str], int] = {}
-    step_of = _STEPS.get
+    step_of, classes = _STEPS.get, page.classes
     for element, (tag, parent) in enumerate(zip(page.tags, page.parents, strict=True)):
         if parent < 0:
             continue
@@ -139,7 +139,14 @@ def _block_paths(page: Page) -> tuple[list[int], list[int]]:
             blocks.append(blocks[parent])
             paths.append(paths[parent])
             continue
-        path = known.get((paths[parent], step))
+        # Where the end tags were forgotten, each record lies inside the one before it.
+        is_unclosed = (
+            tag == "div"
+            and classes[element] == classes[above := blocks[parent]] != ""
+            and page.starts[above] < page.starts[element]
+            and page.ends[above] == page.ends[element]
+        )
+        path = paths[parent] if is_unclosed else known.get((paths[parent], step))
         if path is None:
             path = known[paths[parent], step] = len(known) + 1
             if step == "li":

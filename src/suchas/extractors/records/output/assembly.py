@@ -13,7 +13,7 @@ from suchas.extractors.records.region import Region, Stretch
 from suchas.model import Document, Field, Record, RecordSet, Seed
 from suchas.text.folding import key
 
-_FOOTNOTE_SIGNS = "*†‡^ "
+_NAMING_MARKS = re.compile(r"[!&+%$]")
 _SURE, _DOUBTED = 0.9, 0.3
 
 
@@ -32,10 +32,9 @@ def assemble(
     for at, (item, stretch) in enumerate(zip(region.items, names, strict=True)):
         if stretch is None:
             continue
-        name, context = quote(outline.text, stretch, item)
+        name, context = quote(outline.page, stretch, item)
         seed = region.seeds[at].seed if at in region.seeds else unplaced.pop(key(name), None) if unplaced else None
-        name = name.rstrip(_FOOTNOTE_SIGNS) if len(name) > 3 and seed is None else name
-        if name and (seed is not None or name[0].isalnum() or any(map(str.isalnum, name))):
+        if name and (seed is not None or name[0].isalnum() or any(map(str.isalnum, name)) or _NAMING_MARKS.match(name)):
             own = {attribute: column[at] for attribute, column in fields.items() if column[at]}
             confidence = 1.0 if seed is not None else _DOUBTED if at in doubted else _SURE
             records.append(Record(name, context, confidence, own, _link(outline, stretch, base), seed))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Region, Stretch
@@ -13,7 +15,7 @@ from suchas.text.dates import MONTHS
 from suchas.text.folding import fold, key
 
 _LABELLED = re.compile(
-    r"(?:^|(?<=[;|~•·] )|(?<=[；])|(?<=[,.] )(?=[A-Z]\w+: ))"
+    r"(?:^|(?<=[;|~•·] )|(?<=[；，])|(?<= )(?=\w{1,8}：)|(?<=[,.] )(?=[A-Z]\w+: ))"
     r"(?:(?P<label>[^\W\d][\w./'’-]*(?: [\w./'’()-]+){0,3}) ?(?::(?=\s|$)|：)|(?P<verb>[A-Z][a-z]+ by)\b:?)[ \x1f]*"
 )
 _LEAD_WORD = re.compile(r"([A-Z][a-z]+\.?) (?=\d.{0,20}$)")  # as in "Released 7/26/57"
@@ -24,7 +26,8 @@ _FIELD_CLASS = re.compile(
     r"|city|country|address|phone|email|rating|score|size|sku|status|description|summary|language|capital)(?![a-z])"
 )
 _PIECE = re.compile(
-    r"[\s,:;|~•·/–—()（）、，：-]*([^\s,:;|~•·/–—()（）、，：-](?:(?! [-–—/] )[^\n\t;|~•·()（）])*(?<!\s))"
+    r"[”»」』】》]?(?:\.{2,}|[\s,:;|~•·/–—()（）、，：-])*(?:(?:[a-z]+ed )?by )?"
+    r"([^\s,:;|~•·/–—()（）、，：。-](?:(?! [-–—/] |\.{4}|(?<=\D), \d{4}\b)[^\n\t;|~•·()（），。])*(?<!\s))"
 )
 _UNSURE = "\0"  # put before a label that the page does not present as one
 _MOST_UNLABELLED = 6
@@ -53,6 +56,11 @@ def new_columns(
         found = _labelled_columns(outline, region, taken)
         if not found and not columns:
             found = _numbered_columns(outline, region, taken)
+        elif not columns and all(outline.rank(outline.owners[seed.line]) < 7 for seed in region.seeds.values()):
+            titles = [item._replace(end=item.head_end) for item in region.items]
+            found += _numbered_columns(outline, replace(region, items=titles), taken)
+    if not attributes:
+        found += _section_columns(outline, region)
     wanted = {key(attribute) or attribute: attribute for attribute in attributes}
     new: dict[str, Column] = {}
     for column in found:
@@ -61,6 +69,17 @@ def new_columns(
             numbered = (f"{title} {number}" for number in range(2, len(found) + 3))
             new[next(name for name in (title, *numbered) if name not in new and key(name) != "name")] = column
     return new
+
+
+def _section_columns(outline: Outline, region: Region) -> list[Column]:
+    """The banner, caption or heading above each part of the list, if there are several and they are no mere letters."""
+    sections = {item.section for item in region.items}
+    titles = [section for section in sections if section and 2 < section[1] - section[0] < _LONGEST_LABEL]
+    if len(titles) < max(len(sections), 2) or len({outline.text[slice(*title)] for title in titles}) < len(titles):
+        return []
+    if not region.columns and any(outline.rank(outline.owners[outline.line_at(start)]) == 7 for start, _ in titles):
+        return []
+    return [Column("section", [(item.section,) if item.section else () for item in region.items])]
 
 
 def _labelled_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
@@ -88,25 +107,48 @@ def _recurs(label: str, texts: list[str], records: int) -> bool:
 
 
 def _numbered_columns(outline: Outline, region: Region, taken: list[list[Stretch]]) -> list[Column]:
-    """Fields with no label, if most records have equally many. A record with another number gets none."""
+    """Fields with no label, if most records have equally many. In another record, only a class tells which is which."""
     sample = range(0, len(region.items), len(region.items) // _SAMPLE + 1)
-    counts = Counter(len(_leftovers(outline, region.items[at], taken[at])) for at in sample)
-    count, records = counts.most_common(1)[0]
-    if not 0 < count <= _MOST_UNLABELLED or records < 0.7 * len(sample):
+    sampled = [_leftovers(outline, region.items[at], taken[at]) for at in sample]
+    count, records = Counter(map(len, sampled)).most_common(1)[0]
+    classes = _classes(outline, next(own for own in sampled if len(own) == count))
+    are_classed = len(set(classes) - {""}) == count
+    if not 0 < count <= _MOST_UNLABELLED or records < (0.4 if are_classed else 0.7) * len(sample):
         return []
-    every = [_leftovers(outline, item, own) for item, own in zip(region.items, taken, strict=True)]
-    columns = ([(own[at],) if len(own) == count else () for own in every] for at in range(count))
+    columns: list[list[tuple[Stretch, ...]]] = [[] for _ in classes]
+    for item, used in zip(region.items, taken, strict=True):
+        own = _leftovers(outline, item, used)
+        by_class = dict(zip(_classes(outline, own), own, strict=True)) if are_classed and len(own) != count else {}
+        for at, cells in enumerate(columns):
+            piece = own[at] if len(own) == count else by_class.get(classes[at])
+            cells.append((piece,) if piece else ())
     varied = [cells for cells in columns if len({outline.text[slice(*cell[0])] for cell in cells[:200] if cell}) > 1]
     return [Column(f"column {number}", list(cells)) for number, cells in enumerate(varied, 2)]
+
+
+def _classes(outline: Outline, pieces: list[Stretch]) -> list[str]:
+    return [outline.page.classes[outline.element_at(*piece)] for piece in pieces]
 
 
 def _leftovers(outline: Outline, item: Item, taken: list[Stretch]) -> list[Stretch]:
     """The short pieces of a record that follow its name, between delimiters."""
     start = max((end for _, end in taken), default=item.end)
-    pieces = (found.span(1) for found in _PIECE.finditer(outline.text, start, min(item.end, start + 2_000)))
+    end = min(item.end, start + 2_000)
+    edges = [start, *_joints(outline, start, end), end]
+    pieces = (found.span(1) for part in pairwise(edges) for found in _PIECE.finditer(outline.text, *part))
     return [
         piece for piece in pieces if piece[1] - piece[0] <= _LONGEST_VALUE and outline.text[slice(*piece)].strip('.!?"')
     ]
+
+
+def _joints(outline: Outline, start: int, end: int) -> Iterator[int]:
+    """Where two elements of different classes touch, and only a style sheet parts their text."""
+    page = outline.page
+    for element in outline.elements_in(start + 1, end):
+        at, before = page.starts[element], element - 1
+        is_sibling = page.parents[before] == page.parents[element] and page.starts[before] < page.ends[before] == at
+        if is_sibling and "" != page.classes[before] != page.classes[element] != "" and outline.text[at - 1].isalpha():
+            yield at
 
 
 def _fields(outline: Outline, item: Item, taken: list[Stretch]) -> dict[str, Stretch]:

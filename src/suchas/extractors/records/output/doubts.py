@@ -14,6 +14,9 @@ from suchas.text.folding import key
 
 _BOLD = frozenset({"b", "strong", "u"})
 _LONG = 150
+_REACH = 3_000
+_LABEL = re.compile(r"^\w[\w ]{1,24}[:：]", re.MULTILINE)
+_PROMPT = re.compile(r"[-–—(\[]|(?:please|choose|select|pick)\b", re.IGNORECASE)
 _FORMS = [re.compile(form) for form in (r"^\d+\W", r"^[-*•·]", r"\d", r"\(", r" [-–—] ")]
 
 
@@ -25,7 +28,7 @@ def doubted_records(outline: Outline, region: Region, columns: Collection[Column
     bare = [
         at for at in range(len(items)) if not any(column.cells[at] for column in columns) and at not in region.seeds
     ]
-    doubted = _stray_ends(outline, region, columns)
+    doubted = _stray_ends(outline, region, columns) | _unlabelled_ends(outline, region)
     if not bare:
         return doubted
     sample = items[:: len(items) // 100 + 1]
@@ -38,6 +41,8 @@ def doubted_records(outline: Outline, region: Region, columns: Collection[Column
         ):
             doubted |= {at for at in bare if sign(outline, items[at])}
     doubted |= _unnumbered_headings(outline, region, bare)
+    if bare[0] == 0 and _is_prompt(outline, items[0]):
+        doubted.add(0)
     if columns:
         doubted |= _in_bare_parts(region, bare)
     if len(columns) > 1 and len(bare) < len(items) / 3:
@@ -67,6 +72,34 @@ def _stray_ends(outline: Outline, region: Region, columns: Collection[Column]) -
         return any(not form.search(text[item.head_start : item.head_end]) for form in forms)
 
     return {*takewhile(is_stray, range(len(items))), *takewhile(is_stray, reversed(range(len(items))))}
+
+
+def _unlabelled_ends(outline: Outline, region: Region) -> set[int]:
+    """Headings at either end with text beneath them, but none of the labels that all the seeds' records have."""
+    items = region.items
+    if outline.rank(outline.owners[outline.line_at(items[min(region.seeds)].head_start)]) == 7:
+        return set()
+
+    def labels(at: int) -> set[str]:
+        return set(_LABEL.findall(outline.text[items[at].head_end : min(items[at].end, items[at].head_end + _REACH)]))
+
+    def container(at: int) -> int:
+        return outline.up(outline.owners[outline.line_at(items[at].head_start)])
+
+    def is_stray(at: int) -> bool:
+        # A card is bounded by its own markup, so it is a member whatever it lacks.
+        return flows == {container(at)} and items[at].end > items[at].head_end and not labels(at)
+
+    flows = set(map(container, region.seeds))
+    if len(set.intersection(*map(labels, region.seeds))) < 2:
+        return set()
+    return {*takewhile(is_stray, range(len(items))), *takewhile(is_stray, reversed(range(len(items))))}
+
+
+def _is_prompt(outline: Outline, item: Item) -> bool:
+    """The first option of a menu often only asks for a choice."""
+    is_option = outline.page.tags[outline.owners[outline.line_at(item.head_start)]] == "option"
+    return is_option and _PROMPT.match(outline.text, item.start) is not None
 
 
 def _unnumbered_headings(outline: Outline, region: Region, bare: list[int]) -> set[int]:

@@ -4,27 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
+from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.quotes import quote
 from suchas.extractors.records.region import Column, Item, Stretch
 from suchas.model import Field
 from suchas.text.values import normalise_column, split_values
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
-_MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·]|, | (?:and|[&/|]) ")
+_MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·/]|, | (?:and|[&|]) ")
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _AND = re.compile(" (?:and|&) ")
+_SLASH = re.compile(r"(?<=[^\W\d]{3})/(?=[^\W\d]{3})")
 _SAMPLE = 60
 
 
 def column_fields(
-    text: str, items: list[Item], column: Column, examples: Sequence[Sequence[str]]
+    outline: Outline, items: list[Item], column: Column, examples: Sequence[Sequence[str]]
 ) -> list[tuple[Field, ...]]:
     """Each record's values. `examples` are the seeds' own."""
-    splitter, is_list = _Splitter(text, column, examples), _MAY_BE_SEVERAL.search
+    page, text = outline.page, outline.text
+    column = _cut_at_elements(outline, column, examples)
+    splitter = _Splitter(text, column, examples)
+    is_list = _MAY_BE_SEVERAL.search
     found = [
         [
-            quote(text, part, item)
+            quote(page, part, item)
             for cell in cells
             for part in (splitter.parts(*cell) if is_list(text, *cell) else (cell,))
         ]
@@ -49,6 +55,36 @@ def column_fields(
     ]
 
 
+def _cut_at_elements(outline: Outline, column: Column, examples: Sequence[Sequence[str]]) -> Column:
+    """Part the tags or links that fill a field. Spaced ones may be one value, unless a seed has several."""
+    gap = any(len(own) > 1 for own in examples)
+    if not any(len(_elements(outline, cell, gap)) > 1 for cells in column.cells[:_SAMPLE] for cell in cells):
+        return column
+    return Column(
+        column.header, [tuple(part for cell in own for part in _elements(outline, cell, gap)) for own in column.cells]
+    )
+
+
+def _elements(outline: Outline, cell: Stretch, gap: int) -> list[Stretch]:
+    """The like elements, at most `gap` characters apart, that make up a stretch; or else the stretch."""
+    page, (start, end) = outline.page, cell
+    if end - start < 4 or len(outline.elements_in(start + 1, end)) < 1:
+        return [cell]
+    children = page.children(outline.element_at(start, end))
+    inside = [at for at in children if start <= page.starts[at] < page.ends[at] <= end]
+    parts = [(page.starts[at], page.ends[at]) for at in inside]
+    styles = {(page.tags[at], page.classes[at].partition(" ")[0]) for at in inside}
+    if (
+        len(styles) != 1
+        or (parts[0][0], parts[-1][1]) != cell
+        or not (page.classes[inside[0]] or inside[0] in page.links)
+    ):
+        return [cell]
+    between = [outline.text[one[1] : other[0]] for one, other in pairwise(parts)]
+    are_words = all(after - first > 1 and outline.text[first].isalpha() for first, after in parts)
+    return parts if are_words and all(len(space) <= gap and not space.strip() for space in between) else [cell]
+
+
 class _Splitter:
     """Cuts a field into values. "Trinidad and Tobago" and "Paris, France" are one unless their column has lists."""
 
@@ -61,6 +97,7 @@ class _Splitter:
         self.at_marks = not keeps_marks and (several or self._has_lists())
         self.at_and = not any(map(_AND.search, given)) and (several or column.header.lower().endswith(" by"))
         self.keeps_marks = keeps_marks
+        self.at_slash = several and not any("/" in value for value in given)
 
     def _has_lists(self) -> bool:
         """Lists are made of short names, in any order. Addresses and sentences do not."""
@@ -78,7 +115,7 @@ class _Splitter:
         cell = self.text[start:end]
         if self.keeps_marks or (not self.at_marks and (", " in cell or len(cell) > 100)):
             return [line.span() for line in _LINE.finditer(self.text, start, end)]
-        values = split_values(cell)
+        values = split_values(_SLASH.sub(";", cell) if self.at_slash and "(" not in cell else cell)
         if (
             not self.at_and
             and _AND.search(cell)

@@ -44,7 +44,7 @@ def _share(outline: Outline, finder: Finder, cells: tuple[Stretch, ...], values:
         return 0
     text = "\n".join(outline.text[start:end] for start, end in cells)
     whole = one_line(text)
-    if whole == " ".join(values):
+    if whole == " ".join(values) or (len(values) > 1 and whole in ("".join(values), "/".join(values))):
         return 1
     if len(values) == 1 and same_value(whole, values[0]):
         return 0.95

@@ -5,17 +5,23 @@ from __future__ import annotations
 import re
 
 from suchas.extractors.records.region import Item, Stretch
-from suchas.markup.page import GAP
+from suchas.markup.page import GAP, Page, one_line
 
 _REACH = 80
 _FOOTNOTE_MARKS = re.compile(r"(?<=[^\s\]]{3})(?: ?\[(?:\d{1,3}|[a-h]|note \d+|citation needed)\]){1,9}$")
+_SIGNS = "*†‡^⁰¹²³⁴⁵⁶⁷⁸⁹"
+# Those of "A*", "5*", "Grade II*" and "km²" are no footnotes.
+_FOOTNOTE_SIGNS = re.compile(r"(?:(?<=[^\s*][\w)\]%”])(?<!\bII) ?[*†‡^]{1,4}|(?<=[^\W\d]{4})[⁰¹²³⁴-⁹]{1,2})$")
+_RUNS_ON = re.compile(rf"[^{GAP}\n\t]+(?:{GAP}+ \w[^{GAP}\n\t]*)+")
 
 
-def quote(text: str, stretch: Stretch, record: Item) -> tuple[str, str]:
+def quote(page: Page, stretch: Stretch, record: Item) -> tuple[str, str]:
     """A stretch's text, and the record's text around it. Both stop at a GAP, as the source does not run on there."""
-    start, end = stretch
+    text, (start, end) = page.text, stretch
     own = text[start:end]
     if GAP in own:
+        if across := _across_marks(page, start, own):
+            return across
         parts = own.split(GAP)
         kept = next((at for at, part in enumerate(parts) if any(map(str.isalnum, part))), own[0] == GAP)
         own = parts[kept]
@@ -23,6 +29,8 @@ def quote(text: str, stretch: Stretch, record: Item) -> tuple[str, str]:
         end = start + len(own)
     if own[-1:] == "]" and (marks := _FOOTNOTE_MARKS.search(own)):
         own = own[: marks.start()]
+    if own[-1:] in _SIGNS and (signs := _FOOTNOTE_SIGNS.search(own)):
+        own = own[: signs.start()]
     first, after = record[:2] if record[0] <= start and end <= record[1] else (start, end)
     if first < start - _REACH:
         first = text.find(" ", start - _REACH, start) + 1 or start
@@ -32,3 +40,11 @@ def quote(text: str, stretch: Stretch, record: Item) -> tuple[str, str]:
     if GAP in around:
         around = text[first:start].rpartition(GAP)[2] + text[start:after].partition(GAP)[0]
     return own if own.isalnum() else " ".join(own.split()), " ".join(around.split())
+
+
+def _across_marks(page: Page, start: int, own: str) -> tuple[str, str] | None:
+    """Words that run on past a footnote mark, as in "1,006[2] km". The quote keeps the mark."""
+    found = _RUNS_ON.match(own)
+    if not found or not all(at in page.marks for at, char in enumerate(found[0], start) if char == GAP):
+        return None
+    return one_line(found[0]), one_line("".join(page.marks.get(at, char) for at, char in enumerate(found[0], start)))

@@ -1,9 +1,9 @@
-"""Segment the page for each good placement of the seeds, and keep the best list."""
+"""Segment the page for each good placement of the seeds, and rank the lists."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from suchas.extractors.records.finding import Finder, Hit
@@ -19,18 +19,25 @@ _LONG_LIST = 80
 _CLOSE = 2.0  # a placement this near the best in score may still segment better
 
 
-def best_region(outline: Outline, finder: Finder, seeds: Sequence[Seed], found: dict[int, list[Hit]]) -> Region | None:
-    best, best_score, first_score = None, -math.inf, -math.inf
+def ranked_regions(
+    outline: Outline, finder: Finder, seeds: Sequence[Seed], found: dict[int, list[Hit]]
+) -> Iterator[Region]:
+    """The best first. Placements well below the best are segmented only when their turn comes."""
+    close: list[tuple[float, Region]] = []
+    first_score = -math.inf
     for placement in islice(place_seeds(outline, finder, seeds, found), _MOST_PLACEMENTS):
         if placement.score < first_score - _CLOSE:
-            break
+            yield from _best_first(close)
+            close, first_score = [], -math.inf
         region = segment_table(outline, placement.mentions) or segment(outline, placement.mentions)
         if region and len(region.items) > 2:
             first_score = max(first_score, placement.score)
-            score = placement.score + _merit(outline, region)
-            if score > best_score:
-                best, best_score = region, score
-    return best
+            close.append((placement.score + _merit(outline, region), region))
+    yield from _best_first(close)
+
+
+def _best_first(scored: list[tuple[float, Region]]) -> list[Region]:
+    return [region for _, region in sorted(scored, key=lambda pair: -pair[0])]
 
 
 def _merit(outline: Outline, region: Region) -> float:

@@ -73,10 +73,10 @@ def _by_rows(outline: Outline, tables: list[Table], cells: list[int], mentions: 
         rows = [found[cell][1] for cell in cells]
         if len(tables) > 1 or not _is_plain_table(outline, tables[0], columns[tables[0].element], rows, mentions):
             return []
-    blocks = [block for table in tables for block in _side_by_side(table, columns[table.element])]
+    blocks = [block for table in tables for block in _side_by_side(page, table, columns[table.element])]
     for table in _continuations(outline, tables):
         title = tables[0].header[columns[tables[0].element]]
-        blocks += _side_by_side(table, table.header.index(title) if title else columns[tables[0].element])
+        blocks += _side_by_side(page, table, table.header.index(title) if title else columns[tables[0].element])
     return sorted(blocks, key=lambda block: page.starts[max(block.rows[0])])
 
 
@@ -99,7 +99,16 @@ def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[
     others = [own for at, own in enumerate(texts) if at != names and own]
     if any(line != mention.line for mention in mentions for line in mention.value_lines):
         return len(others) < 3 or all(difference(text_looks(texts[names]), text_looks(own)) > 0.05 for own in others)
+    figures = [all(text[0].isdigit() for text in own) for own in texts if own]
+    if any(figures) and not all(figures):
+        return not _repeats(figures)
     return bool(others) and all(difference(text_looks(texts[names]), text_looks(own)) > 0.25 for own in others)
+
+
+def _repeats(figures: list[bool]) -> bool:
+    """Whether the columns of figures and of words repeat across a table, as they do where it is folded."""
+    width = len(figures)
+    return any(figures[period:] == figures[:-period] for period in range(1, width) if width % period == 0)
 
 
 def _is_table_of(outline: Outline, table: Table, offset: int) -> bool:
@@ -108,7 +117,7 @@ def _is_table_of(outline: Outline, table: Table, offset: int) -> bool:
     return other >= 0 and other != table.element and outline.paths[other] == outline.paths[table.element]
 
 
-def _side_by_side(table: Table, names: int) -> Iterator[_Block]:
+def _side_by_side(page: Page, table: Table, names: int) -> Iterator[_Block]:
     """A long table is often folded, so that its header repeats across the page."""
     header = table.header
     width = next((at for at in range(1, len(header)) if header[0] and header[at:] == header[:-at]), len(header))
@@ -116,7 +125,7 @@ def _side_by_side(table: Table, names: int) -> Iterator[_Block]:
         width = len(header)
     for first in range(0, len(header), width):
         rows = table.rows if width == len(header) else [row[first : first + width] for row in table.rows]
-        yield _Block(header[:width], rows, names % width, table.sections)
+        yield _Block(header[:width], rows, names % width, _sections(page, table))
 
 
 def _continuations(outline: Outline, tables: list[Table]) -> Iterator[Table]:
@@ -146,6 +155,7 @@ def _by_columns(outline: Outline, table: Table, cells: list[int], mentions: list
     if names is None or len(rows) < 2:
         return []
     labelled = names < len(table.header_rows) or all(page.tags[row[0]] == "th" for row in rows)
+    labelled = labelled or (names == 0 and any(_is_labelled_figures(page, row) for row in rows[1:9]))
     for cell, mention in zip(cells, mentions, strict=True):
         column = {row[rows[names].index(cell)] for row in rows}
         owners = {outline.enclosing(outline.owners[line], CELLS) for line in mention.value_lines}
@@ -159,6 +169,17 @@ def _by_columns(outline: Outline, table: Table, cells: list[int], mentions: list
         return []
     columns = [list(column) for column in zip(*rows, strict=True)][1:]
     return [_Block(labels, columns, names, [-1] * len(columns), by_rows=False)]
+
+
+def _is_labelled_figures(page: Page, row: list[int]) -> bool:
+    label, *rest = (any(map(str.isdigit, page.text_of(cell))) for cell in row)
+    return not label and len(rest) > 2 and all(rest)
+
+
+def _sections(page: Page, table: Table) -> list[int]:
+    """The banner above each row, or else the table's caption."""
+    caption = table.element + 1 if page.tags[table.element + 1] == "caption" else -1
+    return table.sections if caption < 0 else [max(section, caption) for section in table.sections]
 
 
 def _stretch(page: Page, cell: int) -> Stretch:

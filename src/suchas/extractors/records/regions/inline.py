@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
+from suchas.extractors.records.characters import ARABIC_AND
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Stretch
 from suchas.text.values import mask_brackets
@@ -26,6 +27,7 @@ _INTRODUCTION = re.compile(
     r".*(?:[:：]|\b(?:such as|including|includes?|included|are|were|namely|like|limited to)\b|包括|有)[\s,]*", re.DOTALL
 )
 _TRAILER = re.compile(r"(?:etc|others|more|so on|among others)\W*|等.*")
+_UNSPACED_TRAILER = re.compile(r"(?<=\w{2})(?:等|など|です|である|があ)")
 _FEWEST_PIECES = 3
 
 
@@ -123,6 +125,8 @@ def _pieces(outline: Outline, line: int, mark: str | None, mentions: list[Mentio
         first = opening.end()
     edges = [first, *(at for found in _DELIMITERS[mark].finditer(masked, first, after) for at in found.span()), after]
     pieces = list(zip(edges[::2], edges[1::2], strict=True))
+    if len(pieces) > 2 and all(text[slice(*piece)].lstrip().startswith(ARABIC_AND) for piece in pieces[1:]):
+        pieces[1:] = [(text.index(ARABIC_AND, begin) + 1, close) for begin, close in pieces[1:]]
     pieces[-1:] = _last_pieces(masked, pieces[-1])
     tidy = (_trim(outline.text, start + first, start + after) for first, after in pieces)
     return [piece for piece in tidy if piece[0] < piece[1] and not _TRAILER.fullmatch(outline.text, *piece)]
@@ -154,8 +158,10 @@ def _is_list(outline: Outline, pieces: list[Stretch], mentions: list[Mention]) -
 def _last_pieces(text: str, piece: Stretch) -> list[Stretch]:
     """ "Mali and Togo" ends a list with two names, but ", and Trinidad and Tobago" with one."""
     start, end = piece
+    if trailer := _UNSPACED_TRAILER.search(text, start, end):
+        end = trailer.start()
     joint = _CONJUNCTION.search(text, start, end)
-    return [(start, joint.start()), (joint.end(), end)] if joint else [piece]
+    return [(start, joint.start()), (joint.end(), end)] if joint else [(start, end)]
 
 
 def _trim(text: str, start: int, end: int) -> Stretch:

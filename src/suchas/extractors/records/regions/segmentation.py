@@ -38,7 +38,7 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
         top = outline.element_at(mentions[0].start, mentions[-1].end)
         inside = outline.lines_in(outline.page.starts[top], outline.page.ends[top])
         units = [_Unit(unit.head, unit.head, unit.head + 1, top) if unit.head in inside else unit for unit in units]
-    items, containers = _items(outline, units, seeds, _lead(units, seeds, mentions))
+    items, containers = _items(outline, units, seeds, _lead(outline, units, seeds, mentions))
     return region_of(choose_sections(outline, items, containers, mentions), mentions)
 
 
@@ -74,7 +74,7 @@ def _is_out_of_step(outline: Outline, unit: _Unit, seed: Mention) -> bool:
     return values_outside and unit.head - unit.first > 2
 
 
-def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
+def _lead(outline: Outline, units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
     """How many lines before its unit a record begins, as shown by where every seed's values stand."""
     leads, needed = [], False
     for at, seed in zip(seeds, mentions, strict=True):
@@ -83,12 +83,17 @@ def _lead(units: list[_Unit], seeds: list[int], mentions: list[Mention]) -> int:
         before = [
             (first - line, seed.line <= later < ceiling)
             for line, later in seed.value_sides
-            if max(floor, first - _MOST_LEAD) <= line < first
+            if max(floor, first - _MOST_LEAD) <= line < first and not _titles_list(outline, line, seed.line)
         ]
         needed |= not all(also_later for _, also_later in before)
         if seed.value_lines:
             leads.append(max(before, default=(0, False))[0])
     return max(leads) if needed and all(leads) else 0
+
+
+def _titles_list(outline: Outline, line: int, name_line: int) -> bool:
+    """A heading above a list is no part of its first item."""
+    return outline.rank(outline.owners[line]) < 7 and outline.page.tags[outline.owners[name_line]] == "li"
 
 
 def _items(outline: Outline, units: list[_Unit], seeds: list[int], lead: int) -> tuple[list[Item], list[int]]:
