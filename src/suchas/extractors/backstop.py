@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Extractor
 
-_SURE = 0.7  # the F1 that an earlier extractor must expect
+_SURE = 0.82  # the F1 that an earlier extractor must expect
 
 
 @dataclass(frozen=True)

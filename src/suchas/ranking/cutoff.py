@@ -7,14 +7,17 @@ import numpy as np
 from suchas.model import ACCEPTED
 
 
-def place_cut(chances: np.ndarray) -> np.ndarray:
-    """Rescale chances of membership, keeping their order, so that 0.5 falls where the expected F1 peaks."""
-    if not len(chances):
-        return chances
+def expected_f1(chances: np.ndarray) -> tuple[float, float]:
+    """The highest F1 that a cut can expect, and the lowest chance that it takes in."""
     falling = np.sort(chances)[::-1]
     expected = np.cumsum(falling)
-    last = falling[np.argmax(expected / (np.arange(1, len(falling) + 1) + expected[-1]))]
-    return rescale(chances, max(float(last), 0.1))
+    f1 = 2 * expected / (np.arange(1, len(falling) + 1) + expected[-1])
+    return float(f1.max()), float(falling[f1.argmax()])
+
+
+def place_cut(chances: np.ndarray, least: float = 0.1) -> np.ndarray:
+    """Rescale chances of membership, keeping their order, so that 0.5 falls where the expected F1 peaks."""
+    return rescale(chances, max(expected_f1(chances)[1], least)) if len(chances) else chances
 
 
 def rescale(scores: np.ndarray, lowest_accepted: float) -> np.ndarray:

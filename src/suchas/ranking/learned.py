@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from suchas.ranking.cutoff import place_cut
+from suchas.model import ACCEPTED
+from suchas.ranking.cutoff import expected_f1, place_cut
 from suchas.ranking.trees import Trees
 from suchas.steps import Features
 
 SHIPPED = Path(__file__).with_name("default.txt")
-_OPEN = 0.35
 
 
 def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
@@ -28,7 +28,10 @@ def plain_evidence(features: Features, count: int) -> np.ndarray:
 
     unlisted = 1 - of("lists.best_f1")
     floors = [
-        of("lists.best_precision") * (2 * of("lists.choice")).clip(max=1) * 0.8,  # in a likely list of members
+        of("lists.best_precision")
+        * (2 * of("lists.choice")).clip(max=1)
+        * (1.3 * of("lists.best_f1")).clip(max=1) ** 3
+        * 0.8,  # in a likely list of members
         0.03 * of("lists.echo") ** 2,  # listed with members, though not with the seeds
         0.8
         * unlisted
@@ -65,6 +68,16 @@ def choose(weights: dict[str, float], features: Features) -> Features:
     return {"choice": np.exp(behind) / np.exp(behind).sum(), "choice_behind": behind}
 
 
+def _shows_no_set(features: Features, chance: np.ndarray) -> bool:
+    return np.nan_to_num(features.get("lists.best_f1", 0)).max() < 0.4 and expected_f1(chance)[0] < 0.62
+
+
+def _as_open_class(chance: np.ndarray, in_class: np.ndarray) -> np.ndarray:
+    """Three actors and no `about` may stand for all actors, or for some prize's winners. Take all, with those first."""
+    order = 0.95 * np.sqrt(chance) + 0.05 * in_class
+    return np.where((in_class >= 0.8) | (chance >= 0.03) & (in_class >= 0.1), 1 + order, 0.99 * order) * ACCEPTED
+
+
 @dataclass(frozen=True)
 class GeneralRanker:
     """Serves every class. Its file also holds the smaller models that judge lists, under `about["judges"]`."""
@@ -73,10 +86,10 @@ class GeneralRanker:
 
     def score(self, features: Features, count: int) -> np.ndarray:
         chance = np.maximum(chances(self.trees, features, count), plain_evidence(features, count))
-        if "class.possible" in features:
-            # Three actors and no `about` may stand for all actors or for some prize's winners. Those come first.
-            chance = _OPEN * np.nan_to_num(features["class.possible"]) + (1 - _OPEN) * chance ** (1 - _OPEN)
-        return place_cut(chance)
+        if "class.possible" in features and _shows_no_set(features, chance):
+            return _as_open_class(chance, np.nan_to_num(features["class.possible"]))
+        # An open class is labelled too sparsely for its tail to be calibrated, so it ends at even odds.
+        return place_cut(chance, ACCEPTED) if "class.open" in features else place_cut(chance)
 
     def judge(self, features: Features, count: int) -> Features:
         chosen = choose(self.trees.about["judges"]["choice"], features)

@@ -150,7 +150,7 @@ def list_rows(trial: Trial) -> Rows | None:
     if found is None:
         return None
     targets = _list_quality(trial.corpus, found[0].lists, answers)
-    weights = (1 + 3 * (found[1]["seeds_behind"] == 1)) / np.sqrt(len(found[0].lists) + 20)
+    weights = np.ones(len(found[0].lists))
     return Rows(trial.task.unit, trial.task.name, trial.setting, _compact(found[1]), targets, weights)
 
 

@@ -25,7 +25,6 @@ _OPEN = "class.open"
 _DEFINING = ("class.defined", "term.defined", "wP.definition", "wP.confidence", "patterns.confidence")
 _PARAMETERS = {
     "objective": "cross_entropy",
-    "num_leaves": MOST_LEAVES - 1,
     "max_bin": 63,
     "feature_fraction": 0.35,
     "min_data_in_leaf": 200,
@@ -103,12 +102,21 @@ def _told(asked: list[Trial], step: str, progress: Progress) -> Iterable[Trial]:
 
 def fit_judges(lists: Sequence[Rows]) -> dict[str, Any]:
     choice = fit_choice(lists)
-    lists = [replace(rows, features=rows.features | choose(choice, rows.features)) for rows in lists]
-    fitted = {target: _fit(lists, _names(lists), target, 80, 0.14) for target in ("precision", "recall", "f1")}
+    lists = [_with_choice(rows, choice) for rows in lists]
+    fitted = {
+        target: _fit(lists, _names(lists), target, 160, 0.12, leaves=6) for target in ("precision", "recall", "f1")
+    }
     return {
         "choice": choice,
         "trees": {target: {"features": t.features, "trees": t.trees} for target, t in fitted.items()},
     }
+
+
+def _with_choice(rows: Rows, choice: dict[str, float]) -> Rows:
+    """It is the lists that may be chosen that must be judged well, so they weigh most."""
+    chosen = choose(choice, rows.features)
+    weights = np.sqrt(chosen["choice"])
+    return replace(rows, features=rows.features | chosen, weights=weights / weights.sum() + 0.4 / len(weights))
 
 
 def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
@@ -146,11 +154,18 @@ def stack(examples: Sequence[Rows], names: Sequence[str]) -> np.ndarray:
     return matrix
 
 
-def _fit(examples: Sequence[Rows], names: tuple[str, ...], target: str, rounds: int, rate: float) -> Trees:
+def _fit(
+    examples: Sequence[Rows],
+    names: tuple[str, ...],
+    target: str,
+    rounds: int,
+    rate: float,
+    leaves: int = MOST_LEAVES - 1,
+) -> Trees:
     lightgbm = require("lightgbm", "train", "Training a ranker")
     weights = np.concatenate([rows.weights for rows in examples])
     rising = [int(not name.startswith(_UNORDERED) and not name.endswith("_seeds")) for name in names]
-    parameters = _PARAMETERS | {"learning_rate": rate, "monotone_constraints": rising}
+    parameters = _PARAMETERS | {"learning_rate": rate, "num_leaves": leaves, "monotone_constraints": rising}
     labels = np.concatenate([rows.targets[target] for rows in examples])
     start = np.concatenate([anchored(rows.features, _ANCHORS, len(rows.weights)) for rows in examples])
     data = lightgbm.Dataset(

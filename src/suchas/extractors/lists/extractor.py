@@ -82,7 +82,7 @@ class ListExtractor:
             search.corpus.entry_tokens[slots[proposed]].astype(np.int64),
             lambda wanted: _with_anchor(by_term(wanted), judged["f1"].max()),
             lists=np.array(list(dict.fromkeys(trusted))[:_TRUSTED_LISTS], np.int64),
-            completeness=float(judged["f1"].max()),
+            completeness=_completeness(judged, described),
             sizes=search.corpus.entry_sizes[slots[proposed]],
         )
 
@@ -123,6 +123,12 @@ class ListExtractor:
                 pool.which, np.sqrt(others) * (labels.cover(pool.lists) ** 2)[pool.owner], count
             )
         return pool, purity * np.sqrt(coverage), echoes
+
+
+def _completeness(judged: Features, described: Features) -> float:
+    """The best expected F1, but less for a list whose surroundings do not speak of `about`."""
+    apt = np.cbrt(described["about_text"]) if "about_text" in described else 1
+    return float(np.max(judged["f1"] * (0.7 + 0.3 * apt)))
 
 
 def _with_anchor(features: Features, best_f1: float) -> Features:

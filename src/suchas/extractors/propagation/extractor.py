@@ -9,7 +9,9 @@ import numpy as np
 
 from suchas.extractors.propagation.contexts import in_like_contexts, own_evidence
 from suchas.extractors.propagation.definitions import Definitions
+from suchas.extractors.propagation.forms import well_formed
 from suchas.extractors.propagation.lists import Spread, gather_lists, labels
+from suchas.index.corpus import Corpus
 from suchas.index.ragged import best, distinct, find
 from suchas.index.schema import Count
 from suchas.likeness import capitalisation
@@ -29,44 +31,71 @@ class PropagationExtractor:
     name: str = "propagation"
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
-        corpus, seeds = search.corpus, search.all_seed_terms
-        definitions = Definitions(search)
+        corpus, seeds, definitions = search.corpus, search.all_seed_terms, Definitions(search)
         if not len(seeds) or _is_closed(earlier.get("lists", NOTHING), definitions):
             return NOTHING
-        first = Spread(search, gather_lists(search, definitions.members()), definitions)
-        definitions.widen(first.pool.terms, first.mean)
-        members = definitions.members()
-        pool = gather_lists(search, distinct(np.append(members, first.likeliest(_NEW_EXAMPLES))))
-        listed = Spread(search, pool, definitions)
-        examples = distinct(np.append(seeds, members[best(corpus.counts[members, Count.DOCUMENTS], _MOST_EXAMPLES)]))
+        listed = _spread_twice(search, definitions)
+        terms = _worth_scoring(search, definitions, listed, earlier)
+        first, size = _places(corpus, listed, terms)
 
-        proposed = [found.terms[found.terms < corpus.term_count] for found in earlier.values()]
-        terms = distinct(
-            np.concatenate([examples, listed.likeliest(_MOST_TERMS), in_like_contexts(corpus, examples), *proposed])
-        )
-        features = lookup(pool.terms, listed.features(), absent=np.nan)(terms)
+        features = lookup(listed.pool.terms, listed.features(), absent=np.nan)(terms)
         member, defined = labels(search, definitions, terms)
         features |= own_evidence(corpus, terms, member, defined, features)
         features["class.defined"] = np.where(defined, 2 * member - 1, 0)
         overall = _blend(features)
-        features |= lookup(pool.terms, listed.again(np.append(overall, 0)[find(terms, pool.terms)]), absent=np.nan)(
-            terms
-        )
+        again = listed.again(np.append(overall, 0)[find(terms, listed.pool.terms)])
+        features |= lookup(listed.pool.terms, again, absent=np.nan)(terms)
+        formed = well_formed(corpus, np.maximum(first, 0), size, member >= 0.6, ~defined & (overall > 0.5))
+        overall *= np.where(member >= 0.6, 1, formed)
         overall *= np.abs(capitalisation(corpus, terms) - capitalisation(corpus, seeds).mean()) < 0.75
-        features["class.overall"] = overall
 
-        kept = best(overall, _PROPOSED)
-        kept = kept[overall[kept] > 0.02]
-        slots = np.append(pool.best_slots(listed.purity), -1)[find(pool.terms, terms[kept])]
-        size = float((overall - 0.5).clip(0).sum())
-        whole = {"class.size": np.log1p(size), "class.named": definitions.named_share, "class.plain": definitions.plain}
-        if size >= _OPEN_SIZE and definitions.plain >= 0.5:
-            features["class.anchor"] = np.log((overall + 0.002) / (1.002 - overall))
-            whole["class.open"] = 1
-        elif size >= _OPEN_SIZE and not search.topics:
-            features["class.possible"] = overall
-        tokens, sizes = _taken(corpus.entry_tokens, slots), _taken(corpus.entry_sizes, slots)
-        return Extraction(terms[kept], overall[kept], tokens, lookup(terms, features, whole, np.nan), sizes=sizes)
+        kept = best(overall, min(_PROPOSED, int(np.sum(overall > 0.02))))
+        verdict, whole = _verdict(search, definitions, overall)
+        measure = lookup(terms, features | verdict, whole, absent=np.nan)
+        return Extraction(terms[kept], overall[kept], first[kept], measure, sizes=size[kept])
+
+
+def _spread_twice(search: Search, definitions: Definitions) -> Spread:
+    """The first round finds more words that define members, and more members to gather lists by."""
+    first = Spread(search, gather_lists(search, definitions.members()), definitions)
+    definitions.widen(first.pool.terms, first.mean)
+    members = distinct(np.append(definitions.members(), first.likeliest(_NEW_EXAMPLES)))
+    return Spread(search, gather_lists(search, members), definitions)
+
+
+def _worth_scoring(
+    search: Search, definitions: Definitions, listed: Spread, earlier: Mapping[str, Extraction]
+) -> np.ndarray:
+    corpus, members = search.corpus, definitions.members()
+    known = members[best(corpus.counts[members, Count.DOCUMENTS], _MOST_EXAMPLES)]
+    examples = distinct(np.append(search.all_seed_terms, known))
+    proposed = [found.terms[found.terms < corpus.term_count] for found in earlier.values()]
+    return distinct(
+        np.concatenate([examples, listed.likeliest(_MOST_TERMS), in_like_contexts(corpus, examples), *proposed])
+    )
+
+
+def _places(corpus: Corpus, listed: Spread, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first token and the length of each term's entry in its purest list, or else of its first mention."""
+    first, size = np.full(len(terms), -1), np.zeros(len(terms), np.int64)
+    slots = np.append(listed.pool.best_slots(listed.purity), -1)[find(listed.pool.terms, terms)]
+    first[slots >= 0], size[slots >= 0] = corpus.entry_tokens[slots[slots >= 0]], corpus.entry_sizes[slots[slots >= 0]]
+    owner, mentions = corpus.mentions.gather(terms[slots < 0], 1)
+    rows = np.flatnonzero(slots < 0)[owner]
+    first[rows], size[rows] = mentions, corpus.size_at[mentions]
+    return first, size
+
+
+def _verdict(search: Search, definitions: Definitions, overall: np.ndarray) -> tuple[Features, dict[str, float]]:
+    """Features by term and of the query that tell the ranker whether this is an open class, or may be one."""
+    size = float((overall - 0.5).clip(0).sum())
+    whole = {"class.size": np.log1p(size), "class.named": definitions.named_share, "class.plain": definitions.plain}
+    by_term = {"class.overall": overall}
+    if size >= _OPEN_SIZE and definitions.plain >= 0.5:
+        by_term["class.anchor"], whole["class.open"] = np.log((overall + 0.002) / (1.002 - overall)), 1
+    elif size >= _OPEN_SIZE and not search.topics:
+        by_term["class.possible"] = overall
+    return by_term, whole
 
 
 def _is_closed(listed: Extraction, definitions: Definitions) -> bool:
@@ -75,12 +104,6 @@ def _is_closed(listed: Extraction, definitions: Definitions) -> bool:
         return listed.completeness >= _CLOSED
     defined = np.count_nonzero(definitions.label(definitions.members())[0] > 0.9)
     return bool(defined < max(_OPEN_SIZE, 6 * listed.confidence.sum()))
-
-
-def _taken(values: np.ndarray, slots: np.ndarray) -> np.ndarray:
-    taken = np.full(len(slots), -1)
-    taken[slots >= 0] = values[slots[slots >= 0]]
-    return taken
 
 
 def _blend(features: Features) -> np.ndarray:
