@@ -67,6 +67,12 @@ def test_one_label_over_different_values_is_two_columns():
     assert fuse(claims, MEMBERS, SEEDS, all_columns=True)[1] == ("Capital", "Code", "Code (2)")
 
 
+def test_a_lone_page_about_something_else_gives_no_columns():
+    witness = Witness(1, -1, is_record=True, digresses=True)
+    claims = [Claim(n, "Votes", str(n), 0.9, witness, Evidence("contest", str(n))) for n in range(4)]
+    assert fuse(claims, MEMBERS, SEEDS)[1] == ("Capital",)
+
+
 def test_records_find_their_members_by_any_spelling():
     members = [*MEMBERS, Member("Ivory Coast", ("Côte d'Ivoire",), (), 0.9)]
     found = records("a", [("MALI", "Bamako"), ("Cote d’Ivoire", "Yamoussoukro"), ("Peru", "Lima")])

@@ -32,6 +32,10 @@ class Column:
     _spellings: dict[int, set[str]] = field(default_factory=dict)
 
     @property
+    def digresses(self) -> bool:
+        return all(witness.digresses for witness in self.witnesses)
+
+    @property
     def is_well_named(self) -> bool:
         """Whether its label means anything away from its table: "Rank", "(km)", "Senate with" and "1st" do not."""
         found = words(self.name.partition("(")[0])
@@ -90,7 +94,8 @@ def _place(new: Column, aligned: list[Column], judges: Set[int]) -> None:
             continue
         agreement, same_label = new.agreement(column, judges), key(column.name) == label
         if same_label if agreement is None else agreement >= (_SAME_LABEL if same_label else _SAME_VALUES):
-            if not column.asked:
+            # Like values under another label, on a page about something else, add little but noise.
+            if not column.asked and (same_label or column.digresses or not new.digresses):
                 column.add(new)
             return
     names, name, count = {column.name for column in aligned}, new.name, 1

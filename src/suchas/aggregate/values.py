@@ -47,9 +47,9 @@ def fuse(
 
 
 def _is_one_page(claims: Sequence[Claim]) -> bool:
-    """Someone who reads one page wants all of it."""
+    """Someone who reads one page wants all of it, unless a search came upon it and it is about something else."""
     sources = {claim.proof.source if isinstance(claim.proof, Evidence) else None for claim in claims}
-    return len(sources) == 1 and None not in sources
+    return len(sources) == 1 and None not in sources and not claims[0].witness.digresses
 
 
 def _settle(claimed: dict[int, list[Claim]]) -> _Cells:

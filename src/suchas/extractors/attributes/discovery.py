@@ -25,6 +25,7 @@ _MOST_TABLES = 12
 _MOST_CELLS = 15_000  # looked at
 _MOST_CLAIMS = 1500  # a table is not begun past this
 _MOST_COLUMNS = 10  # of one table
+_FEWEST_ROWS = 3  # for a table about something else to be compared with others
 _COVERAGE = 0.15  # of the set, that a page's tables must hold
 ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
 _LONGEST_VALUE = 14  # words; a column of longer cells holds remarks
@@ -99,7 +100,8 @@ def _bodies(where: Places, grids: Grids, ranked: np.ndarray, topicality: Topical
             topical = topicality.holds(title, label, grids.headers[left:right], grids.headers[left:name_column])
             topical = topical or (is_roster(title, label) and _leads_rows(where, grids, rows, name_column - left))
             witness = Witness(int(corpus.doc_sites[doc[0]]), int(start[0]), digresses=not topical)
-            yield _Body(table, place, name_column, member, rows, witness)
+            if topical or counts.max() >= _FEWEST_ROWS:
+                yield _Body(table, place, name_column, member, rows, witness)
 
 
 def _leads_rows(where: Places, grids: Grids, rows: np.ndarray, ahead: int) -> bool:

@@ -34,7 +34,7 @@ def record_claims(
     for number, found in enumerate(record_sets):
         named = [(n, record) for record in found.records if record.fields and (n := roll.find(record)) is not None]
         sure = [(n, record) for n, record in named if members[n].score >= ACCEPTED] or named
-        digresses = len(sure) > ROWS_PER_MEMBER * len({n for n, _ in sure})
+        digresses = search is not None and len(sure) > ROWS_PER_MEMBER * len({n for n, _ in sure})
         if topicality and not digresses:
             labels = {label for _, record in sure for label in record.fields}
             *above, title = found.context.split(" | ", 2)

@@ -40,6 +40,7 @@ _SURE_YEAR = 0.7  # a strength
 _TEACHERS = 25  # settled members whose sentences are read all the same, to learn from
 _MENTIONS_PER_MEMBER = 50
 _GROWTH = 1.3
+_DATED = 0.8  # the share of the set whose years must be known, for them to choose other values
 _URGENCY = 3
 # The needs at which to read on, and to look for layouts a third time. A few open cells are mostly those of intruders.
 _WORTH_A_SECOND, _WORTH_A_THIRD = 0.3, 0.7
@@ -191,7 +192,8 @@ class Inquiry:
 
     def _prose(self, effort: float, years: Years | None) -> list[Sightings]:
         loose = together(self._sentences(effort))
-        if years and self._question.is_noun:
+        # Years that no list gives are few and often wrong, and would pass their mistakes on.
+        if years and self._question.is_noun and len(years.member) > _DATED * self._where.accepted.sum():
             return dated(self._where, self._question, years, loose)
         if known := self.years():
             # The prize for one year is given in the next. A sentence that says so is no argument against a list.
