@@ -20,6 +20,8 @@ from suchas.model import ACCEPTED, Entity, Progress, no_progress
 from suchas.search import Query, Search
 from suchas.steps import Candidates, Extraction, Features, Member, System
 
+_ROWS_FOR_COLUMNS = 300  # filled even if fewer are shown, so that the columns do not depend on `top`
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -90,7 +92,7 @@ def describe(search: Search, candidates: Candidates, system: System) -> Features
 
 def _rows_wanted(query: Query, scores: np.ndarray, hidden: int) -> int:
     in_set = int(np.count_nonzero(scores >= ACCEPTED)) + len(query.seeds)
-    return in_set + query.below if query.top is None else query.top + hidden
+    return in_set + query.below if query.top is None else max(query.top + hidden, min(in_set, _ROWS_FOR_COLUMNS))
 
 
 def _answer_from_one_page(
@@ -127,7 +129,8 @@ def _tabulate(
     if query.top is None:
         found = found[: sum(one.member.score >= ACCEPTED for one in found) + query.below]
     shown = [n for n, one in enumerate(found) if not hidden or one.keys().isdisjoint(hidden)][: query.top]
-    filled = sorted({*shown, *range(len(seeds_found))})
+    accepted = sum(one.member.score >= ACCEPTED for one in found)
+    filled = sorted({*shown, *range(max(len(seeds_found), min(accepted, _ROWS_FOR_COLUMNS)))})
     members = [found[n].member for n in filled]
     attributes, columns = fuse(claims(members), members, query.seeds, all_columns)
     cells = dict(zip(filled, attributes, strict=True))

@@ -45,8 +45,7 @@ class PropagationExtractor:
         overall = _blend(features)
         again = listed.again(np.append(overall, 0)[find(terms, listed.pool.terms)])
         features |= lookup(listed.pool.terms, again, absent=np.nan)(terms)
-        formed = well_formed(corpus, np.maximum(first, 0), size, member >= 0.6, ~defined & (overall > 0.5))
-        overall *= np.where(member >= 0.6, 1, formed)
+        overall *= well_formed(corpus, np.maximum(first, 0), size, member >= 0.6, ~defined & (overall > 0.5))
         overall *= np.abs(capitalisation(corpus, terms) - capitalisation(corpus, seeds).mean()) < 0.75
 
         kept = best(overall, min(_PROPOSED, int(np.sum(overall > 0.02))))
