@@ -9,6 +9,7 @@ from suchas.index.ragged import spread
 from suchas.text.tokens import Mark, Word
 
 _FEWEST_CLEAN = 30
+_SLACK = 2.5  # titles are only a sample of how members are named
 
 
 def well_formed(
@@ -16,13 +17,13 @@ def well_formed(
 ) -> np.ndarray:
     """For each span of tokens, the chance that it is one name.
 
-    Defined members are `clean`, since they come from titles. Where a trait is commoner among the `likely` terms than
+    Defined members are `clean`, since they come from titles. Where a trait is far commoner among the `likely` terms than
     among those, the excess is taken to be junk.
     """
     chance = np.ones(len(first))
     if clean.sum() >= _FEWEST_CLEAN and likely.any():
         for trait in _traits(corpus, first, size):
-            chance[trait] *= min((trait[clean].mean() + 0.001) / (trait[likely].mean() + 0.001), 1) ** 0.7
+            chance[trait] *= min(_SLACK * (trait[clean].mean() + 0.0005) / (trait[likely].mean() + 0.0005), 1)
     return chance
 
 
