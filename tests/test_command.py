@@ -181,3 +181,13 @@ def test_names_are_read_as_typed_under_an_ascii_locale(tmp_path):
     command = [*SUCHAS, "expand", "Гана", "Кения", "--from", str(tmp_path / "page.html"), "--format", "json"]
     done = subprocess.run(command, env=ascii_locale, capture_output=True, check=True)
     assert [entity["name"] for entity in json.loads(done.stdout)["entities"]] == ["Гана", "Кения", "Того"]
+
+
+def test_page_nested_past_the_limit_is_skipped_in_a_folder(tmp_path):
+    write_page(tmp_path / "good.html", ROWS)
+    (tmp_path / "deep.html").write_text("<div>" * 11_000 + "Ghana")
+    done = CliRunner().invoke(main, ["expand", "Ghana", "Kenya", "--from", str(tmp_path), "--format", "json"])
+    result = json.loads(done.stdout)
+    assert {entity["name"] for entity in result["entities"]} >= NAMES
+    (skipped,) = result["report"]["sources_skipped"]
+    assert "nests" in skipped["reason"]

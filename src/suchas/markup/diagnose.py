@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from suchas.errors import LimitError
 from suchas.markup.page import Page, read_page
 
 _LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer
@@ -35,7 +36,10 @@ def why_empty(html: str) -> str | None:
     """A reason that starts "blocked" or "needs JavaScript", or None for a page with content of its own."""
     if html.count("</") > _MANY_TAGS:
         return None
-    page = read_page(html)
+    try:
+        page = read_page(html)
+    except LimitError:  # whoever reads it for its content reports that
+        return None
     content, items = _content(page)
     if len(content) > _LITTLE_TEXT:
         return None

@@ -13,7 +13,7 @@ from suchas.model import Field
 from suchas.text.values import normalise_column, split_values
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
-_MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·/]|, | (?:and|[&|]) ")
+_MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·]|, | (?:and|[&/|]) |/[^\W\d]")
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _AND = re.compile(" (?:and|&) ")
 _SLASH = re.compile(r"(?<=[^\W\d]{3})/(?=[^\W\d]{3})")
