@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,7 @@ from suchas.text.names import variants
 from suchas.text.tokens import Tokens, Word
 
 _MOST_PHRASE_SEARCHES = 200
+_MOST_GUESSED = 12
 _MOST_PLACES = 2000  # of one seed, evenly spaced
 
 
@@ -108,13 +110,24 @@ class Search:
 
     def _spellings(self, names: Sequence[Sequence[str]]) -> list[np.ndarray]:
         spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], self.kind)] for given in names]
+        if len(names) <= _MOST_GUESSED:
+            spellings = [found + self._with_initial(found[0]) for found in spellings]
         terms = iter(self.corpus.terms([spelling for found in spellings for spelling in found]).tolist())
         return [self._of_one_thing([next(terms) for _ in found]) for found in spellings]
 
+    def _with_initial(self, name: str) -> list[str]:
+        """A two-word name with a middle initial, if the corpus has it with just one."""
+        parts = name.split()
+        if len(parts) != 2 or not name.istitle():
+            return []
+        guesses = [f"{first} {letter} {parts[1]}" for letter in string.ascii_uppercase for first in (parts[0], name[0])]
+        known = np.flatnonzero(self.corpus.terms(guesses) >= 0)
+        return [guesses[n] for n in known.tolist()] if len(distinct(known // 2)) == 1 else []
+
     def _of_one_thing(self, terms: list[int]) -> np.ndarray:
-        """Two spellings that stand in one list are two things: "John Quincy Adams" is not "John Adams"."""
+        """The spellings that the sources do not tell apart from the surest: "John Quincy Adams" is not "John Adams"."""
         surest, *others = [term for term in dict.fromkeys(terms) if term >= 0] or [-1]
-        kept = [term for term in others if not self.corpus.are_listed_together(surest, term)]
+        kept = [term for term in others if not self.corpus.are_apart(surest, term)]
         return np.array([surest, *kept] if surest >= 0 else [], np.int64)
 
 

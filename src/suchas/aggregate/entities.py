@@ -9,7 +9,6 @@ import numpy as np
 
 from suchas.aggregate.spelling import rank_spellings, tidy
 from suchas.aggregate.variants import group_variants
-from suchas.index.corpus import Corpus
 from suchas.index.ragged import best, changes, find, places
 from suchas.model import ACCEPTED, Entity, Evidence, Record, RecordSet, Value
 from suchas.search import Query, Search
@@ -131,7 +130,7 @@ def _group(search: Search, terms: list[int], sightings: _Sightings, seed_of: dic
         pair = terms[rows[one]], terms[rows[other]]
         if pair[0] in seed_of and pair[1] in seed_of:
             return True
-        return max(pair) < corpus.term_count and (corpus.are_listed_together(*pair) or _have_own_pages(corpus, *pair))
+        return max(pair) < corpus.term_count and corpus.are_apart(*pair)
 
     names = [search.query.seeds[seed].name for seed in by_seed] + [
         sightings.names[row][0] for row in rows[len(by_seed) :]
@@ -139,12 +138,6 @@ def _group(search: Search, terms: list[int], sightings: _Sightings, seed_of: dic
     leaders = {group[0]: group for group in by_seed.values()}
     groups = ([rows[n] for n in group] for group in group_variants(names, are_apart, search.kind))
     return [leaders.get(group[0], group[:1]) + group[1:] for group in groups]
-
-
-def _have_own_pages(corpus: Corpus, one: int, other: int) -> bool:
-    """Whether one site has a page on each."""
-    sites = [corpus.doc_sites[corpus.subject_of[term]] for term in (one, other)]
-    return not set(sites[0].tolist()).isdisjoint(sites[1].tolist())
 
 
 class _Sightings:

@@ -8,11 +8,12 @@ from suchas.model import ACCEPTED
 
 
 def expected_f1(chances: np.ndarray) -> tuple[float, float]:
-    """The highest F1 that a cut can expect, and the lowest chance that it takes in."""
+    """The highest F1 that a cut can expect, and a chance that parts those it takes in from the rest."""
     falling = np.sort(chances)[::-1]
     expected = np.cumsum(falling)
     f1 = 2 * expected / (np.arange(1, len(falling) + 1) + expected[-1])
-    return float(f1.max()), float(falling[f1.argmax()])
+    last, following = np.append(falling, 0)[f1.argmax() : f1.argmax() + 2]
+    return float(f1.max()), float(ACCEPTED if following < ACCEPTED <= last else (last + following) / 2)
 
 
 def place_cut(chances: np.ndarray, least: float = 0.1) -> np.ndarray:

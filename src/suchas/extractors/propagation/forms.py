@@ -17,8 +17,8 @@ def well_formed(
 ) -> np.ndarray:
     """For each span of tokens, the chance that it is one name.
 
-    Defined members are `clean`, since they come from titles. Where a trait is far commoner among the `likely` terms than
-    among those, the excess is taken to be junk.
+    Defined members are `clean`, since they come from titles. Where a trait is far commoner among the `likely` terms
+    than among those, the excess is taken to be junk.
     """
     chance = np.ones(len(first))
     if clean.sum() >= _FEWEST_CLEAN and likely.any():
