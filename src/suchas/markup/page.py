@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from suchas import limits
 from suchas.errors import LimitError
@@ -92,7 +92,7 @@ def read_page(html: str) -> Page:
     if len(html) > limits.PAGE_BYTES:
         raise LimitError(f"The page is larger than {limits.PAGE_BYTES // limits.MB} MB. Split it into smaller pages.")
     refuse_deep_nesting(html)
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # nothing changes the tree later
     head = tree.head
     title, base = (head.css_first("title"), head.css_first("base[href]")) if head else (None, None)
     return _walk(tree.body, one_line(title.text()) if title else "", (base and base.attributes["href"]) or "")

@@ -18,6 +18,7 @@ _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _AND = re.compile(" (?:and|&) ")
 _SLASH = re.compile(r"(?<=[^\W\d]{3})/(?=[^\W\d]{3})")
 _SAMPLE = 60
+_FEW = 30
 
 
 def column_fields(
@@ -58,7 +59,8 @@ def column_fields(
 def _cut_at_elements(outline: Outline, column: Column, examples: Sequence[Sequence[str]]) -> Column:
     """Part the tags or links that fill a field. Spaced ones may be one value, unless a seed has several."""
     gap = any(len(own) > 1 for own in examples)
-    if not any(len(_elements(outline, cell, gap)) > 1 for cells in column.cells[:_SAMPLE] for cell in cells):
+    sample = column.cells[:: len(column.cells) // _FEW + 1]
+    if not any(len(_elements(outline, cell, gap)) > 1 for cells in sample for cell in cells):
         return column
     return Column(
         column.header, [tuple(part for cell in own for part in _elements(outline, cell, gap)) for own in column.cells]
