@@ -54,7 +54,7 @@ class Seed:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Text that `source` really holds, white space aside, and that contains the name or value it supports."""
+    """Text that `source` really holds, white space aside. It has the name or value in it, but for footnote marks."""
 
     source: str
     quote: str

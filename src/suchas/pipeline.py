@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +17,7 @@ from suchas.collection import Sources
 from suchas.collector import collector_paused
 from suchas.extractors.attributes import corpus_claims, record_claims
 from suchas.extractors.pages import RecordExtractor
-from suchas.model import ACCEPTED, Entity, Progress, no_progress
+from suchas.model import ACCEPTED, Document, Entity, Progress, RecordSet, no_progress
 from suchas.search import Query, Search
 from suchas.steps import Candidates, Extraction, Features, Member, System
 
@@ -100,14 +101,31 @@ def _answer_from_one_page(
 ) -> Answer | None:
     """One page has no statistics to add to its own list, so if it has such a list, that is the answer."""
     readers = [extractor for extractor in system.extractors if isinstance(extractor, RecordExtractor)]
-    if sources.indexes or len(sources.documents) != 1 or not readers:
+    if sources.indexes or not readers or (document := _only_document(query, sources)) is None:
         return None
-    record_sets = readers[0].read(sources.documents[0], query.seeds, query.negatives)[:1]
-    if not record_sets:
+    record_sets = readers[0].read(document, query.seeds, query.negatives)[:1]
+    if not record_sets or (len(sources.documents) > 1 and _is_told_elsewhere(record_sets[0], sources)):
         return None
     return _tabulate(
         from_records(record_sets[0], query), partial(record_claims, record_sets), query, hidden, all_columns
     )
+
+
+def _only_document(query: Query, sources: Sources) -> Document | None:
+    """The one document, or the only one that names a seed."""
+    if len(sources.documents) == 1:
+        return sources.documents[0]
+    (corpus,) = sources.corpora
+    docs = {doc for first, _ in Search(query, corpus).seed_places for doc in corpus.docs_at(first).tolist()}
+    return corpus.texts.document(docs.pop()) if len(docs) == 1 else None
+
+
+def _is_told_elsewhere(record_set: RecordSet, sources: Sources) -> bool:
+    """Whether another document names two of the members, and so may add to the list or to its cells."""
+    (corpus,) = sources.corpora
+    records = record_set.records[:: len(record_set.records) // 100 + 1]
+    named = Counter(doc for record in records for doc in set(corpus.docs_at(corpus.search(record.name)[0]).tolist()))
+    return sum(count > 1 for count in named.values()) > 1
 
 
 def _claims(search: Search, candidates: Candidates, members: Sequence[Member]) -> list[Claim]:

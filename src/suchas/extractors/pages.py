@@ -30,7 +30,7 @@ class RecordExtractor:
     def read(self, document: Document, seeds: Sequence[Seed], negatives: Sequence[str] = ()) -> list[RecordSet]:
         """One page's record sets, best first; those that hold a negative example come last."""
         unwanted = set(map(key, negatives))
-        found = extract_records(document, seeds, self.config)
+        found = extract_records(document, seeds, self.config, negatives)
         return sorted(found, key=lambda some: any(key(r.name) in unwanted for r in some.records)) if unwanted else found
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:

@@ -30,4 +30,6 @@ class TermFeatures:
         features["term.contexts"] = corpus.web.by_term.sizes(terms).clip(max=_ENOUGH_CONTEXTS) / _ENOUGH_CONTEXTS
         features["query.about"] = np.full(len(terms), float(min(len(search.topics), 3)))
         features["query.seeds"] = np.full(len(terms), float(min(len(seeds), 10)))
+        if corpus.is_small:
+            features["corpus.small"] = np.ones(len(terms))
         return features

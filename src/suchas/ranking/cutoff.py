@@ -7,18 +7,22 @@ import numpy as np
 from suchas.model import ACCEPTED
 
 
-def expected_f1(chances: np.ndarray) -> tuple[float, float]:
-    """The highest F1 that a cut can expect, and a chance that parts those it takes in from the rest."""
-    falling = np.sort(chances)[::-1]
-    expected = np.cumsum(falling)
-    f1 = 2 * expected / (np.arange(1, len(falling) + 1) + expected[-1])
-    last, following = np.append(falling, 0)[f1.argmax() : f1.argmax() + 2]
-    return float(f1.max()), float(ACCEPTED if following < ACCEPTED <= last else (last + following) / 2)
+def expected_f1(chances: np.ndarray, at_a_drop: bool = False) -> tuple[float, float]:
+    """The highest F1 that a cut can expect, and a chance that parts those it takes in from the rest.
+
+    The items of one list are right or wrong together, so where lists decide, a cut is best made `at_a_drop`.
+    """
+    falling = np.append(np.sort(chances)[::-1], 0)
+    expected = np.cumsum(falling[:-1])
+    f1 = 2 * expected / (np.arange(1, len(falling)) + expected[-1])
+    cut = int(np.argmax(f1 - 1.5 * at_a_drop * np.diff(falling)))
+    last, following = falling[cut : cut + 2]
+    return float(f1[cut]), float(ACCEPTED if following < ACCEPTED <= last else (last + following) / 2)
 
 
-def place_cut(chances: np.ndarray, least: float = 0.1) -> np.ndarray:
+def place_cut(chances: np.ndarray, least: float = 0.1, at_a_drop: bool = False) -> np.ndarray:
     """Rescale chances of membership, keeping their order, so that 0.5 falls where the expected F1 peaks."""
-    return rescale(chances, max(expected_f1(chances)[1], least)) if len(chances) else chances
+    return rescale(chances, max(expected_f1(chances, at_a_drop)[1], least)) if len(chances) else chances
 
 
 def rescale(scores: np.ndarray, lowest_accepted: float) -> np.ndarray:

@@ -14,6 +14,7 @@ from suchas.ranking.trees import Trees
 from suchas.steps import Features
 
 SHIPPED = Path(__file__).with_name("default.txt")
+_POOR_LIST, _GOOD_LIST, _POOR_SET = 0.4, 0.6, 0.62  # expected F1s
 
 
 def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
@@ -21,7 +22,7 @@ def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
 
 
 def plain_evidence(features: Features, count: int) -> np.ndarray:
-    """A floor under the trees, for corpora unlike those that they learned from: evidence that speaks for itself."""
+    """A floor under the trees, for small corpora, which vary too much to learn from: evidence that speaks for itself."""
 
     def of(name: str) -> np.ndarray:
         return np.nan_to_num(features[name]) if name in features else np.zeros(count)
@@ -68,10 +69,6 @@ def choose(weights: dict[str, float], features: Features) -> Features:
     return {"choice": np.exp(behind) / np.exp(behind).sum(), "choice_behind": behind}
 
 
-def _shows_no_set(features: Features, chance: np.ndarray) -> bool:
-    return np.nan_to_num(features.get("lists.best_f1", 0)).max() < 0.4 and expected_f1(chance)[0] < 0.62
-
-
 def _as_open_class(chance: np.ndarray, in_class: np.ndarray) -> np.ndarray:
     """Three actors and no `about` may stand for all actors, or for some prize's winners. Take all, with those first."""
     order = 0.95 * np.sqrt(chance) + 0.05 * in_class
@@ -85,11 +82,17 @@ class GeneralRanker:
     trees: Trees
 
     def score(self, features: Features, count: int) -> np.ndarray:
-        chance = np.maximum(chances(self.trees, features, count), plain_evidence(features, count))
-        if "class.possible" in features and _shows_no_set(features, chance):
+        chance, best_f1 = (
+            chances(self.trees, features, count),
+            np.nan_to_num(features.get("lists.best_f1", 0)).max(initial=0),
+        )
+        if "corpus.small" in features:
+            chance = np.maximum(chance, plain_evidence(features, count))
+        if "class.open" in features:  # labelled too sparsely for its tail to be calibrated, so it ends at even odds
+            return place_cut(chance, least=ACCEPTED)
+        if "class.possible" in features and best_f1 < _POOR_LIST and expected_f1(chance)[0] < _POOR_SET:
             return _as_open_class(chance, np.nan_to_num(features["class.possible"]))
-        # An open class is labelled too sparsely for its tail to be calibrated, so it ends at even odds.
-        return place_cut(chance, ACCEPTED) if "class.open" in features else place_cut(chance)
+        return place_cut(chance, at_a_drop=best_f1 >= _GOOD_LIST and "corpus.small" not in features)
 
     def judge(self, features: Features, count: int) -> Features:
         chosen = choose(self.trees.about["judges"]["choice"], features)

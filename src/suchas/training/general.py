@@ -22,7 +22,9 @@ from suchas.training.tasks import assign_folds, read_tasks
 FOLDS = 5
 _ANCHORS = ("lists.anchor", "class.anchor")
 _OPEN = "class.open"
-_DEFINING = ("class.defined", "term.defined", "wP.definition", "wP.confidence", "patterns.confidence")
+# Where labels come from definitions, trees that saw a term's own page would learn nothing else.
+_OF_CLASSES = ("class.", "wP.such_as", "wP.lead_in", "wP.coordination", "term.shape", "term.case", "term.alone")
+_NOT_FOR_TREES = ("class.possible", "term.contexts", "corpus.small", *_ANCHORS)
 _PARAMETERS = {
     "objective": "cross_entropy",
     "max_bin": 63,
@@ -121,13 +123,13 @@ def _with_choice(rows: Rows, choice: dict[str, float]) -> Rows:
 
 def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
     """Some trees for plain open classes and the others for sets, each behind a test of which the query is."""
-    names = tuple(name for name in _names(candidates) if name not in ("class.possible", "term.contexts", *_ANCHORS))
+    names = tuple(name for name in _names(candidates) if name not in _NOT_FOR_TREES)
     sets = [rows for rows in candidates if _OPEN not in rows.features and not rows.is_open]
-    # Where labels come from definitions, a model that saw the definitions would learn nothing else.
+    seen = [
+        name for name in (*names, *_ANCHORS) if name.startswith((*_OF_CLASSES, *_ANCHORS)) and name != "class.defined"
+    ]
     classes = [
-        replace(
-            rows, features={name: values for name, values in rows.features.items() if not name.startswith(_DEFINING)}
-        )
+        replace(rows, features={name: rows.features[name] for name in seen if name in rows.features})
         for rows in candidates
         if _OPEN in rows.features
     ]
@@ -135,7 +137,7 @@ def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
     if classes:
         gate = names.index(_OPEN)
         trees = [[gate, 0.5, 1, tree, 0.0] for tree in trees]
-        trees += [[gate, 0.5, 1, 0.0, tree] for tree in _fit(classes, names, "member", 40, 0.05).trees]
+        trees += [[gate, 0.5, 1, 0.0, tree] for tree in _fit(classes, names, "member", 60, 0.05).trees]
     return Trees(names, tuple(trees), {"anchors": _ANCHORS, "judges": judges})
 
 

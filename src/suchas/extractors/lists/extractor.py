@@ -128,7 +128,7 @@ class ListExtractor:
 def _completeness(judged: Features, described: Features) -> float:
     """The best expected F1, but less for a list whose surroundings do not speak of `about`."""
     apt = np.cbrt(described["about_text"]) if "about_text" in described else 1
-    return float(np.max(judged["f1"] * (0.7 + 0.3 * apt)))
+    return float(np.max(judged["f1"] * (0.6 + 0.4 * apt)))
 
 
 def _with_anchor(features: Features, best_f1: float) -> Features:

@@ -27,6 +27,7 @@ class Definitions:
         is_head = matrix.keys[contexts] % 2 == 1
         named = self._contexts([2 * topic.terms + 1 for topic in search.topics if topic.is_head])
         self.heads = distinct(np.concatenate([named, _cover(contexts[is_head], seed[is_head], named)]))
+        self.named_count = int(matrix.by_context.sizes(named).sum())
         self.weights = np.ones(len(self.heads))
         defined = len(distinct(seed))
         self.named_share = len(distinct(seed[np.isin(contexts, named)])) / defined if defined else np.nan

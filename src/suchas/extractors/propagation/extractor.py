@@ -18,7 +18,8 @@ from suchas.likeness import capitalisation
 from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Features, lookup
 
-_CLOSED = 0.5  # with a list of this expected F1, the set is taken to be closed
+_CLOSED = 0.55  # with a list of this expected F1, the set is taken to be closed
+_UNLISTED = 0.6
 _OPEN_SIZE = 100
 _NEW_EXAMPLES = 10_000
 _MOST_EXAMPLES = 6000
@@ -49,7 +50,7 @@ class PropagationExtractor:
         overall *= np.abs(capitalisation(corpus, terms) - capitalisation(corpus, seeds).mean()) < 0.75
 
         kept = best(overall, min(_PROPOSED, int(np.sum(overall > 0.02))))
-        verdict, whole = _verdict(search, definitions, overall)
+        verdict, whole = _verdict(search, definitions, overall, earlier.get("lists", NOTHING))
         measure = lookup(terms, features | verdict, whole, absent=np.nan)
         return Extraction(terms[kept], overall[kept], first[kept], measure, sizes=size[kept])
 
@@ -85,12 +86,16 @@ def _places(corpus: Corpus, listed: Spread, terms: np.ndarray) -> tuple[np.ndarr
     return first, size
 
 
-def _verdict(search: Search, definitions: Definitions, overall: np.ndarray) -> tuple[Features, dict[str, float]]:
+def _verdict(
+    search: Search, definitions: Definitions, overall: np.ndarray, listed: Extraction
+) -> tuple[Features, dict[str, float]]:
     """Features by term and of the query that tell the ranker whether this is an open class, or may be one."""
     size = float((overall - 0.5).clip(0).sum())
     whole = {"class.size": np.log1p(size), "class.named": definitions.named_share, "class.plain": definitions.plain}
     by_term = {"class.overall": overall}
-    if size >= _OPEN_SIZE and definitions.plain >= 0.5:
+    # "Lanthanides" is one plain word too, but few things are defined as one, and a list fits.
+    is_named = definitions.named_count >= _OPEN_SIZE // 5 or listed.completeness < _CLOSED / 2
+    if size >= _OPEN_SIZE and definitions.plain >= 0.5 and is_named:
         by_term["class.anchor"], whole["class.open"] = np.log((overall + 0.002) / (1.002 - overall)), 1
     elif size >= _OPEN_SIZE and not search.topics:
         by_term["class.possible"] = overall
@@ -112,4 +117,5 @@ def _blend(features: Features) -> np.ndarray:
     # A name is often shared, so a fitting definition proves less than an unfitting one disproves.
     logits += features["class.defined"].clip(max=0.3)
     odds = (listed + 0.01) / (1.01 - listed) * np.exp(logits)
-    return odds / (1 + odds)
+    # What no list bears out rests on a sentence or two, and comes after what lists do.
+    return odds / (1 + odds) * np.where(np.isnan(features["class.mean"]), _UNLISTED, 1)
