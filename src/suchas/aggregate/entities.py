@@ -18,7 +18,7 @@ from suchas.text.folding import key
 _CLOSELY_READ = 500  # terms whose spelling and evidence are drawn from several places
 _MENTIONS_READ = 5
 _MOST_EVIDENCE = 4
-_TITLE_VOTES = 3
+_CAREFUL_VOTES = 3  # a title or a record spells a name with more care than a mention does, and keeps the dot of ".NET"
 _SPARE = 1.06  # terms read for each entity wanted, since variants merge
 
 
@@ -173,12 +173,11 @@ class _Sightings:
         # A mention anywhere shows a spelling, but is evidence only where there is no better.
         self._cited = (order < cited) | changes(self._owner)
         self._records = [records.get(term, ()) for term in terms.tolist()]
-        self.names: list[list[str]] = [[record.name for _, record in held] for held in self._records]
+        self.names: list[list[str]] = [[record.name for _, record in held] * _CAREFUL_VOTES for held in self._records]
         for row, spelling in zip(self._owner.tolist(), corpus.texts.spellings(self._first, self._last), strict=True):
             self.names[row].append(tidy(spelling))
-        # A title is spelt with more care than a mention, so it counts for several.
         for row in titles[0].tolist():
-            self.names[row] += self.names[row][-1:] * _TITLE_VOTES
+            self.names[row] += self.names[row][-1:] * _CAREFUL_VOTES
 
     def _proposed(self, candidates: Candidates, rows: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         seen = []

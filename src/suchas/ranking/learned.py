@@ -22,7 +22,7 @@ def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
 
 
 def plain_evidence(features: Features, count: int) -> np.ndarray:
-    """A floor under the trees, for small corpora, which vary too much to learn from: evidence that speaks for itself."""
+    """A floor under the trees for small corpora, which vary too much to learn from."""
 
     def of(name: str) -> np.ndarray:
         return np.nan_to_num(features[name]) if name in features else np.zeros(count)
@@ -33,6 +33,7 @@ def plain_evidence(features: Features, count: int) -> np.ndarray:
         * (2 * of("lists.choice")).clip(max=1)
         * (1.3 * of("lists.best_f1")).clip(max=1) ** 3
         * 0.8,  # in a likely list of members
+        0.9 * of("records.confidence") ** 4,  # a record on nearly every page that was read
         0.03 * of("lists.echo") ** 2,  # listed with members, though not with the seeds
         0.8
         * unlisted
