@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-FLOORS = {"name_f1": 0.96, "cell_f1": 0.93}
+FLOORS = {"name_f1": 0.98, "cell_f1": 0.975}
 
 
 def shortfalls(figures):

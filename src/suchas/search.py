@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -100,6 +101,12 @@ class Search:
     def kind(self) -> str:
         """What `about` calls one member: "county" for "counties of Ohio"."""
         return next((forms(topic.word)[-1] for topic in self.topics if topic.is_head), "")
+
+    def up_to(self, rows: int) -> Search:
+        """The same search, asking for at most this many rows."""
+        narrowed = copy(self)
+        narrowed.query = replace(self.query, top=self.query.top and min(self.query.top, rows))
+        return narrowed
 
     def number(self, names: Sequence[str]) -> np.ndarray:
         """The term of each name. One that the corpus's vocabulary lacks gets a number past its end."""

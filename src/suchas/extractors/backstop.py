@@ -9,6 +9,7 @@ from suchas.search import Search
 from suchas.steps import NOTHING, Extraction, Extractor
 
 _SURE = 0.82  # the F1 that an earlier extractor must expect
+_MOST_ROWS = 3000  # the bulk of a large class comes from propagation, at far less cost
 
 
 @dataclass(frozen=True)
@@ -22,4 +23,4 @@ class Backstop:
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
         if not search.corpus.is_small and any(found.completeness >= _SURE for found in earlier.values()):
             return NOTHING
-        return self.extractor.extract(search, earlier)
+        return self.extractor.extract(search.up_to(_MOST_ROWS), earlier)

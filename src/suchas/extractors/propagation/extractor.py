@@ -20,6 +20,7 @@ from suchas.steps import NOTHING, Extraction, Features, lookup
 
 _CLOSED = 0.55  # with a list of this expected F1, the set is taken to be closed
 _UNLISTED = 0.6
+_SURE = 0.8
 _OPEN_SIZE = 100
 _NEW_EXAMPLES = 10_000
 _MOST_EXAMPLES = 6000
@@ -33,7 +34,7 @@ class PropagationExtractor:
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
         corpus, seeds, definitions = search.corpus, search.all_seed_terms, Definitions(search)
-        if not len(seeds) or _is_closed(earlier.get("lists", NOTHING), definitions):
+        if not len(seeds) or _is_closed(corpus, earlier.get("lists", NOTHING), definitions):
             return NOTHING
         listed = _spread_twice(search, definitions)
         terms = _worth_scoring(search, definitions, listed, earlier)
@@ -102,12 +103,13 @@ def _verdict(
     return by_term, whole
 
 
-def _is_closed(listed: Extraction, definitions: Definitions) -> bool:
+def _is_closed(corpus: Corpus, listed: Extraction, definitions: Definitions) -> bool:
     """Whether a list seems to hold the set. One list of rivers does not, if far more rivers are defined."""
     if listed.completeness < _CLOSED or not definitions.plain >= 0.5:
         return listed.completeness >= _CLOSED
     defined = np.count_nonzero(definitions.label(definitions.members())[0] > 0.9)
-    return bool(defined < max(_OPEN_SIZE, 6 * listed.confidence.sum()))
+    times = 8 if listed.completeness >= _SURE else 3
+    return bool(defined < max(_OPEN_SIZE / 2, times * len(corpus.lists[listed.lists[0]])))
 
 
 def _blend(features: Features) -> np.ndarray:
