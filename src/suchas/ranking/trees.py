@@ -76,23 +76,26 @@ class Trees:
         tables, leaves = self._tables
         settled, surviving, varying = np.full(len(leaves), _ALL_LEAVES), np.full(len(leaves), _ALL_LEAVES), []
         for name, (thresholds, masks) in tables.items():
-            values = features.get(name, _MISSING)
-            bins = np.where(np.isnan(values), -1, np.searchsorted(thresholds, values))
-            if count and bins.min() < bins.max():
-                varying.append((masks, bins))
+            values = features.get(name, _MISSING) if count else _MISSING
+            if (np.isnan(values) if np.isnan(values[0]) else values == values[0]).all():
+                settled &= masks[_bins(thresholds, values[:1])[0]]
+            else:
+                varying.append((thresholds, masks, values))
                 surviving &= masks[-2] & masks[-1]
-            elif count:
-                settled &= masks[bins[0]]
-        # Most trees are for another kind of query, and give every row of this one the same leaf.
+        # Many trees are for another kind of query, and give every row of this one the same leaf.
         leaf = _leftmost(settled)
         live = surviving >> leaf & 1 == 0
         sums = anchored(features, self.about.get("anchors", ()), count) + leaves[~live, leaf[~live]].sum()
         settled, leaves = settled[live], leaves[live]
-        varying = [(np.ascontiguousarray(masks[:, live]), bins) for masks, bins in varying]
+        tested = [
+            (np.ascontiguousarray(masks[:, live]), _bins(thresholds, values))
+            for thresholds, masks, values in varying
+            if (masks[-2:, live] != _ALL_LEAVES).any()
+        ]
         offsets = np.arange(len(leaves), dtype=np.int32) * MOST_LEAVES
         for start in range(0, count, _BATCH):
             alive = np.tile(settled, (min(_BATCH, count - start), 1))
-            for masks, bins in varying:
+            for masks, bins in tested:
                 alive &= masks.take(bins[start : start + _BATCH], axis=0)
             sums[start : start + _BATCH] += leaves.take(_leftmost(alive) + offsets).sum(axis=1)
         return sums
@@ -129,6 +132,10 @@ class Trees:
 def anchored(features: Features, anchors: Sequence[str], count: int) -> np.ndarray:
     """The sum of the features that are log-odds already. The trees only correct it."""
     return sum((np.nan_to_num(features[name]) for name in anchors if name in features), np.zeros(count))
+
+
+def _bins(thresholds: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(values), -1, np.searchsorted(thresholds, values))
 
 
 def _leftmost(alive: np.ndarray) -> np.ndarray:
