@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from suchas.markup.page import one_line
+from suchas.text.folding import key
+from suchas.text.names import natural_order
 
 _INITIAL_FIRST = re.compile(r"\w\b")
 
@@ -23,8 +25,11 @@ def rank_spellings(seen: Sequence[str], lower_case: bool = False) -> list[str]:
     if seen.count(seen[0]) == len(seen):
         return [seen[0]]
     counts = Counter(seen)
+    # "MITCHELL, EDGAR" speaks for "Edgar Mitchell" against "Edgar D. Mitchell".
+    form = {name: key(natural_order(name)) for name in counts}
+    forms = Counter(form[name] for name in seen)
 
-    def merit(name: str) -> tuple[bool, bool, bool, bool, float]:
+    def merit(name: str) -> tuple[int, ...]:
         inverted = ", " in name and any("," not in other for other in counts)
         shouted = name.isupper() and len(name) > 4
         accented = 1 if name.isascii() else 2
@@ -33,6 +38,7 @@ def rank_spellings(seen: Sequence[str], lower_case: bool = False) -> list[str]:
             not _INITIAL_FIRST.match(name),
             not shouted,
             name[0].islower() == lower_case,
+            forms[form[name]],
             counts[name] * accented,
         )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -17,8 +17,23 @@ SHIPPED = Path(__file__).with_name("default.txt")
 _POOR_LIST, _GOOD_LIST, _POOR_SET = 0.4, 0.6, 0.62  # expected F1s
 
 
+def _chance(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-logits))
+
+
 def chances(trees: Trees, features: Features, count: int) -> np.ndarray:
-    return 1 / (1 + np.exp(-trees.predict(features, count)))
+    return _chance(trees.predict(features, count))
+
+
+def log_odds(trees: Trees, features: Features, count: int) -> np.ndarray:
+    """The general trees' verdict, raised to the floor in a small corpus, plus that of any trees fitted to labels."""
+    logits = trees.predict(features, count)
+    if "corpus.small" not in features:
+        return logits
+    general = trees.about.get("general_trees")
+    unrefined = replace(trees, trees=trees.trees[:general]).predict(features, count) if general else logits
+    floor = plain_evidence(features, count) + 1e-9
+    return logits + np.maximum(np.log(floor / (1 - floor)) - unrefined, 0)
 
 
 def plain_evidence(features: Features, count: int) -> np.ndarray:
@@ -83,12 +98,8 @@ class GeneralRanker:
     trees: Trees
 
     def score(self, features: Features, count: int) -> np.ndarray:
-        chance, best_f1 = (
-            chances(self.trees, features, count),
-            np.nan_to_num(features.get("lists.best_f1", 0)).max(initial=0),
-        )
-        if "corpus.small" in features:
-            chance = np.maximum(chance, plain_evidence(features, count))
+        chance = _chance(log_odds(self.trees, features, count))
+        best_f1 = np.nan_to_num(features.get("lists.best_f1", 0)).max(initial=0)
         if "class.open" in features:  # labelled too sparsely for its tail to be calibrated, so it ends at even odds
             return place_cut(chance, least=ACCEPTED)
         if "class.possible" in features and best_f1 < _POOR_LIST and expected_f1(chance)[0] < _POOR_SET:

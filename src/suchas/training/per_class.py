@@ -15,7 +15,7 @@ from suchas.errors import SuchasError, require
 from suchas.export.atomic import write_atomically
 from suchas.index.ragged import find
 from suchas.model import Progress, no_progress
-from suchas.ranking.learned import GeneralRanker
+from suchas.ranking.learned import GeneralRanker, log_odds
 from suchas.ranking.trees import Trees
 from suchas.search import Query, Search
 from suchas.steps import Features, System
@@ -90,7 +90,7 @@ class Fitted:
 
     def predict(self, rows: Labelled) -> np.ndarray:
         added = self.booster.predict(rows.matrix(self.names), raw_score=True, num_threads=1)
-        return added + (self.base.predict(rows.features, len(added)) if self.base else 0)
+        return added + (log_odds(self.base, rows.features, len(added)) if self.base else 0)
 
     def importances(self) -> dict[str, float]:
         """Each feature's share of the gain of all splits (Friedman 2001), the highest first."""
@@ -102,7 +102,11 @@ class Fitted:
         fitted = Trees.from_lightgbm(self.booster, self.names, about)
         if self.base is None:
             return fitted
-        return Trees(self.names, (*self.base.trees, *fitted.trees), self.base.about | about)
+        return Trees(
+            self.names,
+            (*self.base.trees, *fitted.trees),
+            {"general_trees": len(self.base.trees)} | self.base.about | about,
+        )
 
 
 def fit(rows: Labelled, base: Trees | None = None) -> Fitted:
@@ -113,7 +117,7 @@ def fit(rows: Labelled, base: Trees | None = None) -> Fitted:
     count = len(rows.members)
     smallest = {"min_data_in_leaf": min(count // 40 + 1, 10), "min_data_in_bin": 1, "feature_pre_filter": False}
     parameters = (_REFINING if base else _PAPER) | _REPEATABLE | smallest | {"max_bin": 63}
-    start = base.predict(rows.features, count) if base else None
+    start = log_odds(base, rows.features, count) if base else None
     data = lightgbm.Dataset(rows.matrix(names), rows.members.astype(float), init_score=start, params=parameters)
     return Fitted(lightgbm.train(parameters, data), names, base)
 
