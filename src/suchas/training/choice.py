@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 
+from suchas.errors import require
 from suchas.ranking.learned import choice_inputs
 from suchas.training.examples import Rows
 
@@ -39,5 +39,6 @@ def fit_choice(lists: Sequence[Rows]) -> dict[str, float]:
         errors = weight[query] * chances * (1 - gain / expected[query])
         return -weight @ np.log(expected) + _PENALTY * weights @ weights, errors @ matrix + 2 * _PENALTY * weights
 
+    minimize = require("scipy.optimize", "train", "Training a ranker").minimize
     fitted = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
     return {name: round(float(value), 4) for name, value in zip(names, fitted / scale, strict=True)}

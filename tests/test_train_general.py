@@ -1,0 +1,45 @@
+"""Retraining the default ranker, on pages made from the project's own classes."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import suchas
+from suchas.cli import main
+from suchas.model import Seed
+from suchas.training.tasks import Task, assign_folds
+
+CLASSES = Path(__file__).parents[1] / "benchmarks" / "tasks" / "sets.jsonl"
+
+
+def test_a_ranker_and_held_out_ones_are_written_and_work(tmp_path):
+    pytest.importorskip("lightgbm")
+    by_unit = {task["unit"]: task for task in map(json.loads, CLASSES.read_text(encoding="utf-8").splitlines())}
+    tasks = list(by_unit.values())[::7]
+    (tmp_path / "tasks.jsonl").write_text("\n".join(map(json.dumps, tasks)))
+    (pages := tmp_path / "pages").mkdir()
+    for task in tasks:
+        names = [member["name"] for member in task["gold"]]
+        for n, (title, items) in enumerate([(task["about"], names), ("Notes", [*names[::2], "Contact", "Home"])]):
+            listed = "".join(f"<li>{item}" for item in items)
+            (pages / f"{task['id']}-{n}.html").write_text(f"<h1>{title}</h1><ul>{listed}</ul>", encoding="utf-8")
+
+    arguments = ["--tasks", tmp_path / "tasks.jsonl", "--from", pages, "-o", tmp_path / "ranker.txt"]
+    run = CliRunner().invoke(main, ["train", *map(str, arguments), "--hold-out", str(tmp_path / "held")])
+
+    assert run.exit_code == 0, run.stderr
+    assert {file.stem for file in (tmp_path / "held").iterdir()} == {task["unit"] for task in tasks}
+    names = [member["name"] for member in tasks[0]["gold"]]
+    for model in (tmp_path / "ranker.txt", tmp_path / "held" / f"{tasks[0]['unit']}.txt"):
+        result = suchas.expand(names[:2], sources=[pages], about=tasks[0]["about"], model=model, top=len(names))
+        assert {entity.name for entity in result} == set(names)
+
+
+def test_classes_that_share_members_are_held_out_together():
+    classes = {"europe": "France Italy Norway", "rivers": "Nile Rhine Volga", "union": "France Italy Malta"}
+    folds = assign_folds(
+        [Task(unit, unit, "", tuple(map(Seed, names.split())), ()) for unit, names in classes.items()], 5
+    )
+    assert folds["europe"] == folds["union"] != folds["rivers"]
