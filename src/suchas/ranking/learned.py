@@ -14,7 +14,7 @@ from suchas.ranking.trees import Trees
 from suchas.steps import Features
 
 SHIPPED = Path(__file__).with_name("default.txt")
-_POOR_LIST, _GOOD_LIST, _POOR_SET = 0.4, 0.6, 0.62  # expected F1s
+_GOOD_LIST, _POOR_SET = 0.6, 0.58  # expected F1s
 
 
 def _chance(logits: np.ndarray) -> np.ndarray:
@@ -102,7 +102,7 @@ class GeneralRanker:
         best_f1 = np.nan_to_num(features.get("lists.best_f1", 0)).max(initial=0)
         if "class.open" in features:  # labelled too sparsely for its tail to be calibrated, so it ends at even odds
             return place_cut(chance, least=ACCEPTED)
-        if "class.possible" in features and best_f1 < _POOR_LIST and expected_f1(chance)[0] < _POOR_SET:
+        if "class.possible" in features and expected_f1(chance)[0] < _POOR_SET:
             return _as_open_class(chance, np.nan_to_num(features["class.possible"]))
         return place_cut(chance, at_a_drop=best_f1 >= _GOOD_LIST and "corpus.small" not in features)
 
