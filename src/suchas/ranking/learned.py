@@ -85,10 +85,12 @@ def choose(weights: dict[str, float], features: Features) -> Features:
     return {"choice": np.exp(behind) / np.exp(behind).sum(), "choice_behind": behind}
 
 
-def _as_open_class(chance: np.ndarray, in_class: np.ndarray) -> np.ndarray:
+def _as_open_class(chance: np.ndarray, in_class: np.ndarray, pure_lists: np.ndarray) -> np.ndarray:
     """Three actors and no `about` may stand for all actors, or for some prize's winners. Take all, with those first."""
     order = 0.95 * np.sqrt(chance) + 0.05 * in_class
-    return np.where((in_class >= 0.8) | (chance >= 0.03) & (in_class >= 0.1), 1 + order, 0.99 * order) * ACCEPTED
+    # The famous stand in all sorts of lists, which dilutes their share; a few pure ones are enough.
+    belongs = (in_class >= 0.8) | (in_class >= 0.5) & (pure_lists >= 2)
+    return np.where(belongs | (chance >= 0.03) & (in_class >= 0.1), 1 + order, 0.99 * order) * ACCEPTED
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class GeneralRanker:
         if "class.open" in features:  # labelled too sparsely for its tail to be calibrated, so it ends at even odds
             return place_cut(chance, least=ACCEPTED)
         if "class.possible" in features and expected_f1(chance)[0] < _POOR_SET:
-            return _as_open_class(chance, np.nan_to_num(features["class.possible"]))
+            return _as_open_class(chance, np.nan_to_num(features["class.possible"]), features["class.sum"])
         return place_cut(chance, at_a_drop=best_f1 >= _GOOD_LIST and "corpus.small" not in features)
 
     def judge(self, features: Features, count: int) -> Features:
