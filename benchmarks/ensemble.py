@@ -14,10 +14,10 @@ from statistics import mean
 
 from suchas import open_sources, pipeline
 from suchas.api import make_query
+from suchas.arrays.ragged import find
 from suchas.evaluation import cross_validate
 from suchas.evaluation.report import figure, table
-from suchas.index.ragged import find
-from suchas.search import Search
+from suchas.query.search import Search
 from suchas.systems import ensemble_system
 from suchas.text.folding import key
 

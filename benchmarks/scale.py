@@ -34,9 +34,9 @@ import psutil
 
 import suchas
 from suchas.index.manifest import read_manifest
-from suchas.sources.files import Span, read_span, survey
-from suchas.sources.locations import list_files
-from suchas.sources.unpack import refuse_damage, unpack
+from suchas.sources.files.documents import Span, read_span, survey
+from suchas.sources.files.locations import list_files
+from suchas.sources.files.unpack import refuse_damage, unpack
 
 PARTS = ("corpus", "build", "query", "workers")
 # A capitalised word that is not markup, a template, a namespace or the article that starts a sentence.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from suchas.index.corpus import Corpus
+from suchas.index.read.corpus import Corpus
 from suchas.model import Document
-from suchas.search import Query, Search
+from suchas.query.search import Query, Search
 from suchas.userfiles import as_seeds
 
 HERBS = ["basil", "thyme", "lemon balm", "oregano", "sage", "summer savory", "parsley", "dill", "mint", "tarragon"]

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchas.aggregate.values import fuse
-from suchas.extractors.attributes import corpus_claims
-from suchas.index.corpus import Corpus
+from suchas.attributes.routes import corpus_claims
+from suchas.attributes.values import fuse
+from suchas.index.read.corpus import Corpus
 from suchas.model import Document, Seed
-from suchas.search import Query, Search
+from suchas.query.search import Query, Search
 from suchas.steps import Member
 
 CAPITALS = {

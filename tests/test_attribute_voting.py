@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchas.aggregate.values import fuse
-from suchas.claims import Claim, Witness
-from suchas.extractors.attributes import record_claims
+from suchas.attributes.claims import Claim, Witness
+from suchas.attributes.routes import record_claims
+from suchas.attributes.values import fuse
 from suchas.model import Evidence, Field, Record, RecordSet, Seed
 from suchas.steps import Member
 

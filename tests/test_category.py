@@ -10,14 +10,14 @@ from local_wiki import CARTOONS, CATEGORY, MEMBERS, dump, mediawiki, wikidata, w
 
 import suchas
 from suchas import Entity, SuchasError, Value, demo
-from suchas.category import read_examples
+from suchas.api.category import read_examples
 from suchas.cli import main
 from suchas.model import WikiMatch, no_progress
-from suchas.sources.dump import read_pages
+from suchas.sources.files.dump import read_pages
 from suchas.sources.web.mediawiki import MediaWikiApi
-from suchas.sources.wikipedia import locate
-from suchas.sources.wikipedia.dumped import DumpedWiki
-from suchas.sources.wikipedia.status import StatusCheck
+from suchas.sources.wiki import locate
+from suchas.sources.wiki.dumped import DumpedWiki
+from suchas.sources.wiki.status import StatusCheck
 
 # The ids are those of the imitation, not Wikidata's own.
 ITEMS = {

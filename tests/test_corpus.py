@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchas.index import reduce
-from suchas.index.corpus import Corpus
-from suchas.index.nearest import nearest_spelling
+from suchas.index.analyse.shard import analyse
+from suchas.index.build import reduce
+from suchas.index.read.corpus import Corpus
+from suchas.index.read.nearest import nearest_spelling
 from suchas.index.schema import Count, Cue
-from suchas.index.shard import analyse
 from suchas.model import Document
 
 

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from prose import HERBS, METALS, corpus_of, garden_texts, measured, proposals, search_in
 
-from suchas.association import SeedSample
 from suchas.extractors.distributional import DistributionalExtractor
-from suchas.similarity import Neighbours, Vectors
+from suchas.query.association import SeedSample
+from suchas.query.cosine import Neighbours, Vectors
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchas.index.hashes import first_uses, number_hashes, sort_hashes
+from suchas.arrays.hashes import first_uses, number_hashes, sort_hashes
 
 # Repeats, and hashes that differ only in the low bits that the sort borrows.
 HASHES = st.lists(st.integers(0, 9) | st.integers(2**64 - 9, 2**64 - 1) | st.integers(0, 2**64 - 1), max_size=40)

@@ -12,8 +12,9 @@ from corpus_files import METALS, PLANETS, contents, holds, json_lines, page, wri
 import suchas
 from suchas.cli import main
 from suchas.errors import SuchasError
-from suchas.index import build, inputs, plan
-from suchas.index.build import build_index
+from suchas.index.build import inputs, plan
+from suchas.index.build import update as build
+from suchas.index.build.update import build_index
 from suchas.index.manifest import Changes, is_index, read_manifest
 
 
@@ -71,8 +72,8 @@ def test_workers_share_a_stream_that_cannot_be_cut(corpus, tmp_path, small_shard
 def test_workers_are_safe_in_an_unguarded_script_with_threads(corpus, index, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import sys, threading, suchas, suchas.index.build\n"
-        "suchas.index.build._INLINE_BYTES = 0\n"
+        "import sys, threading, suchas, suchas.index.build.update\n"
+        "suchas.index.build.update._INLINE_BYTES = 0\n"
         "print('once')\n"
         "threading.Thread(target=suchas.build_index, args=sys.argv[1:], kwargs={'workers': 2}).start()\n"
         "threading.enumerate()[-1].join()\n"

@@ -11,8 +11,8 @@ from corpus_files import contents, write_corpus
 
 import suchas
 from suchas.errors import SuchasError
-from suchas.index import cluster, inputs, plan
-from suchas.index.build import build_index
+from suchas.index.build import cluster, inputs, plan
+from suchas.index.build.update import build_index
 
 distributed = pytest.importorskip("distributed")
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from suchas.index.analyse.shard import write_shard
+from suchas.index.build.reduce import REDUCED_FILES, reduce_shards
 from suchas.index.manifest import FORMAT_VERSION
-from suchas.index.reduce import REDUCED_FILES, reduce_shards
 from suchas.index.schema import FAMILIES, Chunk, Count, Cue, DocKind, ListKind, Reading
-from suchas.index.shard import write_shard
 from suchas.index.storage import read_arrays
 from suchas.model import Document
 from suchas.text.tokens import Tokens, stable_hash, term_hashes

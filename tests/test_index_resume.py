@@ -9,15 +9,18 @@ import pytest
 from corpus_files import contents, holds, write_corpus
 
 from suchas.errors import SuchasError
-from suchas.index import build, inputs, plan
-from suchas.index.build import build_index
+from suchas.index.build import inputs, plan
+from suchas.index.build import update as build
+from suchas.index.build.update import build_index
 from suchas.index.manifest import read_manifest
 
 SIZES = (20_000, 100_000)
 DRIVER = f"""
 import os, resource, sys
 from suchas.cli import main
-from suchas.index import build, inputs, plan
+from suchas.index.build import update as build
+from suchas.index.build import inputs
+from suchas.index.build import plan
 
 plan.SHARD_BYTES, inputs.PART_BYTES = {SIZES}
 mode, detail = sys.argv[1:3]

@@ -4,11 +4,11 @@ from prose import HERBS, corpus_of, garden_texts, measured, search_in
 
 from suchas.extractors.distributional import DistributionalExtractor
 from suchas.extractors.patterns import PatternExtractor
-from suchas.features.queries import QueryFeatures
-from suchas.features.tables import TableFeatures
-from suchas.features.web import WebFeatures
-from suchas.features.wikipedia import WikipediaFeatures
 from suchas.model import Document
+from suchas.ranking.features.queries import QueryFeatures
+from suchas.ranking.features.tables import TableFeatures
+from suchas.ranking.features.web import WebFeatures
+from suchas.ranking.features.wikipedia import WikipediaFeatures
 from suchas.steps import Candidates
 
 SEEDS = ["basil", "thyme"]

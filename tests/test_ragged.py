@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchas.index.ragged import Rows, best, find, numbered, pointers, runs, tally
+from suchas.arrays.ragged import Rows, best, find, numbered, pointers, runs, tally
 
 NUMBERS = st.lists(st.integers(0, 9), max_size=30)
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from suchas import limits
 from suchas.errors import SuchasError
-from suchas.sources import framing
-from suchas.sources.dump import read_pages
-from suchas.sources.files import read_documents, read_span, survey
-from suchas.sources.pathlist import read_path_list
+from suchas.sources.files import framing
+from suchas.sources.files.documents import read_documents, read_span, survey
+from suchas.sources.files.dump import read_pages
+from suchas.sources.files.pathlist import read_path_list
 
 
 def in_pieces(compress, size=5_000):

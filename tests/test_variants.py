@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchas.aggregate.spelling import rank_spellings
-from suchas.aggregate.variants import group_variants
+from suchas.entities.merging import group_variants
+from suchas.entities.spelling import rank_spellings
 from suchas.text.names import same_name
 
 

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchas import SuchasError
-from suchas.sources.wikipedia.infobox import read_infobox, read_values
-from suchas.sources.wikipedia.lead import LeadReader
-from suchas.sources.wikipedia.seeds import COLUMNS, choose_columns, make_seeds
-from suchas.sources.wikipedia.wiki import Article
-from suchas.sources.wikipedia.wordnet import WordNet
+from suchas.sources.wiki.infobox import read_infobox, read_values
+from suchas.sources.wiki.lead import LeadReader
+from suchas.sources.wiki.seeds import COLUMNS, choose_columns, make_seeds
+from suchas.sources.wiki.wiki import Article
+from suchas.sources.wiki.wordnet import WordNet
 
 NOUNS = """  1 A licence, as the real file begins
 00000001 15 n 02 Georgia 0 Sakartvelo 0 000 | a country on the Black Sea

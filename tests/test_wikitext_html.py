@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from suchas.sources.wikitext import to_html
+from suchas.markup.wikitext.convert import to_html
 
 
 def texts(wikitext, selector):

@@ -9,10 +9,10 @@ from suchas.errors import SuchasError
 
 if TYPE_CHECKING:
     from suchas.api import expand
-    from suchas.category import expand_category
-    from suchas.collection import open_sources
-    from suchas.index.build import build_index
+    from suchas.api.category import expand_category
+    from suchas.index.build.update import build_index
     from suchas.model import Entity, Evidence, Report, Seed, Value
+    from suchas.query.sources import open_sources
     from suchas.result import Result
     from suchas.sources.web.settings import WebSettings
     from suchas.systems import default_system
@@ -43,11 +43,11 @@ _HOMES = {
     "Seed": "model",
     "Value": "model",
     "WebSettings": "sources.web.settings",
-    "build_index": "index.build",
+    "build_index": "index.build.update",
     "default_system": "systems",
     "expand": "api",
-    "expand_category": "category",
-    "open_sources": "collection",
+    "expand_category": "api.category",
+    "open_sources": "query.sources",
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -134,3 +134,19 @@ class Report:
     sources_used: int = 0
     sources_skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()  # sentences for the user, such as why the result is empty
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """What a result holds, and all that an export needs: entities in rank order, seeds included."""
+
+    entities: tuple[Entity, ...]
+    columns: tuple[str, ...] = ()  # the seeds' attributes in their order, then the well-filled new ones
+    report: Report = field(default_factory=Report)
+    about: str = ""
+
+    def __iter__(self) -> Iterator[Entity]:
+        return iter(self.entities)
+
+    def __len__(self) -> int:
+        return len(self.entities)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from suchas import export
 from suchas.export import frames, schema
-from suchas.model import Entity, Report
+from suchas.model import Entity, ResultTable
 from suchas.text.folding import key
 
 if TYPE_CHECKING:
@@ -21,20 +21,10 @@ _RANK = re.compile(r"is number \d+ of \d+")
 
 
 @dataclass(frozen=True)
-class Result:
-    """Entities in rank order, seeds included."""
+class Result(ResultTable):
+    """A table that can explain and save itself."""
 
-    entities: tuple[Entity, ...]
-    columns: tuple[str, ...] = ()  # the seeds' attributes in their order, then the well-filled new ones
-    report: Report = field(default_factory=Report)
-    about: str = ""
     explainer: Callable[[str], str] | None = field(default=None, repr=False, compare=False)
-
-    def __iter__(self) -> Iterator[Entity]:
-        return iter(self.entities)
-
-    def __len__(self) -> int:
-        return len(self.entities)
 
     def __repr__(self) -> str:
         names = [repr(entity.name) for entity in self.entities[:5]] + ["..."] * (len(self) > 5)

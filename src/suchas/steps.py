@@ -8,12 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from suchas.index.ragged import find
-from suchas.model import RecordSet
-from suchas.search import Search
-
-Features = dict[str, np.ndarray]
-"""One value for each candidate, under names such as "wF.documents". A name left out, or NaN, is missing, not zero."""
+from suchas.arrays.ragged import find
+from suchas.model import Entity, RecordSet
+from suchas.query.search import Features, Search
 
 
 def _no_features(terms: np.ndarray) -> Features:
@@ -75,6 +72,27 @@ class Member:
     terms: tuple[int, ...]  # its spellings that the corpus knows, the best-scoring first
     score: float
     seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One corpus's candidates, with all that is known of them."""
+
+    search: Search
+    candidates: Candidates
+    features: Features
+    scores: np.ndarray
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One corpus's or one page's table."""
+
+    entities: list[Entity]
+    columns: tuple[str, ...]
+    seeds_found: frozenset[int]
+    hidden: bool  # whether members were left out because the user excluded them
+    ranking: Ranking | None = None
 
 
 class Extractor(Protocol):

@@ -14,11 +14,11 @@ from suchas.extractors.pages import RecordExtractor
 from suchas.extractors.patterns import PatternExtractor
 from suchas.extractors.propagation import PropagationExtractor
 from suchas.extractors.topics import TopicExtractor
-from suchas.features.queries import QueryFeatures
-from suchas.features.tables import TableFeatures
-from suchas.features.terms import TermFeatures
-from suchas.features.web import WebFeatures
-from suchas.features.wikipedia import WikipediaFeatures
+from suchas.ranking.features.queries import QueryFeatures
+from suchas.ranking.features.tables import TableFeatures
+from suchas.ranking.features.terms import TermFeatures
+from suchas.ranking.features.web import WebFeatures
+from suchas.ranking.features.wikipedia import WikipediaFeatures
 from suchas.ranking.learned import GeneralRanker, shipped
 from suchas.ranking.rules import ClassRanker, ConfidenceRanker
 from suchas.ranking.trees import Trees

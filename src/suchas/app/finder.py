@@ -10,14 +10,14 @@ from typing import NamedTuple
 import suchas
 from suchas import demo
 from suchas.api import make_query, sources_for
-from suchas.category import OpenCategory, open_category
-from suchas.collection import Sources
+from suchas.api.category import OpenCategory, open_category
 from suchas.errors import SuchasError
 from suchas.model import ACCEPTED, Progress, no_progress
+from suchas.query.sources import Sources
 from suchas.result import Result
 from suchas.review import Query, Review
 from suchas.sources.web.settings import WebSettings
-from suchas.sources.wikipedia import locate
+from suchas.sources.wiki import locate
 
 DEMO = Query(tuple(demo.SEEDS), about=demo.ABOUT, source="demo")
 ROWS_BELOW = 200

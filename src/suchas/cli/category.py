@@ -89,7 +89,7 @@ def command(
 
 def _ask_for_contact(category: str, wiki: str) -> None:
     """Said before the run, since it explains the wait."""
-    from suchas.sources.wikipedia import locate
+    from suchas.sources.wiki import locate
 
     if locate.is_wikipedia(locate.split_category(category, wiki)[1]):
         note("Wikipedia allows few requests a minute to unnamed clients. For a faster run, add --contact YOUR-EMAIL.")

@@ -56,7 +56,7 @@ def command(
         raise click.UsageError("Name what to read and where to put it: suchas index SOURCE... --into DIR")
     if workers and cluster:
         raise click.UsageError("A cluster brings its own workers. Give either --workers or --cluster.")
-    from suchas.index.build import build_index
+    from suchas.index.build.update import build_index
 
     with show_progress() as progress:
         built = build_index(

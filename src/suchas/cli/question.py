@@ -16,9 +16,9 @@ from suchas.cli.web_options import web_options
 from suchas.model import Progress, Seed
 
 if TYPE_CHECKING:
-    from suchas.collection import Sources
+    from suchas.query.search import Query
+    from suchas.query.sources import Sources
     from suchas.review import Review
-    from suchas.search import Query
     from suchas.sources.web.settings import WebSettings
 
 

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from suchas.collection import SourceLike, open_sources
+from suchas.arrays.ragged import places
 from suchas.errors import require
 from suchas.evaluation.metrics import average_precision, paired_p_value, precision_at_ranks
-from suchas.index.ragged import places
 from suchas.model import Progress, no_progress
+from suchas.query.search import Query
+from suchas.query.sources import SourceLike, open_sources
 from suchas.ranking.learned import GeneralRanker
 from suchas.ranking.trees import Trees
-from suchas.search import Query
 from suchas.systems import choose_system, ensemble_system
 from suchas.training.per_class import Labelled, Note, check_proposed, describe_labels, fit, no_note, usable_labels
 

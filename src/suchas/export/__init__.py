@@ -5,15 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from suchas.collector import collector_paused
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import check_writable, write_atomically
 from suchas.export.options import ExportOptions
-
-if TYPE_CHECKING:
-    from suchas.result import Result
+from suchas.model import ResultTable
 
 __all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "left_out", "render", "write"]
 
@@ -78,14 +75,14 @@ def check(format: str, options: ExportOptions = DEFAULTS) -> Format:
     return spec
 
 
-def render(result: Result, format: str, options: ExportOptions = DEFAULTS) -> bytes:
+def render(result: ResultTable, format: str, options: ExportOptions = DEFAULTS) -> bytes:
     """The bytes of a file in `format`. Text is UTF-8."""
     module, function = check(format, options).writer.split(".")
     with collector_paused():
         return getattr(import_module(f"{__name__}.{module}"), function)(result, options)
 
 
-def left_out(result: Result, format: str, options: ExportOptions = DEFAULTS) -> list[str]:
+def left_out(result: ResultTable, format: str, options: ExportOptions = DEFAULTS) -> list[str]:
     """Sentences that say what of `result` the format could not take."""
     if format != "quickstatements":
         return []
@@ -94,7 +91,7 @@ def left_out(result: Result, format: str, options: ExportOptions = DEFAULTS) -> 
     return wikidata.left_out(result, options)
 
 
-def write(result: Result, path: str | Path, format: str | None = None, options: ExportOptions = DEFAULTS) -> None:
+def write(result: ResultTable, path: str | Path, format: str | None = None, options: ExportOptions = DEFAULTS) -> None:
     """Write `path` whole or not at all, in `format` or in the one that its ending names."""
     format = format or format_of(path)
     check_writable(path)

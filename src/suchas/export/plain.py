@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from suchas.export import schema
 from suchas.export.controls import encode, encode_json, one_line
@@ -27,25 +26,23 @@ from suchas.export.rows import (
     wide_header,
     wide_rows,
 )
+from suchas.model import ResultTable
 from suchas.text.folding import words
 from suchas.userfiles.layout import LONG_COLUMNS, SCHEMA, guard
-
-if TYPE_CHECKING:
-    from suchas.result import Result
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$]")
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
-def wide_csv(result: Result, options: ExportOptions) -> bytes:
+def wide_csv(result: ResultTable, options: ExportOptions) -> bytes:
     return _for_spreadsheets(wide_header(result), wide_rows(result), ",")
 
 
-def wide_tsv(result: Result, options: ExportOptions) -> bytes:
+def wide_tsv(result: ResultTable, options: ExportOptions) -> bytes:
     return _for_spreadsheets(wide_header(result), wide_rows(result), "\t")
 
 
-def long_csv(result: Result, options: ExportOptions) -> bytes:
+def long_csv(result: ResultTable, options: ExportOptions) -> bytes:
     rows = (
         (entity.name, column, value.value, evidence.source, evidence.quote, evidence.retrieved)
         for entity in result
@@ -72,7 +69,7 @@ def delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
     return encode(text.getvalue())
 
 
-def whole_json(result: Result, options: ExportOptions) -> bytes:
+def whole_json(result: ResultTable, options: ExportOptions) -> bytes:
     """An entity to a line: easy to read and to compare, and several times quicker to write than full indentation."""
     fields = []
     for name, value in schema.dump(result).items():
@@ -83,17 +80,17 @@ def whole_json(result: Result, options: ExportOptions) -> bytes:
     return encode_json("{\n" + ",\n".join(fields) + "\n}\n")
 
 
-def json_lines(result: Result, options: ExportOptions) -> bytes:
+def json_lines(result: ResultTable, options: ExportOptions) -> bytes:
     return _lines({"schema": SCHEMA, **schema.dump_entity(entity)} for entity in result)
 
 
-def spacy_patterns(result: Result, options: ExportOptions) -> bytes:
+def spacy_patterns(result: ResultTable, options: ExportOptions) -> bytes:
     # spaCy joins a label to an id with "||".
     label = options.label.replace("|", "_") or "_".join(words(result.about)).upper() or "ENTITY"
     return _lines(_patterns(result, label))
 
 
-def _patterns(result: Result, label: str) -> Iterator[dict[str, str]]:
+def _patterns(result: ResultTable, label: str) -> Iterator[dict[str, str]]:
     taken = {entity.name for entity in result}  # spaCy would give a shared spelling to either entity
     for entity, identifier in zip(result, identifiers(result), strict=True):
         aliases = [alias for alias in dict.fromkeys(entity.aliases) if alias not in taken]
@@ -106,11 +103,11 @@ def _lines(objects: Iterable[object]) -> bytes:
     return encode_json("".join([_to_json(each) + "\n" for each in objects]))
 
 
-def names(result: Result, options: ExportOptions) -> bytes:
+def names(result: ResultTable, options: ExportOptions) -> bytes:
     return encode("".join([one_line(entity.name) + "\n" for entity in result]))
 
 
-def markdown(result: Result, options: ExportOptions) -> bytes:
+def markdown(result: ResultTable, options: ExportOptions) -> bytes:
     with_wiki = has_wiki(result)
     header = ["name", *map(_markdown_text, result.columns), *["wiki"] * with_wiki, "score", "source"]
     rows = [header, [*["---"] * (len(header) - 2), "---:", "---"]]

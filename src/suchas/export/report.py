@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 from suchas.export.controls import encode, printable
 from suchas.export.options import ExportOptions
@@ -23,11 +22,8 @@ from suchas.export.rows import (
     tally,
     unexplained_seeds,
 )
-from suchas.model import ACCEPTED, Entity, Evidence, Value
+from suchas.model import ACCEPTED, Entity, Evidence, ResultTable, Value
 from suchas.text.highlight import split_at
-
-if TYPE_CHECKING:
-    from suchas.result import Result
 
 QUOTES = 3  # shown for each value
 CHUNK = 100  # rows that the browser lays out together, once they come into view
@@ -46,7 +42,7 @@ _POLICY = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{_
 _SourceLine = Callable[[str, str], str]
 
 
-def report(result: Result, options: ExportOptions) -> bytes:
+def report(result: ResultTable, options: ExportOptions) -> bytes:
     seeds = [entity.name for entity in result if entity.seed]
     title = result.about or (f"Things such as {' and '.join(seeds[:2])}" if seeds else "Result")
     title = escape(title[0].upper() + title[1:])
@@ -63,7 +59,7 @@ def report(result: Result, options: ExportOptions) -> bytes:
     )
 
 
-def notebook_table(result: Result) -> str:
+def notebook_table(result: ResultTable) -> str:
     with_wiki = has_wiki(result)
     header = "".join(f"<th>{escape(text)}</th>" for text in ["name", *_headings(result, with_wiki), "score"])
     rows = []
@@ -78,7 +74,7 @@ def notebook_table(result: Result) -> str:
     )
 
 
-def _headings(result: Result, with_wiki: bool) -> list[str]:
+def _headings(result: ResultTable, with_wiki: bool) -> list[str]:
     return [*result.columns, *["wiki"] * with_wiki]
 
 
@@ -86,7 +82,7 @@ def _cells(entity: Entity, columns: Sequence[str], with_wiki: bool) -> list[str]
     return [*[cell_text(entity, column) for column in columns], *[status_text(entity)] * with_wiki]
 
 
-def _overview(result: Result) -> str:
+def _overview(result: ResultTable) -> str:
     if not len(result):
         return "<p>Nothing was found.</p>"
     seeds, found, _ = tally(result)
@@ -99,7 +95,7 @@ def _overview(result: Result) -> str:
     )
 
 
-def _notes(result: Result) -> str:
+def _notes(result: ResultTable) -> str:
     notes = [*result.report.notes, *[f'"{name}" was found in no source.' for name in unexplained_seeds(result)]]
     notes += [f"Skipped {skipped.source}: {skipped.reason}" for skipped in result.report.sources_skipped]
     if len(notes) > NOTES:
@@ -108,7 +104,7 @@ def _notes(result: Result) -> str:
     return items and f'<h2>Notes</h2><ul class="notes">{items}</ul>'
 
 
-def _entities(result: Result) -> str:
+def _entities(result: ResultTable) -> str:
     if not len(result):
         return ""
     with_wiki = has_wiki(result)
@@ -128,7 +124,7 @@ def _entities(result: Result) -> str:
     )
 
 
-def _rows(result: Result, with_wiki: bool) -> Iterator[str]:
+def _rows(result: ResultTable, with_wiki: bool) -> Iterator[str]:
     source_line = cache(_source_line)
     past_cut_off = False
     for rank, entity in enumerate(result, start=1):

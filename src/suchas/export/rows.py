@@ -5,14 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from suchas.model import ACCEPTED, Entity, Evidence, Value
+from suchas.model import ACCEPTED, Entity, Evidence, ResultTable, Value
 from suchas.text.folding import words
 from suchas.userfiles.layout import OWN_COLUMNS, OWN_PREFIX, SEPARATOR, WIKI_COLUMNS
-
-if TYPE_CHECKING:
-    from suchas.result import Result
 
 Cell = str | float | bool
 
@@ -40,14 +36,14 @@ def is_plain_number(text: str) -> bool:
     return len(text) <= 15 and bool(_PLAIN_NUMBER.fullmatch(text))
 
 
-def tally(result: Result) -> tuple[int, int, int]:
+def tally(result: ResultTable) -> tuple[int, int, int]:
     """How many entities are seeds, how many others are in the set, and how many are below the cut-off."""
     seeds = sum(entity.seed for entity in result)
     found = sum(not entity.seed and entity.score >= ACCEPTED for entity in result)
     return seeds, found, len(result) - seeds - found
 
 
-def unexplained_seeds(result: Result) -> list[str]:
+def unexplained_seeds(result: ResultTable) -> list[str]:
     """The seeds that were not found, and of which no note says so."""
     notes = "\n".join(result.report.notes)
     return [name for name in result.report.seeds_not_found if f'"{name}"' not in notes]
@@ -68,11 +64,11 @@ def status_text(entity: Entity) -> str:
     return STATUS_WORDS[entity.wiki.status] if entity.wiki else ""
 
 
-def has_wiki(result: Result) -> bool:
+def has_wiki(result: ResultTable) -> bool:
     return any(entity.wiki for entity in result)
 
 
-def wide_header(result: Result) -> list[str]:
+def wide_header(result: ResultTable) -> list[str]:
     """The name, the attributes in their order, then our own columns, renamed where an attribute has their name."""
     taken = {column.lower() for column in result.columns}
     own = ["name", *(WIKI_COLUMNS if has_wiki(result) else ()), *OWN_COLUMNS]
@@ -80,7 +76,7 @@ def wide_header(result: Result) -> list[str]:
     return [name, *result.columns, *rest]
 
 
-def wide_rows(result: Result) -> Iterator[list[Cell]]:
+def wide_rows(result: ResultTable) -> Iterator[list[Cell]]:
     with_wiki = has_wiki(result)
     for entity in result:
         row: list[Cell] = [entity.name, *[cell_text(entity, column) for column in result.columns]]
@@ -112,7 +108,7 @@ def quote_address(address: str) -> str:
     return _UNSAFE_IN_ADDRESS.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), address)
 
 
-def identifiers(result: Result) -> list[str]:
+def identifiers(result: ResultTable) -> list[str]:
     """A distinct id for each entity, made from its name so that it is the same in the next run."""
     uses: Counter[str] = Counter()
     found = []

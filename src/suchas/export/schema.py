@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from suchas.collector import collector_paused
 from suchas.errors import SuchasError
-from suchas.model import Entity, Evidence, Report, Skipped, Value, WikiMatch
+from suchas.model import Entity, Evidence, Report, ResultTable, Skipped, Value, WikiMatch
 from suchas.userfiles.layout import SCHEMA, check_schema
 
-if TYPE_CHECKING:
-    from suchas.result import Result
 
-
-def dump(result: Result) -> dict[str, Any]:
+def dump(result: ResultTable) -> dict[str, Any]:
     with collector_paused():
         entities = [dump_entity(entity) for entity in result.entities]
     return {

@@ -5,17 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from suchas.errors import SuchasError
 from suchas.export.controls import encode, one_line
 from suchas.export.options import ExportOptions
 from suchas.export.plain import delimited
 from suchas.export.rows import cell_text, citable, identifiers, is_plain_number, is_web_address, quote_address
-from suchas.model import ACCEPTED, Entity, Evidence
-
-if TYPE_CHECKING:
-    from suchas.result import Result
+from suchas.model import ACCEPTED, Entity, Evidence, ResultTable
 
 _DATE = re.compile(r"([0-9]{4})(?:-(0[1-9]|1[0-2])(?:-(0[1-9]|[12][0-9]|3[01]))?)?")
 _ITEM = re.compile(r"Q[1-9][0-9]*")
@@ -32,7 +28,7 @@ class _Target:
     kind: str  # empty where neither the user nor the values settle it
 
 
-def quickstatements(result: Result, options: ExportOptions) -> bytes:
+def quickstatements(result: ResultTable, options: ExportOptions) -> bytes:
     targets = _targets(result, options)
     lines = []
     for entity in result:
@@ -47,7 +43,7 @@ def quickstatements(result: Result, options: ExportOptions) -> bytes:
     return encode("\n".join(lines) + "\n")
 
 
-def left_out(result: Result, options: ExportOptions) -> list[str]:
+def left_out(result: ResultTable, options: ExportOptions) -> list[str]:
     """What `quickstatements` does not write, and why."""
     sentences = []
     written = [entity for entity in result if _subject(entity, options)]
@@ -69,7 +65,7 @@ def left_out(result: Result, options: ExportOptions) -> list[str]:
     return sentences
 
 
-def _targets(result: Result, options: ExportOptions) -> list[_Target]:
+def _targets(result: ResultTable, options: ExportOptions) -> list[_Target]:
     columns = {column.casefold(): column for column in result.columns}
     targets = []
     for given, mapped in options.properties.items():
@@ -157,7 +153,7 @@ def _reference(evidence: Sequence[Evidence]) -> str:
     return f'\tS854\t"{quote_address(item.source)}"' + (f"\tS813\t{retrieved}" if retrieved else "")
 
 
-def mixnmatch(result: Result, options: ExportOptions) -> bytes:
+def mixnmatch(result: ResultTable, options: ExportOptions) -> bytes:
     targets = _targets(result, options)
     life = {name: column for name in _LIFE_DATES if (column := _life_column(name, targets, result.columns))}
     others = [target for target in targets if target.kind in ("item", "string")]

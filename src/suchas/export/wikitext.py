@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from suchas.errors import SuchasError
 from suchas.export.controls import encode, one_line
 from suchas.export.options import ExportOptions
 from suchas.export.rows import citable, has_wiki, quote_address, status_text
-from suchas.model import Entity, Evidence
-
-if TYPE_CHECKING:
-    from suchas.result import Result
+from suchas.model import Entity, Evidence, ResultTable
 
 _MARKUP = re.compile(r"[<>\[\]{}|=]|&(?=#?\w+;)|'(?='|$)|(?<=')'|^'|~(?=~)|_(?=_)|!(?=!)|:(?=//)|^[*#:;]")
 _NOT_A_TITLE = re.compile(r"[#<>\[\]{}|\ufffd]|%[0-9A-Fa-f]{2}|&\w+;|~~~|(^|/)\.\.?(/|$)|^:")
 
 
-def wikitable(result: Result, options: ExportOptions) -> bytes:
+def wikitable(result: ResultTable, options: ExportOptions) -> bytes:
     with_wiki = has_wiki(result)
     references = _References()
     lines = ['{| class="wikitable sortable"']
@@ -34,7 +30,7 @@ def wikitable(result: Result, options: ExportOptions) -> bytes:
     return encode("\n".join([*lines, "|}", *references.closing()]) + "\n")
 
 
-def infoboxes(result: Result, options: ExportOptions) -> bytes:
+def infoboxes(result: ResultTable, options: ExportOptions) -> bytes:
     stubs = [_stub(entity, result.columns, options.infobox) for entity in result if _needs_article(entity)]
     if not stubs:
         raise SuchasError("No entity in this result lacks an article, so there is no infobox to write.")

@@ -13,15 +13,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
 from itertools import count
-from typing import TYPE_CHECKING
 
 from suchas.export.controls import printable
 from suchas.export.options import ExportOptions
 from suchas.export.rows import NO_EVIDENCE, Cell, claims, is_plain_number, wide_header, wide_rows
+from suchas.model import ResultTable
 from suchas.userfiles.layout import LONG_COLUMNS
-
-if TYPE_CHECKING:
-    from suchas.result import Result
 
 SHEET_ROWS = 1_048_575  # what Excel holds below a header
 CELL_CHARS = 32_767
@@ -48,7 +45,7 @@ _STYLES = (
 )
 
 
-def xlsx(result: Result, options: ExportOptions) -> bytes:
+def xlsx(result: ResultTable, options: ExportOptions) -> bytes:
     sheets = {"Entities": _sheet(wide_header(result), _entity_rows(result))}
     evidence = list(_evidence_rows(result))
     for part, start in enumerate(range(0, len(evidence) or 1, SHEET_ROWS), start=1):
@@ -70,7 +67,7 @@ def _store(archive: zipfile.ZipFile, name: str, pieces: Iterable[str]) -> None:
             member.write(piece.encode())
 
 
-def _entity_rows(result: Result) -> list[list[Cell]]:
+def _entity_rows(result: ResultTable) -> list[list[Cell]]:
     """An attribute becomes numbers only if every one of its cells would read back exactly as it is."""
     rows = list(wide_rows(result))
     for place in range(1, len(result.columns) + 1):
@@ -80,7 +77,7 @@ def _entity_rows(result: Result) -> list[list[Cell]]:
     return rows
 
 
-def _evidence_rows(result: Result) -> Iterator[Sequence[Cell]]:
+def _evidence_rows(result: ResultTable) -> Iterator[Sequence[Cell]]:
     for entity in result:
         for column, value in claims(entity, result.columns):
             for item in value.evidence or NO_EVIDENCE:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from suchas.search import Search
+from suchas.query.search import Search
 from suchas.steps import NOTHING, Extraction, Extractor
 
 _SURE = 0.82  # the F1 that an earlier extractor must expect

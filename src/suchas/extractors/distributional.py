@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.association import SeedSample, budget, pack, quota, unpack, values_at
-from suchas.index.contexts import pmi, text_contexts
-from suchas.index.corpus import Corpus
-from suchas.index.link import Extent, Packing
-from suchas.index.mentions import Mentions
-from suchas.index.ragged import best, changes, find, spread, tally
+from suchas.arrays.ragged import best, changes, find, spread, tally
+from suchas.index.build.contexts import pmi, text_contexts
+from suchas.index.build.link import Extent, Packing
+from suchas.index.build.mentions import Mentions
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.search import Search
-from suchas.similarity import Neighbours, Vectors
-from suchas.steps import NOTHING, Extraction, Features
+from suchas.query.association import SeedSample, budget, pack, quota, unpack, values_at
+from suchas.query.cosine import Neighbours, Vectors
+from suchas.query.search import Features, Search
+from suchas.steps import NOTHING, Extraction
 
 _CELLS = 40_000
 _PLACES = 200  # of a seed that has no vector

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.ragged import best, distinct, tally, totals
 from suchas.errors import LimitError
 from suchas.extractors.records import DEFAULT, RecordConfig, extract_records
-from suchas.index.layout import site_of
-from suchas.index.ragged import best, distinct, tally, totals
+from suchas.index.analyse.layout import site_of
 from suchas.index.schema import ListKind
 from suchas.model import ACCEPTED, Document, RecordSet, Seed
-from suchas.search import Search
+from suchas.query.search import Search
 from suchas.steps import NOTHING, Extraction
 from suchas.text.folding import key
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, find, highest, numbered, tally, totals
-from suchas.likeness import Likeness
-from suchas.search import Search, Topic
-from suchas.steps import NOTHING, Extraction, Features, lookup
+from suchas.arrays.ragged import best, distinct, find, highest, numbered, tally, totals
+from suchas.index.read.corpus import Corpus
+from suchas.query.search import Features, Search, Topic
+from suchas.query.term_shape import Likeness
+from suchas.steps import NOTHING, Extraction, lookup
 
 _LEAD = 160  # the words that open a document, and speak of its subject
 _NEAR = 14

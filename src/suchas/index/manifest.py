@@ -12,7 +12,7 @@ from typing import Any
 from suchas import __version__
 from suchas.errors import SuchasError
 from suchas.model import Skipped
-from suchas.sources.locations import INDEX_MARKER
+from suchas.sources.files.locations import INDEX_MARKER
 
 FORMAT = "suchas-index"
 FORMAT_VERSION = 1

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from suchas.arrays.ragged import pointers
 from suchas.errors import SuchasError
-from suchas.index.ragged import pointers
 
 Arrays = dict[str, np.ndarray]
 _ALIGNMENT = 64

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.query.search import Features
 from suchas.ranking.cutoff import place_cut
 from suchas.ranking.trees import Trees
-from suchas.steps import Features
 
 
 @dataclass(frozen=True)

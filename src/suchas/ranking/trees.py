@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from suchas.errors import SuchasError
-from suchas.steps import Features
+from suchas.query.search import Features
 
 FORMAT = 1
 MOST_LEAVES = 16

@@ -10,14 +10,14 @@ from itertools import islice
 import numpy as np
 
 from suchas import pipeline
+from suchas.arrays.ragged import best, distinct, find, highest, tally
 from suchas.extractors.lists import ListExtractor
 from suchas.extractors.lists.labels import Labels
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, find, highest, tally
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count, DocKind
 from suchas.model import Seed
-from suchas.search import Query, Search, with_and_without
-from suchas.steps import Features, System
+from suchas.query.search import Features, Query, Search, with_and_without
+from suchas.steps import System
 from suchas.text.names import variants
 from suchas.training.tasks import Task, questions
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from suchas.collection import SourceLike, open_sources
 from suchas.errors import SuchasError, require
 from suchas.model import Progress, no_progress
+from suchas.query.sources import SourceLike, open_sources
 from suchas.ranking.learned import GeneralRanker, choose
 from suchas.ranking.trees import MOST_LEAVES, Node, Trees, anchored
 from suchas.systems import default_system

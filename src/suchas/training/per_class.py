@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from suchas import pipeline
-from suchas.collection import SourceLike, Sources, open_sources
+from suchas.arrays.ragged import find
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import write_atomically
-from suchas.index.ragged import find
 from suchas.model import Progress, no_progress
+from suchas.query.search import Features, Query, Search
+from suchas.query.sources import SourceLike, Sources, open_sources
 from suchas.ranking.learned import GeneralRanker, log_odds
 from suchas.ranking.trees import Trees
-from suchas.search import Query, Search
-from suchas.steps import Features, System
+from suchas.steps import System
 from suchas.systems import TRAINED_PRESETS, choose_system, ensemble_system
 from suchas.text.folding import key
 from suchas.text.names import variants

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from suchas import pipeline
-from suchas.aggregate.entities import from_terms
-from suchas.collection import SourceLike, open_sources
+from suchas.entities.rows import from_terms
 from suchas.errors import SuchasError
 from suchas.export.plain import delimited
 from suchas.model import Entity, Evidence, Progress, no_progress
-from suchas.search import Query, Search
+from suchas.query.search import Query, Search
+from suchas.query.sources import SourceLike, open_sources
 from suchas.text.folding import key
 from suchas.text.tokens import stable_hash
 from suchas.training.per_class import Note, check_seeds, no_note, system_to_train

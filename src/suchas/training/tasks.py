@@ -16,7 +16,7 @@ from w3lib.encoding import html_to_unicode
 
 from suchas.errors import SuchasError
 from suchas.model import Document, Seed
-from suchas.search import Query
+from suchas.query.search import Query
 from suchas.text.folding import key
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.ragged import best, distinct, find, spread
 from suchas.extractors.lists.labels import Labels
-from suchas.index.pool import Pool
-from suchas.index.ragged import best, distinct, find, spread
+from suchas.index.read.pool import Pool
 from suchas.index.schema import ListKind, Reading
-from suchas.likeness import Likeness
-from suchas.search import Search
-from suchas.steps import Features
+from suchas.query.search import Features, Search
+from suchas.query.term_shape import Likeness
 from suchas.text.folding import words
 
 _MOST_SHARED_TERMS = 1500

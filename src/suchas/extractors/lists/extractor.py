@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.ragged import best, distinct, find, highest, tally, totals
 from suchas.extractors.lists.describe import describe_lists
 from suchas.extractors.lists.labels import Labels
-from suchas.index.corpus import Corpus
-from suchas.index.pool import Pool, within_budget
-from suchas.index.ragged import best, distinct, find, highest, tally, totals
+from suchas.index.read.corpus import Corpus
+from suchas.index.read.pool import Pool, within_budget
 from suchas.index.schema import ListKind
-from suchas.search import Search
-from suchas.steps import NOTHING, Extraction, Features, lookup
+from suchas.query.search import Features, Search
+from suchas.steps import NOTHING, Extraction, lookup
 
 ListJudge = Callable[[Features, int], Features]
 """From the features of some lists to each one's expected "precision", "recall" and "f1", and its chance of "choice"."""

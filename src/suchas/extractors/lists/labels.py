@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.index.ragged import find
+from suchas.arrays.ragged import find
 from suchas.index.schema import LABELS
-from suchas.search import Search
-from suchas.steps import Features
+from suchas.query.search import Features, Search
 
 
 class Labels:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.association import SeedSample, budget, quota, ratio, values_at
+from suchas.arrays.ragged import best, changes, distinct, totals
 from suchas.extractors.patterns.findings import Findings
 from suchas.extractors.patterns.sentences import end_of, has, is_a
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, changes, distinct, totals
-from suchas.search import Search
-from suchas.similarity import Vectors
-from suchas.steps import Features
+from suchas.index.read.corpus import Corpus
+from suchas.query.association import SeedSample, budget, quota, ratio, values_at
+from suchas.query.cosine import Vectors
+from suchas.query.search import Features, Search
 from suchas.text.tokens import Mark, Word
 
 _WORDS = 6  # the class's words that are looked up

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.association import SeedSample, quota
+from suchas.arrays.ragged import best
 from suchas.extractors.patterns.definitions import Definitions, defining_mentions
 from suchas.extractors.patterns.findings import Findings
 from suchas.extractors.patterns.matching import match_pairs
 from suchas.extractors.patterns.series import Series
 from suchas.extractors.patterns.such_as import Examples
-from suchas.index.ragged import best
-from suchas.search import Search
-from suchas.steps import NOTHING, Extraction, Features
+from suchas.query.association import SeedSample, quota
+from suchas.query.search import Features, Search
+from suchas.steps import NOTHING, Extraction
 
 _FAINTEST = 0.003
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.association import values_at
-from suchas.index.ragged import changes, order_by, places
+from suchas.arrays.ragged import changes, order_by, places
+from suchas.query.association import values_at
 
 _SUREST = 0.99
 

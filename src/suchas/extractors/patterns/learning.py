@@ -9,12 +9,12 @@ from itertools import islice
 
 import numpy as np
 
+from suchas.arrays.ragged import best
 from suchas.extractors.patterns.pairs import Examples
 from suchas.extractors.patterns.sentences import BREAK, PAUSE, end_of, read
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.similarity import Neighbours, Vectors
+from suchas.query.cosine import Neighbours, Vectors
 from suchas.text.tokens import Mark, Word
 
 _LONGEST_INFIX = 5

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.association import Associations, SeedSample, budget, pack, unpack
+from suchas.arrays.ragged import Rows, changes, distinct, find, order_by
 from suchas.extractors.patterns.findings import Findings, reliability
 from suchas.extractors.patterns.learning import Pattern, frequency, generalise, learn_patterns, symbols
 from suchas.extractors.patterns.pairs import find_examples
 from suchas.extractors.patterns.sentences import BREAK, PAUSE, end_of, has, in_prose, read, stands_alone, start_of
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import Rows, changes, distinct, find, order_by
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.search import Search
+from suchas.query.association import Associations, SeedSample, budget, pack, unpack
+from suchas.query.search import Search
 from suchas.steps import Extraction
 from suchas.text.tokens import Mark
 

@@ -8,13 +8,13 @@ from itertools import islice
 
 import numpy as np
 
-from suchas.association import SeedSample, budget, pack, scaled_pmi, unpack
+from suchas.arrays.ragged import best, distinct, find, tally
 from suchas.extractors.patterns.sentences import end_of, has
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, find, tally
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count, ListKind
 from suchas.model import ACCEPTED
-from suchas.search import Search
+from suchas.query.association import SeedSample, budget, pack, scaled_pmi, unpack
+from suchas.query.search import Search
 from suchas.steps import Extraction
 from suchas.text.tokens import Mark
 

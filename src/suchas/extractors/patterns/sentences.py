@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.index.corpus import Corpus
+from suchas.index.read.corpus import Corpus
 from suchas.text.tokens import Mark, Word
 
 BREAK = Mark.SENTENCE | Mark.LINE | Mark.CELL | Mark.BAR

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.association import SeedSample, budget, pack, unpack
+from suchas.arrays.ragged import best, distinct, find, tally, totals
 from suchas.extractors.patterns.findings import Findings, reliability
 from suchas.extractors.patterns.sentences import BREAK, has, is_a, read
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, find, tally, totals
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Cue, ListKind
-from suchas.search import Search
+from suchas.query.association import SeedSample, budget, pack, unpack
+from suchas.query.search import Search
 from suchas.text.tokens import Word
 
 _LISTS = 1_500  # of one seed, or led up to by one word

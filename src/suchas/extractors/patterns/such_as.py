@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.association import SeedSample, budget, pack, unpack
+from suchas.arrays.ragged import best, distinct, tally, totals
 from suchas.extractors.patterns.findings import Findings
 from suchas.extractors.patterns.sentences import (
     BREAK,
@@ -17,9 +17,9 @@ from suchas.extractors.patterns.sentences import (
     stands_alone,
     start_of,
 )
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, tally, totals
-from suchas.search import Search
+from suchas.index.read.corpus import Corpus
+from suchas.query.association import SeedSample, budget, pack, unpack
+from suchas.query.search import Search
 from suchas.text.inflection import forms
 from suchas.text.tokens import Mark, Word
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.ragged import best, distinct, spread, tally
 from suchas.extractors.propagation.logistic import Logistic
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, spread, tally
-from suchas.likeness import lengths
-from suchas.steps import Features
+from suchas.index.read.corpus import Corpus
+from suchas.query.search import Features
+from suchas.query.term_shape import lengths
 from suchas.text.tokens import Mark, Word
 
 _MOST_TAUGHT = 24_000

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.index.ragged import distinct, find, highest, numbered, tally
-from suchas.search import Search
+from suchas.arrays.ragged import distinct, find, highest, numbered, tally
+from suchas.query.search import Search
 
 _MOST_MEMBERS = 40_000
 _MOST_WORDS = 24

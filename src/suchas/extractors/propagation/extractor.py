@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.ragged import best, distinct, find
 from suchas.extractors.propagation.contexts import in_like_contexts, own_evidence
 from suchas.extractors.propagation.definitions import Definitions
 from suchas.extractors.propagation.forms import well_formed
 from suchas.extractors.propagation.lists import Spread, gather_lists, labels
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import best, distinct, find
+from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.likeness import capitalisation
-from suchas.search import Search
-from suchas.steps import NOTHING, Extraction, Features, lookup
+from suchas.query.search import Features, Search
+from suchas.query.term_shape import capitalisation
+from suchas.steps import NOTHING, Extraction, lookup
 
 _CLOSED = 0.55  # with a list of this expected F1, the set is taken to be closed
 _UNLISTED = 0.6

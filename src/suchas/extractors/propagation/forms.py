@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.index.corpus import Corpus
-from suchas.index.ragged import spread
+from suchas.arrays.ragged import spread
+from suchas.index.read.corpus import Corpus
 from suchas.text.tokens import Mark, Word
 
 _FEWEST_CLEAN = 30

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.ragged import best, distinct, find, highest, tally
 from suchas.extractors.propagation.definitions import Definitions
 from suchas.extractors.propagation.logistic import Logistic
-from suchas.index.pool import Pool, within_budget
-from suchas.index.ragged import best, distinct, find, highest, tally
+from suchas.index.read.pool import Pool, within_budget
 from suchas.index.schema import Cue, ListKind
-from suchas.search import Search
-from suchas.steps import Features
+from suchas.query.search import Features, Search
 
 _LISTS_OF_A_TERM = 16
 _MOST_ENTRIES = 420_000

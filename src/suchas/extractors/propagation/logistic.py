@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.index.ragged import numbered
+from suchas.arrays.ragged import numbered
 
 _STEPS = 10
 _RATE = 0.9

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from suchas.arrays.ragged import distinct, places
 from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.characters import code_points, per_character
-from suchas.index.ragged import distinct, places
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
 
 # What a step of a path is called. Tags that pages use interchangeably share a name.

@@ -7,6 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
+from suchas.arrays.ragged import places
 from suchas.extractors.records.arrays import Array, among, sums_between
 from suchas.extractors.records.labels.segments import DELIMITERS, Segments
 from suchas.extractors.records.labels.tokens import (
@@ -22,7 +23,6 @@ from suchas.extractors.records.labels.tokens import (
 )
 from suchas.extractors.records.looks import unstriped
 from suchas.extractors.records.outline import Outline
-from suchas.index.ragged import places
 
 # Before any training, how much it counts that a segment agrees with a seed's field in each template.
 STRENGTHS = {

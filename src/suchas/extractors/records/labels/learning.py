@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from suchas.arrays.ragged import changes, distinct
 from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.labels.crf import (
@@ -20,7 +21,6 @@ from suchas.extractors.records.labels.crf import (
 )
 from suchas.extractors.records.labels.features import ABSENT, NO_LABEL, STRENGTHS
 from suchas.extractors.records.labels.graph import Symbols, build_graph, empirical_distribution, interpolate
-from suchas.index.ragged import changes, distinct
 
 _DECODERS = {"fields": best_fields, "viterbi": viterbi}
 _PERFECT_MATCH = 20.0  # the prior's score for a segment like the seeds' in every way, before the threshold

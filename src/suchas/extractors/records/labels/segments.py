@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from suchas.arrays.ragged import places, spread
 from suchas.extractors.records.arrays import Array, among, sums_between
 from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
 from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
-from suchas.index.ragged import places, spread
 
 DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
 _SUFFIXES = [word_hash(word) for word in ("jr", "sr", "inc", "ltd")]

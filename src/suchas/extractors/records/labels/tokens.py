@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.arrays.ragged import spread
 from suchas.extractors.records.arrays import Array, among
 from suchas.extractors.records.characters import code_points, per_character
 from suchas.extractors.records.outline import Outline
-from suchas.index.ragged import spread
 
 SPACE, DIGIT, LOWER, UPPER, HAN, KANA, HANGUL, UNCASED, MARK = range(9)
 GLUED, SPACED, TAGGED, LINE = range(4)  # what stands before a token

@@ -14,11 +14,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from suchas.arrays.ragged import places
 from suchas.extractors.records.arrays import Array, among
 from suchas.extractors.records.looks import difference, numbered, text_looks, unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
-from suchas.index.ragged import places
 from suchas.markup.page import CELLS
 
 _MOST_LEVELS = 8

@@ -1,1 +1,0 @@
-"""One entity per thing, and one value per cell."""

@@ -1,0 +1,114 @@
+"""`suchas.expand`: check the question, open the sources, run the pipeline, and report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from suchas import pipeline
+from suchas.entities.answers import combine
+from suchas.entities.explanation import explain
+from suchas.entities.report import make_report
+from suchas.errors import SuchasError
+from suchas.model import Document, Entity, Progress, Seed, Skipped, no_progress
+from suchas.query.search import Query
+from suchas.query.sources import SourceLike, Sources, open_sources
+from suchas.result import Result
+from suchas.steps import System
+from suchas.systems import choose_system
+from suchas.text.folding import key
+from suchas.userfiles import SeedLike, as_seeds
+
+if TYPE_CHECKING:
+    from suchas.sources.web.settings import WebSettings
+
+
+def expand(
+    seeds: Iterable[SeedLike] = (),
+    *,
+    sources: Iterable[SourceLike] | SourceLike | None = None,
+    about: str | None = None,
+    top: int | None = None,
+    below: int = 0,
+    negatives: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    preset: str | None = None,
+    model: str | Path | None = None,
+    system: System | None = None,
+    review: str | Path | None = None,
+    all_columns: bool = False,
+    web: WebSettings | None = None,
+    progress: Progress = no_progress,
+) -> Result:
+    """Find the rest of the set that `seeds` belong to, as a ranked table with a source for every cell.
+
+    A seed is a name, or a mapping of "name" and attributes. `sources` are files, folders, addresses and indexes; with
+    None, the web is searched. `top=None` ends the list `below` rows after the set seems to end.
+    `negatives` count against the lists
+    that hold them, while `exclude` only hides names.
+    """
+    negatives, reviewed = _names(negatives), None
+    if review is not None:
+        from suchas.review import read_review
+
+        reviewed = read_review(review)
+        seeds = reviewed.seeds(as_seeds(seeds) if seeds else [])
+        negatives, about = (*negatives, *reviewed.negatives), about or reviewed.about
+    query = replace(make_query(seeds, about, negatives, top), below=max(below, 0))
+    if system is not None and (preset or model):
+        raise SuchasError("Give either system= or preset= and model=, since each chooses the whole system.")
+    system = system or choose_system(preset, model)
+    opened = sources_for(query, sources, web, progress)
+    hidden = {key(name) for name in (*query.negatives, *_names(exclude))}
+
+    answers = pipeline.run(query, opened, system, hidden, all_columns, progress)
+    entities, columns = combine([(answer.entities, answer.columns) for answer in answers], query.top)
+    entities = _credit_pages(entities, opened)
+    report = make_report(query, opened, answers, entities)
+    result = Result(entities, columns, report, query.about, partial(explain, query, answers, entities, hidden))
+    return reviewed.apply(result) if reviewed else result
+
+
+def make_query(
+    seeds: Iterable[SeedLike], about: str | None = None, negatives: Iterable[str] = (), top: int | None = None
+) -> Query:
+    checked: list[Seed] = as_seeds(seeds)
+    if len(checked) < 2:
+        given = f'Only one example was given ("{checked[0].name}")' if checked else "No examples were given"
+        raise SuchasError(f"{given}, and it takes two to show what the set is. Name another member.")
+    if top is not None and (not isinstance(top, int) or top < 1):
+        raise SuchasError(f"top is the number of rows wanted, so it must be 1 or more, not {top!r}.")
+    unwanted = {key(name): name for name in _names(negatives)}
+    if both := next((seed.name for seed in checked if key(seed.name) in unwanted), None):
+        raise SuchasError(f'"{both}" is both an example and a negative example. Leave it out of one of the two.')
+    return Query(tuple(checked), " ".join((about or "").split()), tuple(unwanted.values()), top)
+
+
+def sources_for(
+    query: Query, sources: Iterable[SourceLike] | SourceLike | None, web: WebSettings | None, progress: Progress
+) -> Sources:
+    """`sources`, opened; or with None, the pages that a web search for the seeds finds."""
+    if sources is not None:
+        return open_sources(sources, web=web, progress=progress)
+    from suchas.sources.web.search import search_web
+    from suchas.sources.web.settings import WebSettings
+
+    skipped: list[Skipped] = []
+    notes: list[str] = []
+    pages = search_web(query.seeds, query.about, web or WebSettings(), skipped.append, notes.append, progress)
+    return replace(open_sources(pages), skipped=skipped, notes=tuple(notes))
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in map(str, [names] if isinstance(names, str) else names) if key(name))
+
+
+def _credit_pages(entities: tuple[Entity, ...], sources: Sources) -> tuple[Entity, ...]:
+    if all(type(document) is Document for document in sources.documents):
+        return entities
+    from suchas.sources.web.pagination import credit_pages
+
+    return credit_pages(entities, sources.documents)

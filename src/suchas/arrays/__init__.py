@@ -1,0 +1,1 @@
+"""Whole-array operations that NumPy lacks."""

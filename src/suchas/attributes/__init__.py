@@ -1,0 +1,1 @@
+"""Fill the rows' cells: the routes to values, and the vote among them."""

@@ -1,0 +1,50 @@
+"""What one source says about one cell: the values that pass from reading attributes to voting on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from suchas.index.read.texts import Texts
+from suchas.model import Evidence
+
+
+class Span(NamedTuple):
+    """Words of a corpus. They are quoted only if their claim is shown."""
+
+    texts: Texts
+    first: int
+    last: int
+
+
+class Witness(NamedTuple):
+    """Who makes a claim."""
+
+    site: int  # claims of one site are not independent
+    origin: int  # one table, list or sentence. Values that it gives one member stand together and do not compete
+    is_record: bool = False  # the record extractor read it, from a region that the seeds picked out
+    digresses: bool = False  # a table whose page is about something other than the set
+
+
+class Claim(NamedTuple):
+    member: int  # a position in the ranked members
+    column: str  # one of the seeds' columns, or the page's own label
+    text: str
+    weight: float  # the chance that it is right, were it the only claim; under 1
+    witness: Witness
+    proof: Evidence | Span
+    value: str = ""  # the normal form, where the reader has settled it
+
+
+def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:
+    """The source and quote of each claim. All spans are of one corpus."""
+    spans = [claim.proof for claim in claims if isinstance(claim.proof, Span)]
+    quoted = iter(spans[0].texts.evidence(*np.array([span[1:] for span in spans], np.int64).T) if spans else ())
+    return [_holding(next(quoted), claim.text) if isinstance(claim.proof, Span) else claim.proof for claim in claims]
+
+
+def _holding(evidence: Evidence, text: str) -> Evidence:
+    """A passage is quoted from its first letter, so it may lack a value's sign. The value is then its own quote."""
+    return evidence if text in evidence.quote else Evidence(evidence.source, text, evidence.retrieved)

@@ -1,0 +1,84 @@
+"""What documents' titles tell: which are pages of one series, and which are about the set itself."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from suchas.arrays.ragged import distinct
+from suchas.attributes.routes.strips import Strip, running
+from suchas.attributes.routes.wording import label_words
+from suchas.index.read.corpus import Corpus
+from suchas.query.search import Search
+from suchas.text.tokens import Mark, mix
+
+_TITLE_WORDS = 24
+_CHOSEN_PAGES = 50
+_SHARED_WORD = 0.25
+_STEM = 5
+_HEAD = re.compile(r"(?i)^(?:lists? of )?(.*?)(?: (?:of|in|by) |$)", re.DOTALL)
+_SITE_NAME = re.compile(r" [-–—|] ")
+
+
+def series_of(corpus: Corpus, docs: np.ndarray) -> np.ndarray:
+    """A hash that documents share if they are of one site and their titles differ only in numbers."""
+    first = corpus.doc_starts[docs].astype(np.int64)
+    _, last = corpus.passage_spans(corpus.passages_at(first))
+    strip = Strip(corpus, first, np.minimum(last, first + _TITLE_WORDS))
+    sums = running(np.where(strip.has(Mark.NUMBER), np.uint64(0), mix(strip.words, 1)))
+    return mix(corpus.doc_sites[docs], np.diff(sums[strip.bounds]))
+
+
+class Topicality:
+    """Tells a list that describes the members as such from one about their part in some event or other topic.
+
+    A column called "Votes" needs its page's title to mean anything. So each word of the title must be explained: by
+    `about`, by the list's own labels, or by the titles of the other trusted lists.
+    """
+
+    def __init__(self, search: Search, lists: np.ndarray) -> None:
+        corpus = search.corpus
+        self._chosen = len(corpus.doc_kinds) <= _CHOSEN_PAGES  # by the user, who wants whatever they hold
+        pages = set(map(_title_words, titles_of(corpus, distinct(corpus.list_docs[lists]))))
+        counts = Counter(word for title in pages for word in title)
+        shared = {word for word, count in counts.items() if count > max(_SHARED_WORD * len(pages), 1)}
+        self._topic = _stems(label_words(search.query.about) | shared) - {"list"}
+
+    def holds(self, title: str, name_label: str, labels: Iterable[str], ahead: Iterable[str] = ()) -> bool:
+        """`ahead` are the labels before the names'. A "List of towns" with "Town" there only mentions the states.
+
+        One word may go unexplained if the names stand under the set's own word, and not under "Winner".
+        """
+        if self._chosen:
+            return True
+        head = _stems(label_words(_HEAD.findall(title)[0]))
+        if head & _stems(label_words(" ".join(ahead))) - _stems(label_words(name_label)):
+            return False
+        stems = _stems(_title_words(title))
+        rest = stems - self._topic - _stems(label_words(" ".join(labels))) - {"list"}
+        spare = _stems(label_words(name_label)) <= self._topic | {"name"} and not any(map(str.isdigit, rest))
+        return bool(stems & self._topic) and len(rest) <= spare
+
+
+def is_roster(title: str, name_label: str) -> bool:
+    """Whether an undated page is a list of what stands under this label, as its title or a bare "Name" shows."""
+    words, kind = _title_words(title), label_words(name_label)
+    # In a "List of chapters", the names are those of chapters.
+    fits = "list" not in words if kind == {"name"} else bool(kind) and kind <= words
+    return fits and not any(map(str.isdigit, words))
+
+
+def _stems(words: Iterable[str]) -> set[str]:
+    return {word[:_STEM] for word in words if len(word) > 2 or word.isdigit()}
+
+
+def titles_of(corpus: Corpus, docs: np.ndarray) -> list[str]:
+    first = corpus.doc_starts[docs]
+    return corpus.texts.spans(first, corpus.passage_spans(corpus.passages_at(first))[1])
+
+
+def _title_words(title: str) -> frozenset[str]:
+    return label_words(_SITE_NAME.split(title, 1)[0])

@@ -1,0 +1,1 @@
+"""From scored candidates to rows: merging, spelling and explanation."""

@@ -1,0 +1,230 @@
+"""Rewrite one shard in the corpus's own numbering, and sort its postings so that any range of them can be read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from suchas.index.build.contexts import Events, definition_contexts, query_contexts, text_contexts
+from suchas.index.build.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
+from suchas.arrays.ragged import distinct, find, tally
+from suchas.index.schema import Chunk, Count, DocKind, ListKind
+from suchas.index.storage import Arrays, narrowed
+from suchas.index.build.vocabulary import cuts_of
+from suchas.text.tokens import Mark, Word
+
+POSTINGS = {"words": "terms", "mentions": "terms", "listings": "terms", "subjects": "terms", "cued": "cues"}
+"""Each set of postings, and the vocabulary that it is keyed by."""
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How many words, documents and lists there are: before a shard, or in the whole corpus."""
+
+    tokens: int
+    docs: int
+    lists: int
+
+
+@dataclass(frozen=True)
+class Packing:
+    """How a key and a value share one 64-bit number, which sorts far quicker than a pair."""
+
+    sizes: dict[str, int]  # of the vocabularies
+    extent: Extent
+    parts: int = 1  # the ranges of keys that are inverted apart
+
+    @property
+    def posting_bits(self) -> int:
+        return max(self.extent.tokens, self.extent.docs, self.extent.lists).bit_length()
+
+    @property
+    def term_bits(self) -> int:
+        return max(self.sizes["terms"].bit_length(), 1)
+
+    def context_limit(self, family: str) -> int:
+        """Contexts in text are hashes, cut to the bits that a term leaves; the others are numbered by word."""
+        return 1 << 64 - self.term_bits if family in ("web", "wiki") else 2 * self.sizes["terms"]
+
+    @property
+    def position_type(self) -> type:
+        return np.uint32 if self.posting_bits <= 32 else np.int64
+
+
+def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, packing: Packing) -> Arrays:
+    """Spans carry the shard's own dense numbers of terms, so that no work grows with the corpus's vocabulary."""
+    terms = find(vocabulary["terms.hash"], shard["terms.hash"]).astype(np.int32)
+    present, own = terms[terms >= 0], np.where(terms >= 0, np.cumsum(terms >= 0, dtype=np.int32) - 1, -1)
+    original, is_first = _originals(shard, number, vocabulary)
+
+    words, marks = terms.take(shard["token.word"]), shard["token.marks"]
+    doc_at, kind_at, original_at = (
+        _by_token(shard, values) for values in (np.arange(len(original), dtype=np.int32), shard["doc.kind"], original)
+    )
+    chunks, kinds = admitted_chunks(shard, own, original_at)
+    listed, support = vocabulary["terms.listed"][present], vocabulary["terms.support"][present]
+    mentions = choose_mentions(shard, listed, support, chunks, kinds)
+    term_at, size_at = np.full(len(words), -1, np.int32), np.zeros(len(words), np.uint8)
+    term_at[mentions.first], size_at[mentions.first] = present.take(mentions.term), mentions.last - mentions.first
+    titles = Mentions(
+        shard["doc.token"], shard["doc.token"] + shard["doc.subject_size"], np.append(terms, -1)[shard["doc.subject"]]
+    )
+    titles = shorten_titles(shard, titles, words, term_at, size_at)
+    subjects = np.where(original, titles.term, -1)
+    named = Mentions(titles.first, titles.last, find(present, subjects)).where(subjects >= 0)
+
+    list_docs = doc_at[shard["entry.token"][np.cumsum(shard["list.size"]) - shard["list.size"]]]
+    kept_lists = is_first[shard["list.signature"]] & original[list_docs]
+    lists, entries, entry_lists = _lists(shard, vocabulary, own, kept_lists)
+    lists["entry.term"] = present.take(entries.term)
+    asked = kind_at[mentions.first] == DocKind.QUERIES
+    stated, queried = mentions.where(~asked), mentions.where(asked)
+    queried = queried.where(_in_query(shard, queried.first))
+    prose = stated.where(shard["token.prose"][stated.first])
+    searchable = np.flatnonzero(
+        original_at & (kind_at != DocKind.QUERIES) & (shard["token.classes"] & Word.FUNCTION_WORDS.value == 0)
+    )
+    postings = {
+        "words": (words[searchable], searchable + before.tokens),
+        "mentions": (present.take(stated.term), stated.first + before.tokens),
+        "listings": (lists["entry.term"], entry_lists + before.lists),
+        "subjects": (subjects, np.arange(len(subjects)) + before.docs),
+        "cued": (lists["cue.id"], np.repeat(np.arange(len(kept_lists)), lists["list.cues"]) + before.lists),
+    }
+    events = {
+        "web": text_contexts(prose.renumbered(present), words, marks),
+        "wiki": text_contexts(prose.where(kind_at[prose.first] == DocKind.WIKI).renumbered(present), words, marks),
+        "definitions": definition_contexts(shard, words, term_at, size_at, subjects),
+        "queries": query_contexts(shard, queried.renumbered(present), words, term_at),
+    }
+    passages = np.flatnonzero(marks & Mark.SENTENCE > 0)
+    unasked = chunks.where((kind_at[chunks.first] != DocKind.QUERIES) & (kinds != Chunk.ENDING))
+    counted = _counted(
+        shard, unasked, stated, prose, queried, entries, shard["list.kind"][entry_lists], doc_at, kind_at
+    )
+    return {
+        **{name: array for kind, posted in postings.items() for name, array in _packed(kind, *posted, packing).items()},
+        **{name: array for family, seen in events.items() for name, array in _tallied(family, seen, packing).items()},
+        **_term_table(present, counted, words, [mentions, entries, named]),
+        "term.id.cuts": cuts_of(present, packing.sizes["terms"], packing.parts),
+        **lists,
+        "entry.token": (entries.first + before.tokens).astype(packing.position_type),
+        "list.doc": list_docs.astype(packing.position_type) + before.docs,
+        "token.word": words,
+        "token.term": term_at,
+        "token.size": size_at,
+        "passage.token": passages + before.tokens,
+        "passage.prose": shard["token.prose"][passages],
+        "doc.token": shard["doc.token"] + before.tokens,
+        "doc.subject": subjects.astype(np.int32),
+        "doc.subject_size": (titles.last - titles.first).astype(np.uint8),
+    }
+
+
+def _originals(shard: Arrays, number: int, vocabulary: Arrays) -> tuple[np.ndarray, np.ndarray]:
+    """Which documents are not copies of earlier ones, and which signatures no earlier shard has."""
+    signatures = find(vocabulary["signatures.hash"], shard["signatures.hash"])
+    is_first = signatures < 0
+    is_first[~is_first] = vocabulary["signatures.shard"][signatures[~is_first]] == number
+    original = np.zeros(len(shard["doc.kind"]), bool)
+    original[np.unique(shard["doc.signature"], return_index=True)[1]] = True
+    return original & is_first[shard["doc.signature"]], is_first
+
+
+def _by_token(shard: Arrays, by_document: np.ndarray) -> np.ndarray:
+    """Each document's value at each of its words, and 0 at the last word, which has no document."""
+    words = len(shard["token.marks"])
+    return np.repeat(np.pad(by_document, (0, 1)), np.diff(shard["doc.token"], append=[words - 1, words]))
+
+
+def _in_query(shard: Arrays, words: np.ndarray) -> np.ndarray:
+    """Which words stand in a query, as opposed to its count."""
+    ends = np.append(0, shard["query.token"] + shard["query.size"])
+    return words < ends[np.searchsorted(shard["query.token"], words, "right")]
+
+
+def _lists(
+    shard: Arrays, vocabulary: Arrays, terms: np.ndarray, kept: np.ndarray
+) -> tuple[Arrays, Mentions, np.ndarray]:
+    """A copied list keeps its number and loses its entries."""
+    owner = np.repeat(np.arange(len(kept)), shard["list.size"])
+    first = shard["entry.token"].astype(np.int64)
+    entries = Mentions(first, first + shard["entry.size"], terms[shard["entry.term"]])
+    known = kept[owner] & (entries.term >= 0)
+    entries, owner = entries.where(known), owner[known]
+    cues = find(vocabulary["cues.hash"], shard["cues.hash"])[shard["cue.id"][np.repeat(kept, shard["list.cues"])]]
+    arrays = {
+        "list.size": narrowed(np.bincount(owner, minlength=len(kept))),
+        "list.cues": shard["list.cues"] * kept,
+        "entry.size": shard["entry.size"][known],
+        "cue.id": np.maximum(cues, 0).astype(np.int32),
+    }
+    return arrays, entries, owner
+
+
+def _packed(name: str, keys: np.ndarray, values: np.ndarray, packing: Packing) -> Arrays:
+    known = keys >= 0
+    pairs = _paired(keys[known], values[known], packing.posting_bits)
+    pairs.sort()
+    cuts = cuts_of(pairs, packing.sizes[POSTINGS[name]], packing.parts, packing.posting_bits)
+    return {name: pairs, f"{name}.cuts": cuts}
+
+
+def _tallied(family: str, events: Events, packing: Packing) -> Arrays:
+    pairs, counts = tally(_paired(*events, packing.term_bits))
+    cuts = cuts_of(pairs, packing.context_limit(family), packing.parts, packing.term_bits)
+    return {f"{family}.pairs": pairs, f"{family}.counts": narrowed(counts), f"{family}.pairs.cuts": cuts}
+
+
+def _paired(keys: np.ndarray, values: np.ndarray, bits: int) -> np.ndarray:
+    pairs = keys.astype(np.uint64)
+    pairs <<= np.uint64(bits)
+    return np.bitwise_or(pairs, values, out=pairs, dtype=np.uint64, casting="unsafe")
+
+
+def _counted(
+    shard: Arrays,
+    chunks: Mentions,
+    stated: Mentions,
+    prose: Mentions,
+    queried: Mentions,
+    entries: Mentions,
+    entry_kinds: np.ndarray,
+    doc_at: np.ndarray,
+    kind_at: np.ndarray,
+) -> dict[Count, tuple[np.ndarray, np.ndarray | None]]:
+    """For each count, the terms that add to it and by how much."""
+    marks = shard["token.marks"][prose.first]
+    query = np.searchsorted(shard["query.token"], queried.first, "right") - 1
+    times, exact = shard["query.count"][query], queried.last - queried.first == shard["query.size"][query]
+    return {
+        Count.OCCURRENCES: (chunks.term, None),
+        Count.CHUNKS: (stated.term, None),
+        Count.DOCUMENTS: (distinct(stated.term.astype(np.int64) << 32 | doc_at[stated.first]) >> 32, None),
+        Count.PROSE: (prose.term, None),
+        Count.CAPITALISED: (prose.term[marks & (Mark.CAPITAL | Mark.SENTENCE) == Mark.CAPITAL], None),
+        Count.LOWER_CASE: (prose.term[marks & (Mark.CAPITAL | Mark.NUMBER) == 0], None),
+        Count.WIKI: (stated.term[kind_at[stated.first] == DocKind.WIKI], None),
+        Count.TABLES: (entries.term[entry_kinds == ListKind.COLUMN], None),
+        Count.LISTS: (entries.term[entry_kinds != ListKind.SERIES], None),
+        Count.LINKS: (entries.term[entry_kinds == ListKind.LINKS], None),
+        Count.EXACT_QUERIES: (queried.term[exact], times[exact]),
+        Count.QUERIES: (queried.term, times),
+    }
+
+
+def _term_table(
+    present: np.ndarray,
+    counted: dict[Count, tuple[np.ndarray, np.ndarray | None]],
+    words: np.ndarray,
+    seen: list[Mentions],
+) -> Arrays:
+    """The counts of this shard's terms, and their shapes: first word, last word and number of words."""
+    counts = np.stack([np.bincount(*counted[count], len(present)) for count in Count], dtype=np.float32).T
+    first, last = np.zeros((2, len(present)), np.int64)
+    for spans in seen:
+        first[spans.term], last[spans.term] = spans.first, spans.last
+    ends = (np.where(last > first, words[word], present) for word in (first, last - 1))
+    shapes = np.stack([*ends, last - first], axis=1, dtype=np.int32)
+    return {"term.id": present, "term.counts": counts.ravel(), "term.shapes": shapes.ravel()}

@@ -1,0 +1,153 @@
+"""What a query can ask of the sources, whether they are an index on disk or a few pages in memory.
+
+Words are numbered through the whole corpus, and every place in it is such a number, called a token. A term is a word,
+a name or a phrase of the vocabulary. A passage is a sentence, a line or a table row.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from suchas.arrays.ragged import Rows, find, spread
+from suchas.index.build.reduce import REDUCED_FILES, reduce_in_memory
+from suchas.index.read.matrix import ContextMatrix
+from suchas.index.read.texts import Texts
+from suchas.index.schema import LABELS, Count, Cue, DocKind
+from suchas.index.storage import Arrays, read_arrays
+from suchas.model import Document, OnSkip
+from suchas.text.tokens import Mark, Tokens, Word, term_hashes
+
+_OPEN_SHARDS = 96  # each holds a file descriptor, and macOS allows 256
+_SHARD_CHARS = 16_000_000
+_SMALL = 1000
+_TOGETHER = 0.15  # below this, a list or two merely spell one name in two ways
+
+
+class Corpus:
+    def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
+        self.arrays = arrays
+        self.texts = Texts(arrays, shard)
+        self.term_count = len(arrays["terms.hash"])
+        self.counts = arrays["term.counts"].reshape(-1, len(Count))
+        self.shapes = arrays["term.shapes"].reshape(-1, 3)  # first word, last word, number of words
+
+        # By token: the word, the term whose mention starts there or -1, that mention's length, `Mark` and `Word` bits.
+        self.word_at, self.term_at, self.size_at = arrays["token.word"], arrays["token.term"], arrays["token.size"]
+        self.marks, self.classes = arrays["token.marks"], arrays["token.classes"]
+        self.passage_starts, self.passage_is_prose = arrays["passage.token"], arrays["passage.prose"]
+        self.doc_starts, self.doc_kinds, self.doc_sites = arrays["doc.token"], arrays["doc.kind"], arrays["doc.site"]
+        self.doc_subjects = arrays["doc.subject"]  # the term that each document's title names, or -1
+
+        self.subject_sizes = arrays["doc.subject_size"]  # its words, from the document's first token on
+
+        # By term: its tokens as a word, its tokens as a mention, its lists, the documents that it is the subject of.
+        self.occurrences = Rows(arrays["words.size"], arrays["words"])
+        self.mentions = Rows(arrays["mentions.size"], arrays["mentions"])
+        self.listings = Rows(arrays["listings.size"], arrays["listings"])
+        self.subject_of = Rows(arrays["subjects.size"], arrays["subjects"])
+
+        # By list: its terms in order (`entry_tokens` and `entry_sizes` run parallel), its cues; by cue: its lists.
+        self.lists = Rows(arrays["list.size"], arrays["entry.term"])
+        self.entry_tokens, self.entry_sizes = arrays["entry.token"], arrays["entry.size"]
+        self.list_docs, self.list_kinds, self.list_readings = (
+            arrays["list.doc"],
+            arrays["list.kind"],
+            arrays["list.reading"],
+        )
+        self.list_cues = Rows(arrays["list.cues"], arrays["cue.id"])
+        self.label_words = arrays["list.label_words"].reshape(-1, len(LABELS))  # how many words each label has
+        self.cued = Rows(arrays["cued.size"], arrays["cued"])
+
+        self.web, self.wiki = ContextMatrix(arrays, "web"), ContextMatrix(arrays, "wiki")
+        self.definitions, self.queries = ContextMatrix(arrays, "definitions"), ContextMatrix(arrays, "queries")
+
+    @classmethod
+    def open(cls, shards: Sequence[Path], reduced: Path) -> Corpus:
+        """Map a built index into memory."""
+        arrays = {name: array for file in REDUCED_FILES for name, array in read_arrays(reduced / file).items()}
+        return cls(arrays, lru_cache(_OPEN_SHARDS)(lambda number: read_arrays(shards[number])))
+
+    @classmethod
+    def of(cls, documents: Iterable[Document], on_skip: OnSkip) -> Corpus:
+        """Index some documents in memory."""
+        from suchas.index.analyse.shard import analyse
+
+        shards = [analyse(batch, on_skip) for batch in _batches(documents)]
+        return cls(reduce_in_memory(shards), shards.__getitem__)
+
+    @property
+    def document_count(self) -> int:
+        return int(np.count_nonzero(self.doc_kinds != DocKind.QUERIES))
+
+    @property
+    def is_small(self) -> bool:
+        """A folder or a web search, where a query can afford to read every page that may help."""
+        return len(self.doc_kinds) <= _SMALL
+
+    def terms(self, names: Sequence[str]) -> np.ndarray:
+        """The term that each name spells, or -1."""
+        return find(self.arrays["terms.hash"], term_hashes(names))
+
+    def cues(self, cue: Cue, terms: np.ndarray) -> np.ndarray:
+        """The number of each word as a cue of this kind, or -1."""
+        return find(self.arrays["cues.hash"], cue.of(self.arrays["terms.hash"][terms]))
+
+    def search(self, phrase: str) -> tuple[np.ndarray, int]:
+        """The tokens at which a phrase starts, whatever its case, accents and punctuation, and its length in words."""
+        tokens = Tokens(phrase)
+        words = find(self.arrays["terms.hash"], tokens.words)
+        posted = np.flatnonzero(~tokens.is_a(Word.FUNCTION_WORDS))
+        if not len(posted) or (words < 0).any():
+            return np.zeros(0, np.int64), len(words)
+        rarest = posted[np.argmin(self.occurrences.sizes(words[posted]))]
+        starts = self.occurrences[words[rarest]].astype(np.int64) - rarest
+        starts = starts[(starts >= 0) & (starts + len(words) < len(self.word_at))]
+        for place, word in enumerate(words):
+            starts = starts[self.word_at[starts + place] == word]
+            if place:
+                starts = starts[self.marks[starts + place] & (Mark.LINE | Mark.CELL) == 0]
+        return starts, len(words)
+
+    def are_apart(self, one: int, other: int) -> bool:
+        """Whether like names are of two things: one site has a page on each, or they often stand in one list."""
+        sites = [set(self.doc_sites[self.subject_of[term]].tolist()) for term in (one, other)]
+        rarer, commoner = sorted((self.listings[one], self.listings[other]), key=len)
+        return bool(sites[0] & sites[1] or np.count_nonzero(find(commoner, rarer) >= 0) > _TOGETHER * len(rarer))
+
+    def docs_at(self, tokens: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.doc_starts, tokens.astype(np.int64, copy=False), "right") - 1
+
+    def doc_ends(self, docs: np.ndarray) -> np.ndarray:
+        following = self.doc_starts[np.minimum(docs + 1, len(self.doc_starts) - 1)]
+        return np.where(docs + 1 < len(self.doc_starts), following, len(self.word_at) - 1)
+
+    def passages_at(self, tokens: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.passage_starts, tokens.astype(np.int64, copy=False), "right") - 1
+
+    def passage_spans(self, passages: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The first token of each passage, and the one after its last."""
+        return self.passage_starts[passages], self.passage_starts[
+            np.minimum(passages + 1, len(self.passage_starts) - 1)
+        ]
+
+    def mentions_within(self, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(which span of tokens, token) for the mentions that start in each."""
+        owner, token = spread(np.maximum(first, 0), np.minimum(last, len(self.term_at)))
+        found = self.term_at[token] >= 0
+        return owner[found], token[found]
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        if size > _SHARD_CHARS:
+            yield batch
+            batch, size = [], 0
+        batch.append(document)
+        size += len(document.content)
+    yield batch

@@ -1,0 +1,1 @@
+"""A wiki's markup, as simple HTML."""

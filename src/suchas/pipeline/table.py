@@ -1,0 +1,50 @@
+"""Cut a ranking to the rows that were asked for, and fill their cells."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from suchas.attributes.claims import Claim
+from suchas.attributes.routes import corpus_claims, record_claims
+from suchas.attributes.values import fuse
+from suchas.entities.rows import Found
+from suchas.model import ACCEPTED
+from suchas.query.search import Query, Search
+from suchas.steps import Answer, Candidates, Member
+
+_ROWS_FOR_COLUMNS = 300  # filled even if fewer are shown, so that the columns do not depend on `top`
+
+
+def rows_wanted(query: Query, scores: np.ndarray, hidden: int) -> int:
+    in_set = int(np.count_nonzero(scores >= ACCEPTED)) + len(query.seeds)
+    return in_set + query.below if query.top is None else max(query.top + hidden, min(in_set, _ROWS_FOR_COLUMNS))
+
+
+def claims_of(search: Search, candidates: Candidates, members: Sequence[Member]) -> list[Claim]:
+    extractions = candidates.extractions.values()
+    lists = np.concatenate([np.zeros(0, np.int64), *(extraction.lists for extraction in extractions)])
+    record_sets = [some for extraction in extractions for some in extraction.record_sets]
+    return [*record_claims(record_sets, members, search), *corpus_claims(search, members, lists)]
+
+
+def tabulate(
+    found: list[Found],
+    claims: Callable[[Sequence[Member]], list[Claim]],
+    query: Query,
+    hidden: Collection[str],
+    all_columns: bool,
+) -> Answer:
+    """Cut the list, and fill its cells. Excluded seeds stay until then, since attributes are learned from them."""
+    seeds_found = frozenset(one.member.seed for one in found if one.member.seed is not None)
+    if query.top is None:
+        found = found[: sum(one.member.score >= ACCEPTED for one in found) + query.below]
+    shown = [n for n, one in enumerate(found) if not hidden or one.keys().isdisjoint(hidden)][: query.top]
+    accepted = sum(one.member.score >= ACCEPTED for one in found)
+    filled = sorted({*shown, *range(max(len(seeds_found), min(accepted, _ROWS_FOR_COLUMNS)))})
+    members = [found[n].member for n in filled]
+    attributes, columns = fuse(claims(members), members, query.seeds, all_columns)
+    cells = dict(zip(filled, attributes, strict=True))
+    excluded = any(one.member.seed is None for one in found) and len(shown) < len(found) and query.top is None
+    return Answer([found[n].entity(cells[n]) for n in shown], columns, seeds_found, excluded)

@@ -1,0 +1,159 @@
+"""One question put to one corpus: where its seeds stand, and what its `about` text names."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from suchas.arrays.ragged import distinct
+from suchas.index.read.corpus import Corpus
+from suchas.model import Seed
+from suchas.text.folding import key
+from suchas.text.inflection import forms, relatives
+from suchas.text.names import variants
+from suchas.text.tokens import Tokens, Word
+
+_MOST_PHRASE_SEARCHES = 200
+_MOST_GUESSED = 12
+_MOST_PLACES = 2000  # of one seed, evenly spaced
+
+Features = dict[str, np.ndarray]
+"""One value for each candidate, under names such as "wF.documents". A name left out, or NaN, is missing, not zero."""
+
+
+@dataclass(frozen=True)
+class Query:
+    seeds: tuple[Seed, ...]
+    about: str = ""
+    negatives: tuple[str, ...] = ()
+    top: int | None = None
+    below: int = 0  # with no `top`, how many rows past the cut-off are wanted
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One word of `about`."""
+
+    word: str
+    terms: np.ndarray  # its inflected forms that the corpus has
+    related: np.ndarray  # those, words of the same stem, and initialisms that it is part of
+    weight: float  # its inverse frequency
+    is_head: bool  # "countries" in "African countries" and in "Countries of Africa"
+
+
+class Search:
+    """What every step may ask. Each part is worked out when a step first asks for it."""
+
+    def __init__(self, query: Query, corpus: Corpus) -> None:
+        self.query, self.corpus = query, corpus
+        self._new_terms: dict[str, int] = {}
+
+    @cached_property
+    def seed_terms(self) -> list[np.ndarray]:
+        """For each seed, the terms that spell it, the surest first."""
+        return self._spellings([(seed.name, *seed.aliases) for seed in self.query.seeds])
+
+    @cached_property
+    def negative_terms(self) -> list[np.ndarray]:
+        return self._spellings([(name,) for name in self.query.negatives])
+
+    @cached_property
+    def all_seed_terms(self) -> np.ndarray:
+        return distinct(np.concatenate(self.seed_terms))
+
+    @cached_property
+    def seed_places(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each seed, the spans of tokens that mention it, also where the chunker saw no term."""
+        places, searches = [], 0
+        for seed, terms in zip(self.query.seeds, self.seed_terms, strict=True):
+            first = np.sort(self.corpus.mentions.gather(terms, _MOST_PLACES)[1])
+            last = first + self.corpus.size_at[first]
+            if not len(first) and (searches := searches + 1) <= _MOST_PHRASE_SEARCHES:
+                first, size = self.corpus.search(seed.name)
+                first = first[:: len(first) // _MOST_PLACES + 1]
+                last = first + size
+            places.append((first, last))
+        return places
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        about = self.query.about
+        tokens = Tokens(about)
+        words = [about[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
+        small = tokens.is_a(Word.FUNCTION_WORDS).tolist()
+        content = [n for n, word in enumerate(words) if not small[n]]
+        head = next((n for n in content if n + 1 == len(words) or small[n + 1]), -1)
+        initials = _initialisms(words)
+        topics = []
+        for n in content:
+            inflected = forms(words[n])
+            found = self.corpus.terms([*inflected, *relatives(words[n]), *initials.get(n, ())])
+            terms, related = (distinct(some[some >= 0]) for some in (found[: len(inflected)], found))
+            frequency = int(self.corpus.occurrences.sizes(related).sum())
+            weight = float(np.log((len(self.corpus.word_at) + 1) / (frequency + 1)))
+            topics.append(Topic(words[n], terms, related, weight, n == head))
+        return topics
+
+    @cached_property
+    def kind(self) -> str:
+        """What `about` calls one member: "county" for "counties of Ohio"."""
+        return next((forms(topic.word)[-1] for topic in self.topics if topic.is_head), "")
+
+    def up_to(self, rows: int) -> Search:
+        """The same search, asking for at most this many rows."""
+        narrowed = copy(self)
+        narrowed.query = replace(self.query, top=self.query.top and min(self.query.top, rows))
+        return narrowed
+
+    def number(self, names: Sequence[str]) -> np.ndarray:
+        """The term of each name. One that the corpus's vocabulary lacks gets a number past its end."""
+        terms = self.corpus.terms(names)
+        for n in np.flatnonzero(terms < 0).tolist():
+            terms[n] = self._new_terms.setdefault(key(names[n]), self.corpus.term_count + len(self._new_terms))
+        return terms
+
+    def _spellings(self, names: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], self.kind)] for given in names]
+        if len(names) <= _MOST_GUESSED:
+            spellings = [found + self._with_initial(found[0]) for found in spellings]
+        terms = iter(self.corpus.terms([spelling for found in spellings for spelling in found]).tolist())
+        return [self._of_one_thing([next(terms) for _ in found]) for found in spellings]
+
+    def _with_initial(self, name: str) -> list[str]:
+        """A two-word name with a middle initial, if the corpus has it with just one."""
+        parts = name.split()
+        if len(parts) != 2 or not name.istitle():
+            return []
+        guesses = [f"{first} {letter} {parts[1]}" for letter in string.ascii_uppercase for first in (parts[0], name[0])]
+        known = np.flatnonzero(self.corpus.terms(guesses) >= 0)
+        return [guesses[n] for n in known.tolist()] if len(distinct(known // 2)) == 1 else []
+
+    def _of_one_thing(self, terms: list[int]) -> np.ndarray:
+        """The spellings that the sources do not tell apart from the surest: "John Quincy Adams" is not "John Adams"."""
+        surest, *others = [term for term in dict.fromkeys(terms) if term >= 0] or [-1]
+        kept = [term for term in others if not self.corpus.are_apart(surest, term)]
+        return np.array([surest, *kept] if surest >= 0 else [], np.int64)
+
+
+def with_and_without(name: str, kind: str) -> list[str]:
+    """`name` with the word for its kind added or dropped: "Marin County" and "Marin"."""
+    if not kind:
+        return []
+    *rest, last = name.split() or [""]
+    return [" ".join(rest)] if rest and last.casefold() == kind.casefold() else [f"{name} {kind}", f"{kind} of {name}"]
+
+
+def _initialisms(words: list[str]) -> dict[int, tuple[str]]:
+    """For each word of a run of capitalised words, the run's initials: "NBA" for "National Basketball Association"."""
+    found: dict[int, tuple[str]] = {}
+    for capitalised, run in groupby(range(len(words)), lambda n: words[n].istitle()):
+        places = list(run)
+        if capitalised and len(places) > 1:
+            found |= dict.fromkeys(places, ("".join(words[n][0] for n in places),))
+    return found

@@ -1,0 +1,99 @@
+"""The sources of a run, opened: loose documents and built indexes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from suchas.errors import SuchasError
+from suchas.index.manifest import is_index, read_manifest
+from suchas.model import Document, Progress, Skipped, no_progress
+
+if TYPE_CHECKING:
+    from suchas.index.read.corpus import Corpus
+    from suchas.sources.web.settings import WebSettings
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Read once, and usable for any number of queries."""
+
+    documents: tuple[Document, ...] = ()
+    indexes: tuple[Corpus, ...] = ()
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def corpora(self) -> tuple[Corpus, ...]:
+        """The indexes, and the loose documents as one more. They are indexed only when a step needs statistics."""
+        from suchas.index.read.corpus import Corpus
+
+        return (*self.indexes, Corpus.of(self.documents, self.skipped.append)) if self.documents else self.indexes
+
+
+SourceLike = str | os.PathLike[str] | Document | Sources
+
+
+def open_sources(
+    sources: Iterable[SourceLike] | SourceLike, *, web: WebSettings | None = None, progress: Progress = no_progress
+) -> Sources:
+    """Read files, folders and addresses, and open indexes. Pass the result as `sources=` to ask several questions."""
+    given = [sources] if isinstance(sources, str | os.PathLike | Document | Sources) else list(sources)
+    if len(given) == 1 and isinstance(given[0], Sources):
+        return given[0]
+    if not given:
+        raise SuchasError("No sources were given. Name a file, a folder, an address or an index.")
+    opened = [source for source in given if isinstance(source, Sources)]
+    documents = [d for some in opened for d in some.documents] + [s for s in given if isinstance(s, Document)]
+    indexes = [index for some in opened for index in some.indexes]
+    skipped = [each for some in opened for each in some.skipped]
+    urls, paths = [], []
+    for location in dict.fromkeys(_location(s) for s in given if not isinstance(s, Document | Sources)):
+        if location.lower().startswith(("http://", "https://")):
+            urls.append(location)
+        elif is_index(Path(location).expanduser()):
+            indexes.append(_open_index(Path(location).expanduser()))
+        else:
+            paths.append(location)
+    if paths:
+        from suchas.sources.files.documents import read_documents
+
+        for document in read_documents(paths, skipped.append):
+            documents.append(document)
+            progress("Reading", len(documents))
+    if urls:
+        from suchas.sources.web.fetch import fetch_urls
+        from suchas.sources.web.settings import WebSettings
+
+        documents += fetch_urls(urls, web or WebSettings(), skipped.append, progress)
+    if not documents and not indexes:
+        reasons = "; ".join(f"{each.source}: {each.reason}" for each in skipped[:3]) or "they hold no pages or texts"
+        raise SuchasError(f"Nothing could be read from the sources ({reasons}).")
+    return Sources(tuple(documents), tuple(indexes), skipped)
+
+
+def _location(source: object) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise SuchasError(f"A source is a path or an address, not {type(source).__name__}.")
+    return os.fspath(source)
+
+
+def _open_index(folder: Path) -> Corpus:
+    manifest = read_manifest(folder.resolve())
+    return _mapped(
+        tuple(manifest.shards),
+        manifest.reduced,
+        manifest.reduced.stat().st_mtime_ns if manifest.reduced.exists() else 0,
+    )
+
+
+@lru_cache(maxsize=1)
+def _mapped(shards: tuple[Path, ...], reduced: Path, written: int) -> Corpus:
+    """The last index stays mapped, since mapping its pages again costs more than most queries. It holds no results."""
+    from suchas.index.read.corpus import Corpus
+
+    return Corpus.open(shards, reduced)

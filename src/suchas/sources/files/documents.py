@@ -1,0 +1,166 @@
+"""Read local files of every supported kind, whole or a span at a time."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+from w3lib.encoding import html_to_unicode, read_bom
+
+from suchas import limits
+from suchas.errors import SuchasError
+from suchas.model import Document, OnSkip, Skipped
+from suchas.sources.files import framing
+from suchas.sources.files.jsonlines import read_json, read_json_lines
+from suchas.sources.files.locations import describe, explain, list_files, open_location
+from suchas.sources.files.querylog import read_query_log
+from suchas.sources.files.unpack import Codec, codec_of, cuts, refuse_damage, unpack
+
+Kind = Literal["html", "text", "markdown", "json", "jsonl", "warc", "dump", "queries"]
+
+SAVED_PAGES = ("html", "text", "markdown")
+"""The kinds of file that are one document each."""
+
+_ENDINGS: dict[Kind, tuple[str, ...]] = {
+    "html": (".html", ".htm", ".xhtml", ".shtml"),
+    "markdown": (".md", ".markdown"),
+    "text": (".txt", ".text", ".rst"),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "warc": (".warc", ".wet"),
+}
+_EMPTY = "the file is empty"
+_HEAD_BYTES = 1 << 16
+_HTML = re.compile(rb"<(?:!doctype html|html|head|body|table|div|ul|ol|p|h1)[\s>]", re.IGNORECASE)
+_SEVERAL_LINES = re.compile(rb"\[|\{\s*[\r\n]|\{[^\r\n]*,[ \t]*[\r\n]+\s*\"")
+_ONE_LINE = re.compile(rb"[\r\n]\{[^\r\n]*\} *[\r\n]\s*+(?![],])")  # then only the first line is broken
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A range of a file's bytes. It stands for the records that start in it."""
+
+    location: str
+    kind: Kind
+    codec: Codec
+    start: int
+    end: int
+    size: int  # of the whole file
+
+
+def read_documents(
+    paths: Iterable[str | Path], on_skip: OnSkip, *, queries: Iterable[str | Path] = ()
+) -> Iterator[Document]:
+    """The documents in these files, folders and globs, then those of the query logs."""
+    found: dict[str, tuple[str, bool]] = {}
+    for sources, is_log in ((paths, False), (queries, True)):
+        for source in sources:
+            found |= {os.path.abspath(location): (location, is_log) for location in list_files(source, on_skip)}
+    for location, is_log in found.values():
+        try:
+            for span in survey(location, describe(location)[0], is_log):
+                yield from read_span(span, on_skip)
+        except (OSError, SuchasError) as error:
+            on_skip(Skipped(location, explain(error)))
+
+
+def survey(location: str, size: int, is_log: bool, step: Callable[[Codec], int] | None = None) -> list[Span]:
+    """Tell what a file is and, if it can be cut, cut it about every `step(codec)` bytes."""
+    with open_location(location) as raw:
+        codec = codec_of(raw)
+        head = framing.head(unpack(raw, codec, 0, size, lambda why: None), _HEAD_BYTES)
+        kind = _kind(location, b"".join(framing.without_bom(iter([head]))).lstrip(), is_log)
+        edges = [0, size]
+        if step and kind in ("warc", "dump", "jsonl", "queries") and read_bom(head)[0] in (None, "utf-8"):
+            edges[1:1] = cuts(raw, codec, size, step(codec), b"WARC/" if kind == "warc" else b"")
+    return [Span(location, kind, codec, start, end, size) for start, end in itertools.pairwise(edges)]
+
+
+def read_span(span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lambda done: None) -> Iterator[Document]:
+    """`on_read` is told how many of the span's bytes are behind. An OSError is the caller's: it may pass."""
+
+    def skip(skipped: Skipped) -> None:
+        on_skip(Skipped(skipped.source, f"after byte {span.start:,}, {skipped.reason}") if span.start else skipped)
+
+    with open_location(span.location) as raw:
+        try:
+            if not span.size:
+                raise SuchasError(_EMPTY)
+            for document in _documents(raw, span, skip):
+                on_read(min(raw.tell(), span.end) - span.start)
+                yield document
+        except SuchasError as error:
+            skip(Skipped(span.location, str(error)))
+
+
+def _kind(location: str, head: bytes, is_log: bool) -> Kind:
+    name = re.sub(r"\.(gz|bz2|xz|zstd?)$", "", location.lower())
+    ending = os.path.splitext(name)[1]
+    named = next((kind for kind, endings in _ENDINGS.items() if ending in endings), None)
+    is_text = b"\0" not in head[:1024] and not head.startswith(b"%PDF")
+    if is_log:
+        if not is_text:
+            raise SuchasError("not text; a query log has one query a line")
+        return "queries"
+    if head.startswith(b"WARC/"):
+        return "warc"
+    if re.match(rb"(<\?xml[^>]*>\s*)?<mediawiki\b", head):
+        return "dump"
+    if named == "jsonl" or (named in (None, "text") and re.match(rb'\{\s*"', head)):
+        return "json" if _SEVERAL_LINES.match(head) and not _ONE_LINE.search(head) else "jsonl"
+    if named in (None, "text") and is_text and head.startswith(b"<") and _HTML.search(head[:4096]):
+        return "html"
+    if named == "warc" or (named and is_text):
+        return named
+    if is_text and not re.fullmatch(r"\.[a-z]\w{0,4}", ending):
+        return "text"
+    if head.startswith(b"\0\n"):
+        raise SuchasError("the compressed data is damaged or cut short")
+    raise SuchasError("not HTML, text, Markdown, JSON Lines, WARC, WET or a MediaWiki dump")
+
+
+def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterable[Document]:
+    # The WARC and dump readers are imported late: a query on a few saved pages should not wait for them.
+    if span.kind == "warc":
+        from suchas.sources.files import warc
+
+        return warc.read_warc(_records(raw, span, warc.RECORD_START, on_skip), span.location, on_skip)
+    if span.kind == "dump":
+        from suchas.sources.files import dump
+
+        chunks = framing.without_bom(_records(raw, span, dump.PAGE_START, on_skip))
+        return dump.read_articles(chunks, dump.read_siteinfo(span.location), span.location, on_skip)
+    if span.kind == "jsonl":
+        return read_json_lines(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, span.start, on_skip)
+    if span.kind == "queries":
+        return read_query_log(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, on_skip)
+    chunks = unpack(raw, span.codec, 0, span.size, refuse_damage)
+    if span.kind == "json":
+        return read_json(chunks, span.location, on_skip)
+    return [_saved_page(framing.whole(chunks, limits.PAGE_BYTES), span)]
+
+
+def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSkip) -> Iterator[bytes]:
+    """Neighbouring spans agree on their border: the first record mark at or after the cut."""
+
+    def content() -> Iterator[bytes]:
+        yield from unpack(raw, span.codec, span.start, span.end, lambda why: on_skip(Skipped(span.location, why)))
+        if span.end < span.size:
+            yield from framing.before(unpack(raw, span.codec, span.end, span.size, lambda why: None), mark)
+
+    return framing.onwards(content(), mark) if span.start else content()
+
+
+def _saved_page(data: bytes, span: Span) -> Document:
+    content = html_to_unicode(None, data)[1]
+    if not content.strip():
+        raise SuchasError(_EMPTY)
+    if span.kind == "markdown":
+        from markdown_it import MarkdownIt
+
+        content = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(content)
+    return Document(span.location, content, "text" if span.kind == "text" else "html")

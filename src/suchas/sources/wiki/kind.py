@@ -1,0 +1,131 @@
+"""Tell an article or item on one of our entities from one on a namesake."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from enum import Enum
+
+from suchas.model import Entity
+from suchas.sources.wiki.infobox import is_date
+from suchas.sources.wiki.titles import head_noun, qualifier, stems
+from suchas.sources.wiki.wiki import Article
+from suchas.text.folding import fold
+from suchas.text.values import same_value
+
+_YEAR = re.compile(r"(?:\b1\d|\b20|^\d\d?[-/.]\d\d?[-/.])(\d\d)\b")
+_COPULA = re.compile(r"^.*? (?:is|was|are|were) ")
+_RESEMBLES = 0.5
+# Where a definition turns from what the subject is to what it has to do with: "a band named after a film".
+_DIGRESSION = re.compile(r" (?:named|inspired|based|taken|from|about|for|by|that|which|whose) ")
+
+
+class Verdict(Enum):
+    SAME = "same"
+    UNSURE = "unsure"
+    NAMESAKE = "namesake"
+
+
+class Kind:
+    """What the members of a category are, as its title and their articles put it."""
+
+    def __init__(self, category: str, members: Sequence[Article]) -> None:
+        definitions = [member.definition for member in members]
+        # Capitals mark nationalities and makers, which namesakes share. German nouns have them too.
+        common = [" ".join(filter(_may_be_noun, _COPULA.sub("", each, count=1).split())) for each in definitions]
+        head, typical = set(stems(head_noun(category))), _typical(definitions)
+        self._title = set(stems(category))
+        self._nouns = head | (_typical(common) or (typical if head.isdisjoint(typical) else set()))
+        self._templates = {member.infobox.template for member in members} - {""}
+        self.words = self._title | typical
+        qualifiers = Counter(filter(None, (qualifier(member.title) for member in members)))
+        likeliest = [each for each, _ in qualifiers.most_common(2)]
+        self.qualifiers = list(dict.fromkeys([*likeliest, head_noun(category).lower().removesuffix("s")]))
+        self._usual = Counter(fold(each[0]) for member in members for each in member.infobox.fields.values())
+        self._members = len(members)
+
+    def judge_article(self, entity: Entity, article: Article) -> Verdict:
+        template = article.infobox.template
+        label = f"{qualifier(article.title)} {article.definition}"
+        boxed_alike, boxed_otherwise = template in self._templates, bool(template and self._templates)
+        same_sort = boxed_alike or self.fits(label)
+        agreed, contradicted = self._facts(entity, article.infobox.fields, " ".join(article.paragraphs))
+        if contradicted > agreed:
+            return Verdict.UNSURE if same_sort and (agreed or contradicted == 1) else Verdict.NAMESAKE
+        resembles = (
+            _share(self.words, " ".join([label, *article.categories])) >= _RESEMBLES
+            or _share(self._title, " ".join([*article.paragraphs, *article.categories])) > _RESEMBLES
+        )
+        if same_sort:
+            return Verdict.SAME if agreed or resembles else Verdict.UNSURE
+        if boxed_otherwise:
+            return Verdict.UNSURE if agreed and resembles else Verdict.NAMESAKE
+        if agreed or resembles:
+            return Verdict.SAME if agreed and resembles else Verdict.UNSURE
+        return Verdict.NAMESAKE if stems(label) else Verdict.UNSURE
+
+    def judge_description(self, entity: Entity, description: str) -> Verdict:
+        """A Wikidata description has a few words at most: "1957 animated short film"."""
+        agreed, _ = self._facts(entity, {}, description)
+        years, ours = _years(description), {year for each in _cells(entity) if is_date(each) for year in _years(each)}
+        if self.fits(description):
+            return Verdict.UNSURE if years and ours and years.isdisjoint(ours) else Verdict.SAME
+        related = agreed or _share(self._title, description) >= _RESEMBLES
+        return Verdict.UNSURE if related or not description else Verdict.NAMESAKE
+
+    def fits(self, definition: str) -> bool:
+        """Whether these words call their subject what the members are called."""
+        return not self._nouns.isdisjoint(stems(_DIGRESSION.split(definition)[0]))
+
+    def _facts(self, entity: Entity, fields: Mapping[str, Sequence[str]], text: str) -> tuple[int, int]:
+        """How many of the entity's cells the article bears out, and how many its infobox contradicts."""
+        agreed = contradicted = 0
+        folded = f" {fold(text)} "
+        for column in entity.attributes:
+            ours = [value.text for value in entity.cell(column)]
+            theirs = fields.get(column, ())
+            in_text = any(f" {fold(one)} " in folded for one in ours if len(one) > 3)
+            if in_text or any(_overlap(one, other) for one in ours for other in theirs):
+                agreed += any(map(self._is_telling, ours))
+            elif ours and theirs and _can_conflict(ours[0], theirs[0]):
+                contradicted += 1
+        return agreed, contradicted
+
+    def _is_telling(self, value: str) -> bool:
+        """A value that most members have, such as their country, tells nothing about which one this is."""
+        return self._usual[fold(value)] <= max(2, self._members // 2)
+
+
+def _may_be_noun(word: str) -> bool:
+    return word.islower() and not word.rstrip(",.;").endswith(("lly", "tly", "ed", "ing"))
+
+
+def _typical(definitions: Sequence[str]) -> set[str]:
+    counts = Counter(stem for each in definitions for stem in set(stems(each)) if not stem.isdigit())
+    return {stem for stem, count in counts.items() if count >= max(2, len(definitions) / 2)}
+
+
+def _share(wanted: set[str], text: str) -> float:
+    return len(wanted.intersection(stems(text))) / len(wanted) if wanted else 0.0
+
+
+def _cells(entity: Entity) -> list[str]:
+    return [value.value for column in entity.attributes for value in entity.cell(column)]
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Sources give dates a day apart and names in part, so a shared year or surname is agreement."""
+    if is_date(one) and is_date(other):
+        return same_value(one, other) or not _years(one).isdisjoint(_years(other))
+    return same_value(one, other) or not set(stems(one)).isdisjoint(stems(other))
+
+
+def _can_conflict(one: str, other: str) -> bool:
+    """Two dates or two names can. Quantities differ with their unit and the year of the count."""
+    return (is_date(one) and is_date(other)) or not re.search(r"\d", one + other)
+
+
+def _years(text: str) -> set[str]:
+    """The last two figures of each year, as "11/27/43" gives no more."""
+    return set(_YEAR.findall(text))

@@ -1,0 +1,105 @@
+"""Which wiki and which category the user means."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from suchas.errors import SuchasError
+from suchas.model import OnSkip, Progress
+from suchas.sources.web.mediawiki import MediaWikiApi, NotAWikiError
+from suchas.sources.web.settings import WebSettings
+from suchas.sources.wiki.dumped import DumpedWiki
+from suchas.sources.wiki.live import LiveWiki
+from suchas.sources.wiki.wiki import Wiki
+from suchas.sources.wiki.wikidata import WIKIDATA_API, Wikidata
+
+DEFAULT_WIKI = "en"
+_LOOKUPS = 150
+_UNIDENTIFIED_LOOKUPS = 25  # Wikimedia may allow only 10 requests a minute to a client that gives no contact
+_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple", re.IGNORECASE)
+_WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+)(?:\.m)?\.wikipedia\.org(?:/|$)", re.IGNORECASE)
+_PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
+
+
+def _is_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://")) or bool(_WIKIPEDIA.match(text))
+
+
+def is_wikipedia(wiki: str | Path) -> bool:
+    return isinstance(wiki, str) and bool(_LANGUAGE.fullmatch(wiki) or _WIKIPEDIA.match(wiki))
+
+
+def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:
+    """The title, and the wiki. A category's address names its wiki, unless another than the default was given."""
+    category = category.strip()
+    if not _is_address(category):
+        return category, wiki
+    try:
+        parts = urlsplit(category)
+    except ValueError:
+        raise SuchasError("The category's address is not valid. Copy it again, or give the title.") from None
+    in_path = _PAGE_PATH.match(parts.path)
+    title = parse_qs(parts.query).get("title", [unquote(in_path[1] if in_path else parts.path.lstrip("/"))])[0]
+    if ":" not in title:
+        raise SuchasError(f'That address leads to "{title}", not to a category. Give one that ends in Category:Name.')
+    return title, category if wiki == DEFAULT_WIKI else wiki
+
+
+def open_wiki(wiki: str | Path, settings: WebSettings, on_skip: OnSkip, progress: Progress) -> Wiki:
+    return DumpedWiki(wiki, on_skip, progress) if _is_dump(wiki) else open_live(str(wiki), settings)
+
+
+def _is_dump(wiki: str | Path) -> bool:
+    if isinstance(wiki, Path):
+        return True
+    if _is_address(wiki):
+        return bool(re.search(r"\.xml[^/?]*$", wiki))
+    return not _LANGUAGE.fullmatch(wiki)
+
+
+def open_live(wiki: str, settings: WebSettings) -> LiveWiki:
+    """`wiki` is a language code, the address of an api.php, or that of any page on the wiki."""
+    *guesses, last = _api_addresses(wiki, settings)
+    for address in guesses:
+        try:
+            return LiveWiki(MediaWikiApi(address, settings))
+        except NotAWikiError:
+            continue
+    return LiveWiki(MediaWikiApi(last, settings))
+
+
+def searching(wiki: Wiki, settings: WebSettings) -> WebSettings:
+    """Settings under which "Wikipedia's search" is this wiki's own or, for a dump, that of the same language."""
+    if isinstance(wiki, LiveWiki):
+        return replace(settings, wikipedia_url=wiki.api.url)
+    wikipedia = _WIKIPEDIA.match(wiki.address)
+    return replace(settings, language=(wikipedia[1] if wikipedia else wiki.language).lower())
+
+
+def wikidata_for(wiki: Wiki, settings: WebSettings) -> Wikidata | None:
+    """Names from a dump or a private wiki are not sent to wikidata.org unasked."""
+    if isinstance(wiki, LiveWiki) and (settings.wikidata_url or wiki.api.is_wikimedia):
+        return Wikidata(settings.wikidata_url or WIKIDATA_API, wiki.language, wiki.site_id, settings)
+    return None
+
+
+def most_lookups(wiki: Wiki, settings: WebSettings) -> int | None:
+    """How many names may have a request to themselves. A dump answers any number."""
+    if not isinstance(wiki, LiveWiki):
+        return None
+    if settings.max_lookups is not None:
+        return settings.max_lookups
+    return _UNIDENTIFIED_LOOKUPS if wiki.api.is_wikimedia and not settings.contact else _LOOKUPS
+
+
+def _api_addresses(wiki: str, settings: WebSettings) -> list[str]:
+    if is_wikipedia(wiki):
+        wikipedia = _WIKIPEDIA.match(wiki)
+        return [replace(settings, language=(wikipedia[1] if wikipedia else wiki).lower()).wikipedia_api]
+    if script := re.match(r"([^?#]*/)(?:api|index)\.php", wiki):
+        return [f"{script[1]}api.php"]
+    root = re.sub(r"/wiki/.*|[?#].*", "", wiki).rstrip("/")
+    return [f"{root}/w/api.php", f"{root}/api.php"]
