@@ -10,10 +10,9 @@ import pytest
 from manual import PAGES, ROOT, blocks, links, prose, sections
 
 import suchas
-from suchas import export, limits
+from suchas import export, limits, trees
 from suchas.cli import COMMANDS, main
 from suchas.index import manifest
-from suchas.ranking import trees
 from suchas.review import file as review_file
 from suchas.sources.web import cache
 from suchas.systems import PRESETS

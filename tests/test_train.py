@@ -13,9 +13,9 @@ from suchas.cli import main
 from suchas.model import Seed
 from suchas.ranking.learned import shipped
 from suchas.ranking.rules import ConfidenceRanker
-from suchas.ranking.trees import Trees
 from suchas.review import Decision, Query, append_entries
 from suchas.training.per_class import Labelled, fit, train_class
+from suchas.trees import Trees
 
 SEEDS = ["basil", "copper"]  # of two kinds, so that only labels can say which is wanted
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from suchas import SuchasError
 from suchas.ranking.cutoff import place_cut
 from suchas.ranking.learned import SHIPPED
-from suchas.ranking.trees import MOST_LEAVES, Trees
+from suchas.trees import MOST_LEAVES, Trees
 
 
 def test_scores_equal_lightgbms_also_where_values_are_missing(tmp_path):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 from suchas.errors import SuchasError
@@ -14,6 +13,7 @@ from suchas.extractors.pages import RecordExtractor
 from suchas.extractors.patterns import PatternExtractor
 from suchas.extractors.propagation import PropagationExtractor
 from suchas.extractors.topics import TopicExtractor
+from suchas.query.effort import Effort
 from suchas.ranking.features.queries import QueryFeatures
 from suchas.ranking.features.tables import TableFeatures
 from suchas.ranking.features.terms import TermFeatures
@@ -21,14 +21,14 @@ from suchas.ranking.features.web import WebFeatures
 from suchas.ranking.features.wikipedia import WikipediaFeatures
 from suchas.ranking.learned import GeneralRanker, shipped
 from suchas.ranking.rules import ClassRanker, ConfidenceRanker
-from suchas.ranking.trees import Trees
 from suchas.steps import Extractor, FeatureGenerator, Ranker, System
+from suchas.trees import Trees
 
 PRESETS = ("bing", "bing-supervised", "b1", "b2", "b3", "b4", "es-all")
 TRAINED_PRESETS = ("b4", "es-all")
 """Those whose ranker is fitted to labels for one class."""
 
-_PAPER_PAGES = (200, 100_000_000)  # Bing et al. read a search's first 200 hits
+_PAPER_EFFORT = Effort(200, 100_000_000, thorough=True)  # Bing et al. read a search's first 200 hits
 
 
 def default_system(ranker: GeneralRanker | None = None) -> System:
@@ -71,8 +71,7 @@ def choose_system(preset: str | None, model: str | Path | None) -> System:
             f"Make one with `suchas train --preset {preset} --labels FILE`, and pass it as --model."
         )
     if preset in records.PRESETS:
-        reader = RecordExtractor(records.PRESETS[preset], weighted=False)
-        reader = replace(reader, budget_if_small=_PAPER_PAGES, budget_if_large=_PAPER_PAGES)
+        reader = RecordExtractor(records.PRESETS[preset], effort=_PAPER_EFFORT, weighted=False)
         return System((reader,), (), ConfidenceRanker(("records.confidence",)))
     return ensemble_system(preset)
 

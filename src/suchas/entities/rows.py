@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.pairs import pack
 from suchas.arrays.ragged import best, changes, find, places
 from suchas.entities.merging import group_variants
 from suchas.entities.spelling import rank_spellings, tidy
@@ -69,17 +70,17 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
     scores = np.where(np.isin(candidates.terms, list(seed_of)), 1.0, np.minimum(scores, 0.999))
     rows = best(scores, int(_SPARE * most) + len(seed_of) + 80)
     close = min(int(np.count_nonzero(scores >= ACCEPTED / 2)) + _CLOSELY_READ // 20, _CLOSELY_READ)
-    sightings = _Sightings(search, candidates, rows, records, close)
+    occurrences = _Occurrences(search, candidates, rows, records, close)
     terms, ranked = candidates.terms[rows].tolist(), scores[rows].tolist()
-    groups = _group(search, terms, sightings, seed_of)[: max(most, len(search.query.seeds))]
+    groups = _group(search, terms, occurrences, seed_of)[: max(most, len(search.query.seeds))]
 
-    evidence = sightings.evidence(groups)
+    evidence = occurrences.evidence(groups)
     footprints = _footprints(candidates, rows)
     lower_case = all(seed.name[0].islower() for seed in search.query.seeds)
     found = []
     for group, grounds in zip(groups, evidence, strict=True):
         seed = seed_of.get(terms[group[0]])
-        name, *aliases = rank_spellings([name for row in group for name in sightings.names[row]], lower_case)
+        name, *aliases = rank_spellings([name for row in group for name in occurrences.names[row]], lower_case)
         if seed is not None:
             name, *aliases = dict.fromkeys([search.query.seeds[seed].name, name, *aliases])
         known = tuple(terms[row] for row in group if terms[row] < search.corpus.term_count)
@@ -116,15 +117,15 @@ def _footprints(candidates: Candidates, rows: np.ndarray) -> list[tuple[str, ...
     return [decoded[code] for code in listed]
 
 
-def _group(search: Search, terms: list[int], sightings: _Sightings, seed_of: dict[int, int]) -> list[list[int]]:
+def _group(search: Search, terms: list[int], occurrences: _Occurrences, seed_of: dict[int, int]) -> list[list[int]]:
     """Rows that are one thing, the best first. A seed's spellings are settled already."""
     corpus = search.corpus
     by_seed: dict[int, list[int]] = {}
     for row, term in enumerate(terms):
-        if term in seed_of and sightings.names[row]:
+        if term in seed_of and occurrences.names[row]:
             by_seed.setdefault(seed_of[term], []).append(row)
     rows = [group[0] for group in by_seed.values()]
-    rows += [row for row, term in enumerate(terms) if term not in seed_of and sightings.names[row]]
+    rows += [row for row, term in enumerate(terms) if term not in seed_of and occurrences.names[row]]
 
     def are_apart(one: int, other: int) -> bool:
         pair = terms[rows[one]], terms[rows[other]]
@@ -133,14 +134,14 @@ def _group(search: Search, terms: list[int], sightings: _Sightings, seed_of: dic
         return max(pair) < corpus.term_count and corpus.are_apart(*pair)
 
     names = [search.query.seeds[seed].name for seed in by_seed] + [
-        sightings.names[row][0] for row in rows[len(by_seed) :]
+        occurrences.names[row][0] for row in rows[len(by_seed) :]
     ]
     leaders = {group[0]: group for group in by_seed.values()}
     groups = ([rows[n] for n in group] for group in group_variants(names, are_apart, search.kind))
     return [leaders.get(group[0], group[:1]) + group[1:] for group in groups]
 
 
-class _Sightings:
+class _Occurrences:
     """Places that show each of some candidates: where extractors found it, then other lists and mentions."""
 
     def __init__(
@@ -204,7 +205,7 @@ class _Sightings:
         group_of = np.full(len(self.names), -1)
         group_of[[row for group in groups for row in group]] = np.repeat(np.arange(len(groups)), list(map(len, groups)))
         picked = np.flatnonzero(self._cited & (group_of[self._owner] >= 0))
-        pairs = group_of[self._owner[picked]] << 32 | self._corpus.docs_at(self._first[picked])
+        pairs = pack(group_of[self._owner[picked]], self._corpus.docs_at(self._first[picked]))
         picked = picked[np.sort(np.unique(pairs, return_index=True)[1])]
         picked = picked[
             places(self._owner[picked]) < np.where(self._owner[picked] < self._closely_read, _MOST_EVIDENCE, 1)

@@ -17,9 +17,9 @@ from suchas.model import Progress, no_progress
 from suchas.query.search import Query
 from suchas.query.sources import SourceLike, open_sources
 from suchas.ranking.learned import GeneralRanker
-from suchas.ranking.trees import Trees
 from suchas.systems import choose_system, ensemble_system
 from suchas.training.per_class import Labelled, Note, check_proposed, describe_labels, fit, no_note, usable_labels
+from suchas.trees import Trees
 
 FOLDS = 10
 BASELINES = ("B3", "B4")

@@ -21,6 +21,6 @@ class Backstop:
         return self.extractor.name
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
-        if not search.corpus.is_small and any(found.completeness >= _SURE for found in earlier.values()):
+        if not search.effort.thorough and any(found.completeness >= _SURE for found in earlier.values()):
             return NOTHING
         return self.extractor.extract(search.up_to(_MOST_ROWS), earlier)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.pairs import count_pairs
 from suchas.arrays.ragged import best, changes, find, spread, tally
 from suchas.index.build.contexts import pmi, text_contexts
 from suchas.index.build.link import Extent, Packing
 from suchas.index.build.mentions import Mentions
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.query.association import SeedSample, budget, pack, quota, unpack, values_at
+from suchas.query.association import SeedSample, budget, quota, values_at
 from suchas.query.cosine import Neighbours, Vectors
 from suchas.query.search import Features, Search
 from suchas.steps import NOTHING, Extraction
@@ -88,8 +89,7 @@ def _read_from_text(corpus: Corpus, missed: Mentions, count: int) -> Vectors:
     limit = Packing({"terms": corpus.term_count}, Extent(0, 0, 0)).context_limit("web")
     contexts = matrix.contexts(keys % np.uint64(limit))
     kept = (terms >= corpus.term_count) & (contexts >= 0)
-    cells, counts = tally(pack(terms[kept] - corpus.term_count, contexts[kept]))
-    owner, contexts = unpack(cells)
+    (owner, contexts), counts = count_pairs(terms[kept] - corpus.term_count, contexts[kept])
     weights = pmi(counts, np.bincount(owner, counts)[owner], matrix.context_totals[contexts], matrix.events)
     return Vectors(count, owner[weights > 0], contexts[weights > 0], weights[weights > 0])
 

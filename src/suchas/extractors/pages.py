@@ -8,11 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.arrays.ragged import best, distinct, tally, totals
+from suchas.arrays.witnesses import discount
 from suchas.errors import LimitError
 from suchas.extractors.records import DEFAULT, RecordConfig, extract_records
 from suchas.index.analyse.layout import site_of
 from suchas.index.schema import ListKind
 from suchas.model import ACCEPTED, Document, RecordSet, Seed
+from suchas.query.effort import Effort
 from suchas.query.search import Search
 from suchas.steps import NOTHING, Extraction
 from suchas.text.folding import key
@@ -22,9 +24,7 @@ from suchas.text.folding import key
 class RecordExtractor:
     config: RecordConfig = DEFAULT
     name: str = "records"
-    # How many pages to read, and how many characters in all.
-    budget_if_small: tuple[int, int] = (30, 6_000_000)
-    budget_if_large: tuple[int, int] = (2, 120_000)
+    effort: Effort | None = None  # in place of what the corpus allows
     weighted: bool = True  # by a record set's seeds and its independence; else each counts 1 (Bing et al., section 4.6)
 
     def read(self, document: Document, seeds: Sequence[Seed], negatives: Sequence[str] = ()) -> list[RecordSet]:
@@ -57,13 +57,13 @@ class RecordExtractor:
         docs, seeds = tally(np.concatenate([distinct(corpus.docs_at(first)) for first, _ in search.seed_places]))
         lists = np.concatenate([docs[:0], *(extraction.lists for extraction in earlier.values())])
         listing = corpus.list_docs[lists[corpus.list_kinds[lists] != ListKind.SERIES]]
-        small = corpus.is_small
-        most_pages, most_chars = self.budget_if_small if small else self.budget_if_large
+        effort = self.effort or search.effort
+        most_pages, most_chars = effort.record_pages, effort.record_chars
         docs, seeds = docs[seeds > 1], seeds[seeds > 1]
         ranked = [*listing[np.isin(listing, docs)].tolist(), *docs[best(seeds, most_pages)].tolist()]
         pages = np.array(list(dict.fromkeys(ranked))[:most_pages], np.int64)
         chars = corpus.arrays["doc.chars"][pages]
-        fits = (chars <= most_chars) | small & (np.arange(len(pages)) == 0)
+        fits = (chars <= most_chars) | effort.thorough & (np.arange(len(pages)) == 0)
         return pages[fits][np.cumsum(np.minimum(chars[fits], most_chars)) <= most_chars]
 
     def _weights(self, search: Search, record_sets: list[RecordSet], members: list[np.ndarray]) -> np.ndarray:
@@ -74,4 +74,4 @@ class RecordExtractor:
         seeds = np.array([sum(record.seed is not None for record in some.records) for some in record_sets], float)
         repeats = np.array([sites[:n].count(site) for n, site in enumerate(sites)])
         demotion = np.array([0.05 if np.isin(unwanted, terms).any() else 1 for terms in members])
-        return (seeds + 0.1) ** 2 * demotion / (1 + repeats) / np.sqrt(1 + np.arange(len(sites)))
+        return (seeds + 0.1) ** 2 * demotion * discount(repeats) * discount(np.arange(len(sites)), 0.5)

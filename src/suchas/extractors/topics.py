@@ -13,7 +13,7 @@ import numpy as np
 from suchas.arrays.ragged import best, distinct, find, highest, numbered, tally, totals
 from suchas.index.read.corpus import Corpus
 from suchas.query.search import Features, Search, Topic
-from suchas.query.term_shape import Likeness
+from suchas.query.term_shape import TermShape
 from suchas.steps import NOTHING, Extraction, lookup
 
 _LEAD = 160  # the words that open a document, and speak of its subject
@@ -64,7 +64,7 @@ class TopicExtractor:
                 strongest = np.maximum(strongest, highest(which, strength, len(terms)))
                 stronger = strength >= strongest[which]
                 tokens[which[stronger]] = found.tokens[stronger]
-        alike = Likeness(search).describe(terms)
+        alike = TermShape(search).describe(terms)
         fit = alike["case"] ** 2 * (0.3 + alike["shape"]) * (1.2 + alike["defined"])
         confidence = fit * sum(values for name, values in features.items() if name.endswith(("own", "near", "_share")))
         if len(search.topics) > 1:

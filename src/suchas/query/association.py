@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.arrays.ragged import changes, find, tally
+from suchas.arrays.pairs import count_pairs
+from suchas.arrays.ragged import changes, find
 from suchas.index.build.contexts import pmi
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
@@ -91,15 +92,6 @@ def capitalised(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
     return ratio(upper, upper + lower)
 
 
-def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:
-    """Two numbers under 2**31 as one key."""
-    return high.astype(np.int64) << 32 | low
-
-
-def unpack(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return keys >> 32, keys & 0xFFFFFFFF
-
-
 def scaled_pmi(together: np.ndarray, one: np.ndarray, other: np.ndarray, total: float) -> np.ndarray:
     """PMI as a share of the most that a corpus of this size allows."""
     return pmi(together, np.maximum(one, together), np.maximum(other, together), total) / np.log(total + 2)
@@ -124,8 +116,7 @@ class Associations:
         total: float,
     ) -> Associations:
         """The PMI of (label, term) meetings."""
-        cells, together = tally(pack(*meetings))
-        label, terms = unpack(cells)
+        (label, terms), together = count_pairs(*meetings)
         return cls(labels, label, terms, scaled_pmi(together, label_totals[label], term_totals[terms], total))
 
     def features(self, family: str, terms: np.ndarray, detailed: bool) -> Features:

@@ -14,6 +14,7 @@ import numpy as np
 from suchas.arrays.ragged import distinct
 from suchas.index.read.corpus import Corpus
 from suchas.model import Seed
+from suchas.query.effort import Effort
 from suchas.text.folding import key
 from suchas.text.inflection import forms, relatives
 from suchas.text.names import variants
@@ -52,6 +53,7 @@ class Search:
 
     def __init__(self, query: Query, corpus: Corpus) -> None:
         self.query, self.corpus = query, corpus
+        self.effort = Effort.for_corpus(corpus)
         self._new_terms: dict[str, int] = {}
 
     @cached_property

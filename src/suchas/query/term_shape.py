@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.arrays.ragged import distinct, find, highest, tally
+from suchas.arrays.pairs import count_distinct
+from suchas.arrays.ragged import distinct, find, highest
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
 from suchas.query.search import Features, Search
@@ -23,7 +24,7 @@ def capitalisation(corpus: Corpus, terms: np.ndarray) -> np.ndarray:
     return (capitalised + 0.5) / (capitalised + lower + 0.5)
 
 
-class Likeness:
+class TermShape:
     def __init__(self, search: Search) -> None:
         corpus = self._corpus = search.corpus
         known = [terms for terms in search.seed_terms if len(terms)]
@@ -40,7 +41,7 @@ class Likeness:
         owner, contexts = definitions.by_term.gather(np.concatenate([np.zeros(0, np.int64), *known]))
         seed = np.repeat(np.arange(len(known)), [len(terms) for terms in known])[owner]
         head = definitions.keys[contexts] % 2 == 1
-        heads, votes = tally(distinct(contexts[head] << 32 | seed[head]) >> 32)
+        heads, votes = count_distinct(seed[head], by=contexts[head])
         named = definitions.contexts(
             2 * np.concatenate([heads[:0], *(t.terms for t in search.topics if t.is_head)]) + 1
         )

@@ -11,7 +11,7 @@ import numpy as np
 from suchas.model import ACCEPTED
 from suchas.query.search import Features
 from suchas.ranking.cutoff import expected_f1, place_cut
-from suchas.ranking.trees import Trees
+from suchas.trees import Trees
 
 SHIPPED = Path(__file__).with_name("default.txt")
 _GOOD_LIST, _POOR_SET = 0.6, 0.58  # expected F1s

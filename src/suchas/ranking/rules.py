@@ -8,7 +8,7 @@ import numpy as np
 
 from suchas.query.search import Features
 from suchas.ranking.cutoff import place_cut
-from suchas.ranking.trees import Trees
+from suchas.trees import Trees
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from suchas.errors import SuchasError, require
 from suchas.model import Progress, no_progress
 from suchas.query.sources import SourceLike, open_sources
 from suchas.ranking.learned import GeneralRanker, choose
-from suchas.ranking.trees import MOST_LEAVES, Node, Trees, anchored
 from suchas.systems import default_system
 from suchas.training.choice import fit_choice
 from suchas.training.examples import Rows, Trial, candidate_rows, list_rows, trials
 from suchas.training.tasks import assign_folds, read_tasks
+from suchas.trees import MOST_LEAVES, Node, Trees, anchored
 
 FOLDS = 5
 _ANCHORS = ("lists.anchor", "class.anchor")

@@ -17,12 +17,12 @@ from suchas.model import Progress, no_progress
 from suchas.query.search import Features, Query, Search
 from suchas.query.sources import SourceLike, Sources, open_sources
 from suchas.ranking.learned import GeneralRanker, log_odds
-from suchas.ranking.trees import Trees
 from suchas.steps import System
 from suchas.systems import TRAINED_PRESETS, choose_system, ensemble_system
 from suchas.text.folding import key
 from suchas.text.names import variants
 from suchas.text.tokens import stable_hash
+from suchas.trees import Trees
 
 Note = Callable[[str], None]
 

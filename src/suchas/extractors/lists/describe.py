@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import best, distinct, find, spread
 from suchas.extractors.lists.labels import Labels
 from suchas.index.read.pool import Pool
 from suchas.index.schema import ListKind, Reading
 from suchas.query.search import Features, Search
-from suchas.query.term_shape import Likeness
+from suchas.query.term_shape import TermShape
 from suchas.text.folding import words
 
 _MOST_SHARED_TERMS = 1500
@@ -94,10 +95,10 @@ def _items(search: Search, pool: Pool, weights: np.ndarray) -> Features:
     here, everywhere = np.bincount(pool.which), corpus.listings.sizes(pool.terms)
     elsewhere = pool.total(weights)[pool.which] - weights[pool.owner]
     support = np.bincount(pool.owner, elsewhere) / pool.sizes / (weights.sum() - weights + 0.2)
-    pages = np.bincount(distinct(pool.which << 32 | pool.docs[pool.owner]) >> 32)
+    pages = np.bincount(distinct_pairs(pool.which, pool.docs[pool.owner]).first)
     fame = np.log(everywhere)
     seed_fame = np.mean([np.log1p(corpus.listings.sizes(terms).sum()) for terms in search.seed_terms if len(terms)])
-    alike = Likeness(search).describe(pool.terms)
+    alike = TermShape(search).describe(pool.terms)
     defined = pool.mean(np.abs(alike["defined"]))
     return {
         "support": support,

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.arrays.ragged import best, distinct, find, highest, tally, totals
+from suchas.arrays.pairs import count_distinct
+from suchas.arrays.ragged import best, distinct, find, highest, totals
 from suchas.extractors.lists.describe import describe_lists
 from suchas.extractors.lists.labels import Labels
 from suchas.index.read.corpus import Corpus
@@ -142,7 +143,7 @@ def _holding(corpus: Corpus, things: list[np.ndarray]) -> tuple[np.ndarray, np.n
     terms = np.concatenate([np.zeros(0, np.int64), *things])
     thing = np.repeat(np.arange(len(things)), [len(spellings) for spellings in things])
     owner, lists = corpus.listings.gather(terms, _MOST_LISTINGS // max(len(terms), 1) + 8)
-    return tally(distinct(lists << 32 | thing[owner]) >> 32)
+    return count_distinct(thing[owner], by=lists)
 
 
 def _demotion(search: Search, lists: np.ndarray) -> np.ndarray:

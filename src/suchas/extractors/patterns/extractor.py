@@ -12,7 +12,7 @@ from suchas.extractors.patterns.definitions import Definitions, defining_mention
 from suchas.extractors.patterns.findings import Findings
 from suchas.extractors.patterns.matching import match_pairs
 from suchas.extractors.patterns.series import Series
-from suchas.extractors.patterns.such_as import Examples
+from suchas.extractors.patterns.such_as import HearstPatterns
 from suchas.query.association import SeedSample, quota
 from suchas.query.search import Features, Search
 from suchas.steps import NOTHING, Extraction
@@ -35,7 +35,7 @@ class PatternExtractor:
         definitions, series = Definitions(search, seeds), Series(search, seeds)
         sighted = {
             "wP.pairs": pairs.findings,
-            "wP.such_as": Examples(corpus).of_class(search, seeds, definitions.kinds, definitions.kind_shares),
+            "wP.such_as": HearstPatterns(corpus).of_class(search, seeds, definitions.kinds, definitions.kind_shares),
             "wP.coordination": series.coordinated(),
             "wP.lead_in": series.led_up_to(),
         }

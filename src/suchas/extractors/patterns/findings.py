@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.arrays.ragged import changes, order_by, places
+from suchas.arrays.witnesses import discount
 from suchas.query.association import values_at
 
 _SUREST = 0.99
@@ -21,19 +22,19 @@ class Findings:
 
     @classmethod
     def of(cls, terms: np.ndarray, chances: np.ndarray, tokens: np.ndarray) -> Findings:
-        """Join each term's sightings. They are far from independent, so its nth best counts for one nth."""
+        """Join each term's matches. They are far from independent, so its nth best counts for one nth."""
         chances = chances.clip(0, _SUREST)
         order = order_by((1 - chances) * 2**20)
         order = order[order_by(terms[order])]
         terms, chances, tokens = terms[order], chances[order], tokens[order]
         begins = changes(terms)
         which = np.cumsum(begins) - 1
-        doubt = np.bincount(which, np.log1p(-chances) / (places(which) + 1))
+        log_miss = np.bincount(which, np.log1p(-chances) * discount(places(which)))
         shown = np.flatnonzero(tokens >= 0)
         shown = shown[changes(which[shown])]
-        telling = np.full(len(doubt), -1)
+        telling = np.full(len(log_miss), -1)
         telling[which[shown]] = tokens[shown]
-        return cls(terms[begins].astype(np.int64), -np.expm1(doubt), telling)
+        return cls(terms[begins].astype(np.int64), -np.expm1(log_miss), telling)
 
     @classmethod
     def joined(cls, parts: Sequence[Findings]) -> Findings:

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from suchas.arrays.ragged import best
-from suchas.extractors.patterns.pairs import Examples
+from suchas.extractors.patterns.pairs import SeedPairs
 from suchas.extractors.patterns.sentences import BREAK, PAUSE, end_of, read
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
@@ -73,7 +73,7 @@ class Pattern:
         return " ".join([*words[:start], first, *middle, *words[end:]])
 
 
-def learn_patterns(corpus: Corpus, examples: Examples, most: int) -> dict[Pattern, set[int]]:
+def learn_patterns(corpus: Corpus, examples: SeedPairs, most: int) -> dict[Pattern, set[int]]:
     """At most `most` patterns that the most members share, and those members."""
     members: dict[Pattern, set[int]] = defaultdict(set)
     for member, pattern in _basic_patterns(corpus, examples, most * _EXAMPLES):
@@ -93,7 +93,7 @@ def _may_recur(corpus: Corpus, pattern: Pattern) -> bool:
     return len(pattern.words) <= _LONGEST_INFIX - 1 and any(frequency(corpus, word) > 1 for word in pattern.words)
 
 
-def _basic_patterns(corpus: Corpus, examples: Examples, most: int) -> Iterator[tuple[int, Pattern]]:
+def _basic_patterns(corpus: Corpus, examples: SeedPairs, most: int) -> Iterator[tuple[int, Pattern]]:
     """Each example's infix: alone, with its prefix, and with its postfix."""
     first, second = np.minimum(examples.members, examples.partners), np.maximum(examples.members, examples.partners)
     joint = end_of(corpus, first)

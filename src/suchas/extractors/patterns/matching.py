@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import Rows, changes, distinct, find, order_by
 from suchas.extractors.patterns.findings import Findings, reliability
 from suchas.extractors.patterns.learning import Pattern, frequency, generalise, learn_patterns, symbols
-from suchas.extractors.patterns.pairs import find_examples
+from suchas.extractors.patterns.pairs import find_seed_pairs
 from suchas.extractors.patterns.sentences import BREAK, PAUSE, end_of, has, in_prose, read, stands_alone, start_of
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.query.association import Associations, SeedSample, budget, pack, unpack
+from suchas.query.association import Associations, SeedSample, budget
 from suchas.query.search import Search
 from suchas.steps import Extraction
 from suchas.text.tokens import Mark
@@ -34,7 +35,7 @@ class PairMatches:
 
 def match_pairs(search: Search, seeds: SeedSample, earlier: Mapping[str, Extraction], detailed: bool) -> PairMatches:
     corpus, most = search.corpus, min(budget(search, _PATTERNS), _MOST_PATTERNS)
-    examples = find_examples(search, seeds, earlier)
+    examples = find_seed_pairs(search, seeds, earlier)
     taught = learn_patterns(corpus, examples, most)
     patterns = [*taught, *generalise(corpus, list(taught), most // _GENERALISED)]
     partners = distinct(corpus.term_at[examples.partners]).astype(np.int64)
@@ -46,7 +47,7 @@ def match_pairs(search: Search, seeds: SeedSample, earlier: Mapping[str, Extract
     which, tokens = which[kept], tokens[kept]
     terms = corpus.term_at[tokens].astype(np.int64)
 
-    pattern, term = unpack(distinct(pack(which, terms)))
+    pattern, term = distinct_pairs(which, terms)
     known = find(examples.known, term) >= 0
     members = [{*term[known & (pattern == n)].tolist(), *taught.get(one, ())} for n, one in enumerate(patterns)]
     extracted = np.bincount(pattern, minlength=len(patterns)) * np.array([share for _, share in matches])

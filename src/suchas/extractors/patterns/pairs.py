@@ -8,12 +8,13 @@ from itertools import islice
 
 import numpy as np
 
+from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import best, distinct, find, tally
 from suchas.extractors.patterns.sentences import end_of, has
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count, ListKind
 from suchas.model import ACCEPTED
-from suchas.query.association import SeedSample, budget, pack, scaled_pmi, unpack
+from suchas.query.association import SeedSample, budget, scaled_pmi
 from suchas.query.search import Search
 from suchas.steps import Extraction
 from suchas.text.tokens import Mark
@@ -28,7 +29,7 @@ _RECURRING = 40
 
 
 @dataclass(frozen=True)
-class Examples:
+class SeedPairs:
     """The places where a member and its partner stand close together."""
 
     members: np.ndarray  # first tokens
@@ -36,7 +37,7 @@ class Examples:
     known: np.ndarray  # the sorted terms that are taken for members
 
 
-def find_examples(search: Search, seeds: SeedSample, earlier: Mapping[str, Extraction]) -> Examples:
+def find_seed_pairs(search: Search, seeds: SeedSample, earlier: Mapping[str, Extraction]) -> SeedPairs:
     corpus, most = search.corpus, budget(search, _PLACES)
     given = [_from_names(search, seeds, earlier), *(_from_tables(corpus, found.lists) for found in earlier.values())]
     pairs = distinct(np.concatenate(given))
@@ -44,7 +45,7 @@ def find_examples(search: Search, seeds: SeedSample, earlier: Mapping[str, Extra
     if len(members) < _ENOUGH * most // _PLACES:
         more = _recurring(search, seeds, most)
         members, partners = np.concatenate([members, more[0]]), np.concatenate([partners, more[1]])
-    return Examples(members, partners, distinct(np.concatenate([search.all_seed_terms, unpack(pairs)[0]])))
+    return SeedPairs(members, partners, distinct(np.concatenate([search.all_seed_terms, unpack(pairs)[0]])))
 
 
 def _from_names(search: Search, seeds: SeedSample, earlier: Mapping[str, Extraction]) -> np.ndarray:

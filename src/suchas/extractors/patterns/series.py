@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.arrays.ragged import best, distinct, find, tally, totals
+from suchas.arrays.pairs import count_distinct, distinct_pairs
+from suchas.arrays.ragged import best, find, totals
 from suchas.extractors.patterns.findings import Findings, reliability
 from suchas.extractors.patterns.sentences import BREAK, has, is_a, read
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Cue, ListKind
-from suchas.query.association import SeedSample, budget, pack, unpack
+from suchas.query.association import SeedSample, budget
 from suchas.query.search import Search
 from suchas.text.tokens import Word
 
@@ -24,7 +25,7 @@ class Series:
         self._search, corpus = search, search.corpus
         which, lists = corpus.listings.gather(seeds.terms, _LISTS)
         kept = corpus.list_kinds[lists] == ListKind.SERIES.value
-        self._lists, self._seed = unpack(distinct(pack(lists[kept], seeds.owner[which[kept]])))
+        self._lists, self._seed = distinct_pairs(lists[kept], seeds.owner[which[kept]])
 
     def coordinated(self) -> Findings:
         """The terms that stand in a series with a seed. A seed that stands in many says less about each."""
@@ -38,7 +39,7 @@ class Series:
         """The members of other series that follow a word, such as "starring", that the seeds' series follow."""
         corpus = self._search.corpus
         before = _word_before(corpus, self._lists)
-        words, known = tally(unpack(distinct(pack(before, self._seed)[before >= 0]))[0])
+        words, known = count_distinct(self._seed[before >= 0], by=before[before >= 0])
         cues = corpus.cues(Cue.HEADER, words)
         words, known, cues = (array[(cues >= 0) & (known > 1)] for array in (words, known, cues))
         trust = reliability(known, corpus.cued.sizes(cues))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.arrays.ragged import best, distinct, tally, totals
+from suchas.arrays.pairs import count_distinct
+from suchas.arrays.ragged import best, totals
 from suchas.extractors.patterns.findings import Findings
 from suchas.extractors.patterns.sentences import (
     BREAK,
@@ -18,7 +19,7 @@ from suchas.extractors.patterns.sentences import (
     start_of,
 )
 from suchas.index.read.corpus import Corpus
-from suchas.query.association import SeedSample, budget, pack, unpack
+from suchas.query.association import SeedSample, budget
 from suchas.query.search import Search
 from suchas.text.inflection import forms
 from suchas.text.tokens import Mark, Word
@@ -30,7 +31,7 @@ _CLASS_WORDS = 3  # taken from the seeds' own sentences
 _NAMED, _GUESSED = 0.5, 0.4  # the chance that an example is a member, if `about` names its class and if the seeds do
 
 
-class Examples:
+class HearstPatterns:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         # A word that the corpus lacks must equal no word, not the unknown ones.
@@ -76,7 +77,7 @@ class Examples:
         word = start - np.where(read(corpus.word_at, start - 1) == self._as, 3, 2)
         led = (self._after(word) == first) & ~is_a(corpus, word, Word.FUNCTION_WORDS)
         words = read(corpus.word_at, word[led])
-        words, holders = tally(unpack(distinct(pack(words, seed[led])[words >= 0]))[0])
+        words, holders = count_distinct(seed[led][words >= 0], by=words[words >= 0])
         enough = holders >= min(2, holders.max(initial=0))
         return words[enough], holders[enough]
 

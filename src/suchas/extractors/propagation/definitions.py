@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import distinct, find, highest, numbered, tally
 from suchas.query.search import Search
 
@@ -22,8 +23,7 @@ class Definitions:
         known = [terms for terms in search.seed_terms if len(terms)]
         owner, contexts = matrix.by_term.gather(np.concatenate([np.zeros(0, np.int64), *known]))
         seed = np.repeat(np.arange(len(known)), [len(terms) for terms in known])[owner]
-        pairs = distinct(contexts << 32 | seed)
-        contexts, seed = pairs >> 32, pairs & 0xFFFFFFFF
+        contexts, seed = distinct_pairs(contexts, seed)
         is_head = matrix.keys[contexts] % 2 == 1
         named = self._contexts([2 * topic.terms + 1 for topic in search.topics if topic.is_head])
         self.heads = distinct(np.concatenate([named, _cover(contexts[is_head], seed[is_head], named)]))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.arrays.ragged import distinct, places
+from suchas.arrays.pairs import distinct_pairs
+from suchas.arrays.ragged import places
 from suchas.index.schema import Count, ListKind
-from suchas.query.association import Associations, SeedSample, budget, pack, unpack
+from suchas.query.association import Associations, SeedSample, budget
 from suchas.query.search import Features, Search
 from suchas.steps import Candidates
 
@@ -47,7 +48,7 @@ def _columns(search: Search, seeds: SeedSample) -> tuple[np.ndarray, np.ndarray]
     """(which seed, list) for an even sample of the columns that hold each seed."""
     which, listed = search.corpus.listings.gather(seeds.terms, _LISTS)
     kept = search.corpus.list_kinds[listed] == ListKind.COLUMN.value
-    seed, column = unpack(distinct(pack(seeds.owner[which[kept]], listed[kept])))
+    seed, column = distinct_pairs(seeds.owner[which[kept]], listed[kept])
     step = np.bincount(seed) * len(seeds) // budget(search, _COLUMNS) + 1
     kept = places(seed) % step[seed] == 0
     return seed[kept], column[kept]

@@ -8,7 +8,7 @@ import numpy as np
 
 from suchas.index.schema import Count
 from suchas.query.search import Features, Search
-from suchas.query.term_shape import Likeness
+from suchas.query.term_shape import TermShape
 from suchas.steps import Candidates
 
 _ENOUGH_CONTEXTS = 8
@@ -19,7 +19,7 @@ class TermFeatures:
     def generate(self, search: Search, candidates: Candidates) -> Features:
         corpus, terms = search.corpus, candidates.terms
         counts, seeds = corpus.counts[terms], corpus.counts[[known[0] for known in search.seed_terms if len(known)]]
-        features = {f"term.{name}": values for name, values in Likeness(search).describe(terms).items()}
+        features = {f"term.{name}": values for name, values in TermShape(search).describe(terms).items()}
         features["term.linked"] = (counts[:, Count.LINKS] + 0.2) / (counts[:, Count.LISTS] + 1)
         # A surname or a common word occurs far more often inside other terms than as a term.
         as_word = np.where(corpus.shapes[terms, 2] <= 1, corpus.occurrences.sizes(terms), counts[:, Count.OCCURRENCES])
@@ -30,6 +30,6 @@ class TermFeatures:
         features["term.contexts"] = corpus.web.by_term.sizes(terms).clip(max=_ENOUGH_CONTEXTS) / _ENOUGH_CONTEXTS
         features["query.about"] = np.full(len(terms), float(min(len(search.topics), 3)))
         features["query.seeds"] = np.full(len(terms), float(min(len(seeds), 10)))
-        if corpus.is_small:
+        if search.effort.thorough:
             features["corpus.small"] = np.ones(len(terms))
         return features

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from suchas.errors import SuchasError
-from suchas.query.search import Features
 
 FORMAT = 1
 MOST_LEAVES = 16
@@ -71,7 +70,7 @@ class Trees:
         head = {"suchas_ranker": FORMAT, "trees": len(self.trees), "about": self.about, "features": self.features}
         return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (head, *self.trees))
 
-    def predict(self, features: Features, count: int) -> np.ndarray:
+    def predict(self, features: Mapping[str, np.ndarray], count: int) -> np.ndarray:
         """Each row's anchors and leaves, summed. Leaves are found by QuickScorer (Lucchese et al. 2015)."""
         tables, leaves = self._tables
         settled, surviving, varying = np.full(len(leaves), _ALL_LEAVES), np.full(len(leaves), _ALL_LEAVES), []
@@ -129,7 +128,7 @@ class Trees:
         return tables, leaves
 
 
-def anchored(features: Features, anchors: Sequence[str], count: int) -> np.ndarray:
+def anchored(features: Mapping[str, np.ndarray], anchors: Sequence[str], count: int) -> np.ndarray:
     """The sum of the features that are log-odds already. The trees only correct it."""
     return sum((np.nan_to_num(features[name]) for name in anchors if name in features), np.zeros(count))
 
