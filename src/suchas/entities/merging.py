@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from suchas.text.folding import fold, words
-from suchas.text.names import natural_order, same_name, strip_qualifier
+from suchas.text.folding import fold
+from suchas.text.names import core_words, same_name, shortened
 
 _MOST_COMPARED = 30
 
@@ -18,13 +18,13 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
     """
 
     def fits(one: int, other: int) -> bool:
-        bare = _without(names[one], suffix), _without(names[other], suffix)
+        bare = shortened(names[one], suffix), shortened(names[other], suffix)
         # "Air Malta, Air Italy" is two names, not "Air Italy" with a middle name.
         listing = any(" " in name.partition(", ")[0] for name in bare if ", " in name)
         return (parts[one] == parts[other] if listing else same_name(*bare)) and not are_apart(one, other)
 
     suffix = fold(kind)
-    parts = [_parts(name, suffix) for name in names]
+    parts = [core_words(name, suffix) for name in names]
     groups: list[list[int]] = []
     blocks: dict[str, list[tuple[str, list[int]]]] = {}  # by initial and last word: a first word, and its group
     for number, own in enumerate(parts):
@@ -43,20 +43,3 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
             groups.append([number])
             block.append((first, groups[-1]))
     return groups
-
-
-def _parts(name: str, kind: str) -> list[str]:
-    """The folded words by which a name's variants are found."""
-    parts = words(name)
-    if kind in parts or "jr" in parts or "," in name or name.endswith(")"):
-        parts = words(natural_order(strip_qualifier(_without(name, kind))))
-    return (parts[1:] if parts[:1] == ["the"] else parts) or [name]
-
-
-def _without(name: str, kind: str) -> str:
-    """`name` without what sources often leave out: the word for its kind, or "Jr."."""
-    parts = name.split()
-    if parts[1:] and fold(parts[-1]) in (kind, "jr"):
-        return " ".join(parts[:-1]).rstrip(",")
-    marked = [n for n, part in enumerate(parts[:2]) if parts[n + 1 : n + 2] == ["of"] and fold(part) == kind]
-    return " ".join(parts[marked[0] + 2 :]) or name if marked else name

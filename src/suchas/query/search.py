@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import string
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from suchas.model import Seed
 from suchas.query.effort import Effort
 from suchas.text.folding import key
 from suchas.text.inflection import forms, relatives
-from suchas.text.names import variants
+from suchas.text.names import variants, with_and_without, with_middle_initial
 from suchas.text.tokens import Tokens, Word
 
 _MOST_PHRASE_SEARCHES = 200
@@ -129,10 +128,7 @@ class Search:
 
     def _with_initial(self, name: str) -> list[str]:
         """A two-word name with a middle initial, if the corpus has it with just one."""
-        parts = name.split()
-        if len(parts) != 2 or not name.istitle():
-            return []
-        guesses = [f"{first} {letter} {parts[1]}" for letter in string.ascii_uppercase for first in (parts[0], name[0])]
+        guesses = with_middle_initial(name)
         known = np.flatnonzero(self.corpus.terms(guesses) >= 0)
         return [guesses[n] for n in known.tolist()] if len(distinct(known // 2)) == 1 else []
 
@@ -141,14 +137,6 @@ class Search:
         surest, *others = [term for term in dict.fromkeys(terms) if term >= 0] or [-1]
         kept = [term for term in others if not self.corpus.are_apart(surest, term)]
         return np.array([surest, *kept] if surest >= 0 else [], np.int64)
-
-
-def with_and_without(name: str, kind: str) -> list[str]:
-    """`name` with the word for its kind added or dropped: "Marin County" and "Marin"."""
-    if not kind:
-        return []
-    *rest, last = name.split() or [""]
-    return [" ".join(rest)] if rest and last.casefold() == kind.casefold() else [f"{name} {kind}", f"{kind} of {name}"]
 
 
 def _initialisms(words: list[str]) -> dict[int, tuple[str]]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+import string
 
-from suchas.text.folding import key, words
+from suchas.text.folding import fold, key, words
+from suchas.text.wordlists import ARTICLES, CONNECTORS, NAME_SUFFIXES
 
 _QUALIFIER = re.compile(r"(?<=\S)(?:\s+\([^()]*\)|\s*（[^（）]*）)\s*$")
 _INVERTED = re.compile(r"([^,\d]+), ?([^,\d]+)")
-_SUFFIXES = frozenset({"jr", "sr", "inc", "ltd", "llc"})
+_SUFFIXES = frozenset(NAME_SUFFIXES.split())
 _NUMERAL = re.compile(r"x{0,3}(?:ix|iv|v?i{0,3})|.*\d.*")
-_LINKING_WORDS = frozenset({"the", "a", "an", "of", "and", "in", "on", "to", "for", "at"})
+_LINKING_WORDS = frozenset(CONNECTORS.split()) - {"s"}
 _MOST_PERSON_WORDS = 4
 
 
@@ -33,7 +35,7 @@ def variants(name: str) -> list[str]:
     natural = natural_order(bare)
     found = [name, bare, natural]
     parts = natural.split()
-    if len(parts) > 1 and parts[0].lower() in ("the", "a", "an"):
+    if len(parts) > 1 and parts[0].lower() in ARTICLES.split():
         found.append(f"{' '.join(parts[1:])}, {parts[0]}")
     elif _may_be_person(parts):
         first, *middle, last = parts
@@ -46,6 +48,39 @@ def variants(name: str) -> list[str]:
     for spelling in found:
         distinct.setdefault(key(spelling), spelling)
     return list(distinct.values())
+
+
+def with_middle_initial(name: str) -> list[str]:
+    """For a two-word name, two spellings for each letter: "John A Adams", "J A Adams", "John B Adams" and so on."""
+    parts = name.split()
+    if len(parts) != 2 or not name.istitle():
+        return []
+    return [f"{first} {letter} {parts[1]}" for letter in string.ascii_uppercase for first in (parts[0], name[0])]
+
+
+def with_and_without(name: str, kind: str) -> list[str]:
+    """`name` with the word for its kind added or dropped: "Marin County" and "Marin"."""
+    if not kind:
+        return []
+    *rest, last = name.split() or [""]
+    return [" ".join(rest)] if rest and last.casefold() == kind.casefold() else [f"{name} {kind}", f"{kind} of {name}"]
+
+
+def shortened(name: str, kind: str) -> str:
+    """`name` without what sources often leave out: "Jr.", or `kind`, the folded word for what it is."""
+    parts = name.split()
+    if parts[1:] and fold(parts[-1]) in (kind, "jr"):
+        return " ".join(parts[:-1]).rstrip(",")
+    marked = [n for n, part in enumerate(parts[:2]) if parts[n + 1 : n + 2] == ["of"] and fold(part) == kind]
+    return " ".join(parts[marked[0] + 2 :]) or name if marked else name
+
+
+def core_words(name: str, kind: str) -> list[str]:
+    """The folded words that a name shares with its variants: in natural order, `shortened`, and with no qualifier."""
+    parts = words(name)
+    if kind in parts or "jr" in parts or "," in name or name.endswith(")"):
+        parts = words(natural_order(strip_qualifier(shortened(name, kind))))
+    return (parts[1:] if parts[:1] == ["the"] else parts) or [name]
 
 
 def _may_be_person(parts: list[str]) -> bool:

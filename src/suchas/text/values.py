@@ -10,13 +10,15 @@ from typing import TypeVar
 from suchas.text.dates import Date, Order, date_readings
 from suchas.text.names import same_name
 from suchas.text.numbers import number_readings
+from suchas.text.wordlists import NAME_SUFFIXES, NO_VALUE
 
 _Convention = TypeVar("_Convention")
 _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|“[^“”]*”|\"[^\"]*\"")
 _DATE_COMMA = re.compile(r"[^\W\d]\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|[^\W\d], \d{4}\b|day, (?=\w+ \w)")
-_SUFFIX = r"(?!(?:Jr|Sr|Inc|Ltd|LLC|II|III|The|D\.C)\b\.?(?:$|[,;]| and ))"
+_SUFFIX = rf"(?!(?:(?i:{'|'.join(NAME_SUFFIXES.split())})|II|III|The|D\.C)\b\.?(?:$|[,;]| and ))"
 _JOIN = re.compile(rf"\s*[\n\t;；、，،•]\s*(?:and )?|,\s+(?:and |& )?{_SUFFIX}(?<!, (?=and ))| [/|·] ")
+_NO_VALUE = frozenset(NO_VALUE.split())
 _AND = re.compile(r" (?:and|&) ")
 
 
@@ -81,7 +83,7 @@ def _decimals(text: str) -> list[str]:
 
 def is_no_value(text: str) -> bool:
     """Whether a word may stand for a missing figure. It is still kept as it is written."""
-    return text.lower() in ("n/a", "na", "none", "unknown", "tba", "tbd")
+    return text.lower() in _NO_VALUE
 
 
 def split_values(text: str, *, at_and: bool = True) -> list[str]:

@@ -6,7 +6,11 @@ CONJUNCTIONS = "and or"
 # Words that may stand between the capitalised words of one title.
 CONNECTORS = "of the and in on for to a an at with from by upon s"
 PARTICLES = "de del della der den di da das dos do du van von bin ibn al el la le les ten ter y af av zu"
-ABBREVIATIONS = "mr mrs ms dr prof st mt ft jr sr sgt lt col gen capt gov sen rev no vs inc ltd co corp bros"
+# Shortened words that close the name of a person or a firm.
+GENERATIONS = "jr sr"
+NAME_SUFFIXES = f"{GENERATIONS} inc ltd llc corp"
+ABBREVIATIONS = f"mr mrs ms dr prof st mt ft sgt lt col gen capt gov sen rev no vs co bros {NAME_SUFFIXES}"
+NO_VALUE = "n/a na none unknown tba tbd"
 MONTHS = """january february march april may june july august september october november december
 jan feb mar apr jun jul aug sep sept oct nov dec"""
 FUNCTION_WORDS = f"""{ARTICLES} {COPULAS} {CONJUNCTIONS} {CONNECTORS}

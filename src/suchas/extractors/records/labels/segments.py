@@ -13,9 +13,10 @@ from suchas.arrays.ragged import places, spread
 from suchas.extractors.records.arrays import Array, among, sums_between
 from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
 from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
+from suchas.text.wordlists import NAME_SUFFIXES
 
 DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
-_SUFFIXES = [word_hash(word) for word in ("jr", "sr", "inc", "ltd")]
+_SUFFIXES = [word_hash(word) for word in NAME_SUFFIXES.split()]
 _NEVER_AT_AN_END = [ord(mark) for mark in ",;:|，、：；•·~"]
 
 
