@@ -6,26 +6,42 @@ import re
 from calendar import monthrange
 from typing import Literal, NamedTuple
 
+from suchas.text import wordlists
 from suchas.text.folding import fold
 
 Order = Literal["dmy", "mdy", "ymd"]
 
-_MONTH_NAMES = (
-    "january jan januar janvier enero gennaio janeiro januari январь января",
-    "february feb februar février febrero febbraio fevereiro februari февраль февраля",
-    "march mar märz mars marzo março maart март марта",
-    "april apr avril abril aprile апрель апреля",
-    "may mai mayo maggio maio mei май мая",
-    "june jun juni juin junio giugno junho июнь июня",
-    "july jul juli juillet julio luglio julho июль июля",
-    "august aug août agosto augustus август августа",
-    "september sep sept septembre septiembre settembre setembro сентябрь сентября",
-    "october oct oktober octobre octubre ottobre outubro октябрь октября",
-    "november nov novembre noviembre novembro ноябрь ноября",
-    "december dec dezember décembre diciembre dicembre dezembro декабрь декабря",
+_OTHER_LANGUAGES = (
+    "januar janvier enero gennaio janeiro januari январь января",
+    "februar février febrero febbraio fevereiro februari февраль февраля",
+    "märz mars marzo março maart март марта",
+    "avril abril aprile апрель апреля",
+    "mai mayo maggio maio mei май мая",
+    "juni juin junio giugno junho июнь июня",
+    "juli juillet julio luglio julho июль июля",
+    "août agosto augustus август августа",
+    "septembre septiembre settembre setembro сентябрь сентября",
+    "oktober octobre octubre ottobre outubro октябрь октября",
+    "novembre noviembre novembro ноябрь ноября",
+    "dezember décembre diciembre dicembre dezembro декабрь декабря",
 )
-MONTHS = {fold(name): month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {fold(name): month for month, names in enumerate(_OTHER_LANGUAGES, 1) for name in names.split()}
+MONTHS |= {
+    word: month
+    for month, name in enumerate(wordlists.MONTH_NAMES.lower().split(), 1)
+    for word in wordlists.MONTHS.split()
+    if name.startswith(word)
+}
 LONGEST_DATE = 40
+YEAR = r"(?:1\d{3}|20\d\d)"
+"""A pattern for four figures that are likelier a year than a count."""
+DATE_LIKE = (
+    r"(?:\b(?:\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}|(?:\d\d?\w{0,2}\.?[ -](?:of |de )?)?[^\W\d]{3,10}\.?[ -]"
+    r"(?:\d\d?\w{0,2},? |de )?\d{2,4})\b|\d{4} ?[年년] ?\d\d? ?[月월](?: ?\d\d? ?[日일])?)"
+)
+"""A pattern for what may be a date in running text. `date_readings` says whether it is one."""
+COMMA_IN_DATE = re.compile(r"[^\W\d]\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|[^\W\d], \d{4}\b|day, (?=\w+ \w)")
+_DATE_OR_YEAR_AHEAD = re.compile(rf"(?=({DATE_LIKE}|\b{YEAR}\b))")  # looking ahead, so that matches may overlap
 
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
@@ -75,6 +91,20 @@ def date_readings(text: str) -> dict[Order | None, Date]:
         if named["d"] is None or int(named["d"]):
             readings[None] = Date(int(named["y"]), month, int(named["d"] or 0))
     return {order: date for order, date in readings.items() if _exists(date)}
+
+
+def is_date(text: str) -> bool:
+    """Whether `text` is a date, or a year alone."""
+    return bool(date_readings(text) or re.fullmatch(YEAR, text))
+
+
+def find_dates(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+    """The spans of the dates and lone years in `text[start:end]`. None overlaps another."""
+    spans: list[tuple[int, int]] = []
+    for found in _DATE_OR_YEAR_AHEAD.finditer(text, start, len(text) if end is None else end):
+        if not (spans and found.start() < spans[-1][1]) and is_date(found[1]):
+            spans.append(found.span(1))
+    return spans
 
 
 def _exists(date: Date) -> bool:

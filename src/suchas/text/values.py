@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
-from suchas.text.dates import Date, Order, date_readings
+from suchas.text.dates import COMMA_IN_DATE, Date, Order, date_readings
 from suchas.text.names import same_name
 from suchas.text.numbers import number_readings
 from suchas.text.wordlists import NAME_SUFFIXES, NO_VALUE
@@ -15,7 +15,6 @@ from suchas.text.wordlists import NAME_SUFFIXES, NO_VALUE
 _Convention = TypeVar("_Convention")
 _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|“[^“”]*”|\"[^\"]*\"")
-_DATE_COMMA = re.compile(r"[^\W\d]\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|[^\W\d], \d{4}\b|day, (?=\w+ \w)")
 _SUFFIX = rf"(?!(?:(?i:{'|'.join(NAME_SUFFIXES.split())})|II|III|The|D\.C)\b\.?(?:$|[,;]| and ))"
 _JOIN = re.compile(rf"\s*[\n\t;；、，،•]\s*(?:and )?|,\s+(?:and |& )?{_SUFFIX}(?<!, (?=and ))| [/|·] ")
 _NO_VALUE = frozenset(NO_VALUE.split())
@@ -91,7 +90,7 @@ def split_values(text: str, *, at_and: bool = True) -> list[str]:
 
     Without `at_and`, "Trinidad and Tobago" stays whole too, and "and" parts only the end of a longer list.
     """
-    masked = _DATE_COMMA.sub(_mask, mask_brackets(text))
+    masked = COMMA_IN_DATE.sub(_mask, mask_brackets(text))
     cuts = [join.span() for join in _JOIN.finditer(masked)]
     last_start = cuts[-1][1] if cuts else 0
     closes_list = bool(cuts) and masked[slice(*cuts[-1])] == ", "

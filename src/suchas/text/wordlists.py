@@ -11,8 +11,8 @@ GENERATIONS = "jr sr"
 NAME_SUFFIXES = f"{GENERATIONS} inc ltd llc corp"
 ABBREVIATIONS = f"mr mrs ms dr prof st mt ft sgt lt col gen capt gov sen rev no vs co bros {NAME_SUFFIXES}"
 NO_VALUE = "n/a na none unknown tba tbd"
-MONTHS = """january february march april may june july august september october november december
-jan feb mar apr jun jul aug sep sept oct nov dec"""
+MONTH_NAMES = "January February March April May June July August September October November December"
+MONTHS = f"{MONTH_NAMES.lower()} jan feb mar apr jun jul aug sep sept oct nov dec"
 FUNCTION_WORDS = f"""{ARTICLES} {COPULAS} {CONJUNCTIONS} {CONNECTORS}
 about above across after again against all along already also although always am among another any anyone anything
 around as be because been before behind being below beside besides between beyond both but can cannot could despite

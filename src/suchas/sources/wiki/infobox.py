@@ -12,7 +12,7 @@ from mwparserfromhell.nodes import Template
 from suchas.markup.page import one_line, read_page
 from suchas.markup.wikitext.convert import to_html
 from suchas.markup.wikitext.templates import INFOBOX
-from suchas.text.dates import date_readings
+from suchas.text.dates import is_date as is_date
 from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
 from suchas.text.values import split_values
@@ -116,7 +116,3 @@ def _is_value(value: str) -> bool:
     is_markup = any(sign in value for sign in ("{{", "}}", "[[", "]]", "|", "="))
     is_text = bool(key(value)) and len(value) <= _LONGEST_VALUE
     return is_text and not (is_remark or is_markup or _LAYOUT_VALUE.fullmatch(value))
-
-
-def is_date(value: str) -> bool:
-    return bool(date_readings(value) or re.fullmatch(r"1\d{3}|20\d\d", value))
