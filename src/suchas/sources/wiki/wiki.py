@@ -14,9 +14,10 @@ from suchas.markup.nesting import refuse_deep_nesting
 from suchas.markup.page import one_line
 from suchas.markup.wikitext.convert import to_html
 from suchas.sources.wiki.infobox import Infobox, read_infobox
+from suchas.text.sentences import first_sentence
 
 LEAD_CHARS = 48_000
-_SENTENCE_END = re.compile(r"(?<=[^\sA-Z.]{2}[^A-Z.])\. (?=[^a-z\d])|。")
+_SOME_NAME = "Name\ue000"  # stands in for a bold name, whose own marks end no sentence: "Yahoo! Japan"
 _BRACKETS = re.compile(r"\([^()]*\)")
 _SHORT_DESCRIPTION = re.compile(r"\{\{\s*short description\s*\|([^|{}]*)", re.IGNORECASE)
 _NICKNAME = re.compile(r"</b> ?[\"“(][^\"“”()]{1,60}[\"”)] ?<b>")  # it cuts one bold name in two
@@ -57,14 +58,15 @@ class Article:
     @cached_property
     def bold_names(self) -> list[str]:
         """The names that the first sentence gives its subject."""
-        sentence = _SENTENCE_END.split(_NICKNAME.sub(" ", self._opening_html))[0]
-        return [name for bold in _BOLD.findall(sentence) if (name := _plain(bold).strip(",;:"))]
+        html = _NICKNAME.sub(" ", self._opening_html)
+        count = first_sentence(_plain(_BOLD.sub(_SOME_NAME, html))).count(_SOME_NAME)
+        return [name for bold in _BOLD.findall(html)[:count] if (name := _plain(bold).strip(",;:"))]
 
     @cached_property
     def definition(self) -> str:
         """What the subject is said to be: the short description, and the first sentence without its names."""
         sentence = _plain(_BOLD.sub("", self._opening_html))
-        sentence = _SENTENCE_END.split(_BRACKETS.sub("", _BRACKETS.sub("", sentence)))[0]
+        sentence = first_sentence(_BRACKETS.sub("", _BRACKETS.sub("", sentence)))
         return " ".join([*_SHORT_DESCRIPTION.findall(self.lead)[:1], sentence])
 
 

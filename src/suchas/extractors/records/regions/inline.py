@@ -10,6 +10,7 @@ from itertools import pairwise
 from suchas.extractors.records.characters import ARABIC_AND
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Stretch
+from suchas.text.sentences import sentence_stops
 from suchas.text.values import mask_brackets
 
 _DELIMITERS = {
@@ -22,7 +23,6 @@ _DELIMITERS = {
     }.items()
 }
 _CONJUNCTION = re.compile(r"(?:^|\s+)(?:and|or|&|und|et|y|и)\s+|[和及]")
-_SENTENCE_END = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[\d)\"”]))[.!?](?=\s|$)|[。！？]")
 _INTRODUCTION = re.compile(
     r".*(?:[:：]|\b(?:such as|including|includes?|included|are|were|namely|like|limited to)\b|包括|有)[\s,]*", re.DOTALL
 )
@@ -141,9 +141,9 @@ def _inside_brackets(masked: str, text: str, start: int, mention: Mention) -> tu
 def _sentence(text: str, seeds: list[int]) -> Stretch:
     if not seeds:
         return 0, len(text)
-    stops = list(_SENTENCE_END.finditer(text))
-    first = max((stop.end() for stop in stops if stop.end() <= seeds[0]), default=0)
-    return first, min((stop.start() for stop in stops if stop.start() > seeds[-1]), default=len(text))
+    stops = sentence_stops(text)
+    first = max((stop + 1 for stop in stops if stop < seeds[0]), default=0)
+    return first, min((stop for stop in stops if stop > seeds[-1]), default=len(text))
 
 
 def _is_list(outline: Outline, pieces: list[Stretch], mentions: list[Mention]) -> bool:
