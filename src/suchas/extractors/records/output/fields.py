@@ -10,13 +10,10 @@ from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.quotes import quote
 from suchas.extractors.records.region import Column, Item, Stretch
 from suchas.model import Field
-from suchas.text.values import normalise_column, split_values
+from suchas.text.cells import ColumnSplitter
+from suchas.text.values import normalise_column
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
-_MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·]|, | (?:and|[&/|]) |/[^\W\d]")
-_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
-_AND = re.compile(" (?:and|&) ")
-_SLASH = re.compile(r"(?<=[^\W\d]{3})/(?=[^\W\d]{3})")
 _SAMPLE = 60
 _FEW = 30
 
@@ -27,13 +24,13 @@ def column_fields(
     """Each record's values. `examples` are the seeds' own."""
     page, text = outline.page, outline.text
     column = _cut_at_elements(outline, column, examples)
-    splitter = _Splitter(text, column, examples)
-    is_list = _MAY_BE_SEVERAL.search
+    sample = (text[start:end] for cells in column.cells[:_SAMPLE] for start, end in cells)
+    splitter = ColumnSplitter(sample, examples, column.header)
     found = [
         [
-            quote(page, part, item)
-            for cell in cells
-            for part in (splitter.parts(*cell) if is_list(text, *cell) else (cell,))
+            quote(page, (start + first, start + after), item)
+            for start, end in cells
+            for first, after in splitter.spans(text[start:end])
         ]
         for item, cells in zip(items, column.cells, strict=True)
     ]
@@ -85,51 +82,3 @@ def _elements(outline: Outline, cell: Stretch, gap: int) -> list[Stretch]:
     between = [outline.text[one[1] : other[0]] for one, other in pairwise(parts)]
     are_words = all(after - first > 1 and outline.text[first].isalpha() for first, after in parts)
     return parts if are_words and all(len(space) <= gap and not space.strip() for space in between) else [cell]
-
-
-class _Splitter:
-    """Cuts a field into values. "Trinidad and Tobago" and "Paris, France" are one unless their column has lists."""
-
-    def __init__(self, text: str, column: Column, examples: Sequence[Sequence[str]]) -> None:
-        self.text = text
-        self.sample = {text[start:end] for cells in column.cells[:_SAMPLE] for start, end in cells}
-        given = [value for own in examples for value in own]
-        several = any(len(own) > 1 for own in examples)
-        keeps_marks = any(len(split_values(value, at_and=False)) > 1 for value in given)
-        self.at_marks = not keeps_marks and (several or self._has_lists())
-        self.at_and = not any(map(_AND.search, given)) and (several or column.header.lower().endswith(" by"))
-        self.keeps_marks = keeps_marks
-        self.at_slash = several and not any("/" in value for value in given)
-
-    def _has_lists(self) -> bool:
-        """Lists are made of short names, in any order. Addresses and sentences do not."""
-        lists = [parts for cell in self.sample if ", " in cell and len(parts := split_values(cell)) > 1]
-        parts = [part for own in lists for part in own]
-        if not parts or sum(len(part.split()) > 5 or part[:1].islower() for part in parts) > len(parts) / 4:
-            return False
-        if all(map(_is_full_name, parts)) or all(part[0].isdigit() for part in parts):
-            return True
-        # In "Kyoto, Japan" the second part is never a first, nor a value by itself.
-        later = {part for own in lists for part in own[1:]}
-        return len(later & (self.sample | {own[0] for own in lists})) >= len(later) / 5
-
-    def parts(self, start: int, end: int) -> list[Stretch]:
-        cell = self.text[start:end]
-        if self.keeps_marks or (not self.at_marks and (", " in cell or len(cell) > 100)):
-            return [line.span() for line in _LINE.finditer(self.text, start, end)]
-        values = split_values(_SLASH.sub(";", cell) if self.at_slash and "(" not in cell else cell)
-        if (
-            not self.at_and
-            and _AND.search(cell)
-            and not all(one in self.sample or _is_full_name(one) for one in values)
-        ):
-            values = split_values(cell, at_and=False)
-        parts, at = [], 0
-        for value in values:
-            at = cell.index(value, at) + len(value)
-            parts.append((start + at - len(value), start + at))
-        return parts
-
-
-def _is_full_name(text: str) -> bool:
-    return text.istitle() and 2 <= len(text.split()) <= 3
