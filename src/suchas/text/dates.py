@@ -41,7 +41,10 @@ DATE_LIKE = (
 )
 """A pattern for what may be a date in running text. `date_readings` says whether it is one."""
 COMMA_IN_DATE = re.compile(r"[^\W\d]\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|[^\W\d], \d{4}\b|day, (?=\w+ \w)")
-_DATE_OR_YEAR_AHEAD = re.compile(rf"(?=({DATE_LIKE}|\b{YEAR}\b))")  # looking ahead, so that matches may overlap
+# A date, then a year, at each place. Looking ahead lets a false date overlap a true one.
+_DATE_OR_YEAR_AHEAD = re.compile(
+    rf"(?=({DATE_LIKE})|\b{YEAR}\b)(?=(\b{YEAR}\b)?)"
+)
 
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
@@ -102,8 +105,9 @@ def find_dates(text: str, start: int = 0, end: int | None = None) -> list[tuple[
     """The spans of the dates and lone years in `text[start:end]`. None overlaps another."""
     spans: list[tuple[int, int]] = []
     for found in _DATE_OR_YEAR_AHEAD.finditer(text, start, len(text) if end is None else end):
-        if not (spans and found.start() < spans[-1][1]) and is_date(found[1]):
-            spans.append(found.span(1))
+        reading = 1 if found[1] and date_readings(found[1]) else 2
+        if found[reading] and not (spans and found.start() < spans[-1][1]):
+            spans.append(found.span(reading))
     return spans
 
 
