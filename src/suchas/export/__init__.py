@@ -42,7 +42,7 @@ FORMATS = {
     "markdown": Format("Markdown table", (".md", ".markdown"), "text/markdown", "plain.markdown"),
     "list": Format("Plain list of names", (".txt",), "text/plain", "plain.names"),
     "html": Format("HTML report", (".html", ".htm"), "text/html", "report.report"),
-    "spacy": Format("spaCy EntityRuler patterns", (".spacy.jsonl",), "application/x-ndjson", "plain.spacy_patterns"),
+    "spacy": Format("spaCy EntityRuler patterns", (".spacy.jsonl",), "application/x-ndjson", "spacy.spacy_patterns"),
     "wikitable": Format("Wikitable", (".wiki", ".wikitext"), "text/plain", "wikitext.wikitable"),
     "infobox": Format("Infobox stubs", (".infobox.wiki",), "text/plain", "wikitext.infoboxes"),
     "quickstatements": Format("QuickStatements V1", (".qs",), "text/plain", "wikidata.quickstatements"),

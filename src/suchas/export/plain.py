@@ -1,4 +1,4 @@
-"""The text formats that any tool reads: CSV, TSV, JSON, Markdown, a list and spaCy's patterns."""
+"""The text formats that any tool reads: CSV, TSV, JSON, Markdown and a list."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from suchas.export import schema
@@ -18,7 +18,6 @@ from suchas.export.rows import (
     cell_text,
     claims,
     has_wiki,
-    identifiers,
     is_web_address,
     quote_address,
     score_text,
@@ -27,7 +26,6 @@ from suchas.export.rows import (
     wide_rows,
 )
 from suchas.model import ResultTable
-from suchas.text.folding import words
 from suchas.userfiles.layout import LONG_COLUMNS, SCHEMA, guard
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|&~$]")
@@ -81,25 +79,11 @@ def whole_json(result: ResultTable, options: ExportOptions) -> bytes:
 
 
 def json_lines(result: ResultTable, options: ExportOptions) -> bytes:
-    return _lines({"schema": SCHEMA, **schema.dump_entity(entity)} for entity in result)
+    return encode_lines({"schema": SCHEMA, **schema.dump_entity(entity)} for entity in result)
 
 
-def spacy_patterns(result: ResultTable, options: ExportOptions) -> bytes:
-    # spaCy joins a label to an id with "||".
-    label = options.label.replace("|", "_") or "_".join(words(result.about)).upper() or "ENTITY"
-    return _lines(_patterns(result, label))
-
-
-def _patterns(result: ResultTable, label: str) -> Iterator[dict[str, str]]:
-    taken = {entity.name for entity in result}  # spaCy would give a shared spelling to either entity
-    for entity, identifier in zip(result, identifiers(result), strict=True):
-        aliases = [alias for alias in dict.fromkeys(entity.aliases) if alias not in taken]
-        taken.update(aliases)
-        for spelling in (entity.name, *aliases):
-            yield {"label": label, "pattern": spelling, "id": identifier}
-
-
-def _lines(objects: Iterable[object]) -> bytes:
+def encode_lines(objects: Iterable[object]) -> bytes:
+    """JSON Lines."""
     return encode_json("".join([_to_json(each) + "\n" for each in objects]))
 
 
