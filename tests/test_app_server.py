@@ -13,10 +13,10 @@ from click.testing import CliRunner
 from local_sites import page, searxng, serve  # noqa: F401
 
 from suchas import demo
-from suchas.app.finder import DEMO, Finder
+from suchas.app.folder import ReviewFolder
+from suchas.app.runner import DEMO, Runner
 from suchas.app.server import create_app
-from suchas.app.shelf import Shelf
-from suchas.app.workbench import Workbench
+from suchas.app.session import Session
 from suchas.cli import main
 from suchas.review import Decision, Query, append_entries, read_review
 from suchas.sources.web.settings import WebSettings
@@ -33,9 +33,9 @@ class App:
 
     def __init__(self, folder, sources=(), wiki="", **web):
         settings = WebSettings(**{"wikipedia_url": "http://127.0.0.1:9/api.php", "cache": None, **web})
-        self.bench = Workbench(Finder(sources, wiki=wiki, web=settings), Shelf(folder / "review.jsonl"))
-        self.bench.resume()
-        self.client = create_app(self.bench).test_client()
+        self.session = Session(Runner(sources, wiki=wiki, web=settings), ReviewFolder(folder / "review.jsonl"))
+        self.session.resume()
+        self.client = create_app(self.session).test_client()
 
     def settled(self):
         deadline = time.monotonic() + 60
@@ -248,5 +248,5 @@ def test_what_would_stop_the_app_is_reported_before_it_starts(tmp_path):
 def test_a_file_with_a_name_like_a_reviews_is_left_alone(tmp_path):
     append_entries(tmp_path / "review.jsonl", Query(category="Moonwalkers"), Decision("accept", "Alan Bean"))
     (tmp_path / "review-2.jsonl").write_text('{"name": "Ghana"}\n')
-    shelf = Shelf(tmp_path / "review.jsonl")
-    assert ([path.name for path in shelf.reviews()], shelf.unused().name) == (["review.jsonl"], "review-3.jsonl")
+    folder = ReviewFolder(tmp_path / "review.jsonl")
+    assert ([path.name for path in folder.reviews()], folder.new_path().name) == (["review.jsonl"], "review-3.jsonl")

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from suchas import export, limits, userfiles
 from suchas.app import views
-from suchas.app.workbench import Table, Workbench, describe
+from suchas.app.session import Session, Table, error_message
 from suchas.collector import collector_paused
 from suchas.errors import SuchasError
 from suchas.model import ACCEPTED
@@ -36,9 +36,9 @@ _EXPORT_TEXTS = ("label", "infobox", "instance_of", "language")
 api = Blueprint("api", __name__, url_prefix="/api")
 
 
-def create_app(bench: Workbench) -> Flask:
+def create_app(session: Session) -> Flask:
     app = Flask(__name__)
-    app.config.update(BENCH=bench, MAX_CONTENT_LENGTH=limits.USER_FILE_BYTES)
+    app.config.update(SESSION=session, MAX_CONTENT_LENGTH=limits.USER_FILE_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]  # the examples' columns keep the user's order
     app.before_request(_refuse_other_sites)
     app.after_request(_add_headers)
@@ -69,11 +69,11 @@ def _add_headers(response: Response) -> Response:
 def _answer_error(error: Exception) -> tuple[Response, int]:
     if isinstance(error, HTTPException):
         return jsonify(error=error.description), error.code or 500
-    return jsonify(error=describe(error)), 400 if isinstance(error, SuchasError) else 500
+    return jsonify(error=error_message(error)), 400 if isinstance(error, SuchasError) else 500
 
 
-def _bench() -> Workbench:
-    return current_app.config["BENCH"]
+def _session() -> Session:
+    return current_app.config["SESSION"]
 
 
 def _field(name: str, kind: Any) -> Any:
@@ -85,69 +85,69 @@ def _field(name: str, kind: Any) -> Any:
 
 @api.get("/setup")
 def setup() -> views.Json:
-    return views.setup(_bench())
+    return views.setup(_session())
 
 
 @api.get("/reviews")
 def reviews() -> list[views.Json]:
-    return views.reviews(_bench())
+    return views.reviews(_session())
 
 
 @api.get("/state")
 def state() -> views.Json:
-    return views.state(_bench())
+    return views.state(_session())
 
 
 @api.get("/table")
 def table() -> Response:
     with collector_paused():
-        return jsonify(views.rows(_bench().current()))
+        return jsonify(views.rows(_session().current()))
 
 
 @api.get("/row")
 def row() -> views.Json:
-    return views.row(_bench().current().entity(request.args["name"]))
+    return views.row(_session().current().entity(request.args["name"]))
 
 
 @api.get("/cell")
 def cell() -> list[views.Json]:
-    return views.cell(_bench().current().entity(request.args["name"]), request.args["column"])
+    return views.cell(_session().current().entity(request.args["name"]), request.args["column"])
 
 
 @api.get("/reasons")
 def reasons() -> list[str]:
-    return views.reasons(_bench().current(), request.args["name"])
+    return views.reasons(_session().current(), request.args["name"])
 
 
 @api.post("/query")
 def ask() -> views.Json:
-    bench, query, file = _bench(), Query.from_dict(_field("query", dict)), _field("review", str | None)
+    session, query, file = _session(), Query.from_dict(_field("query", dict)), _field("review", str | None)
     query = replace(query, seeds=tuple(userfiles.as_seeds(query.seeds)))
-    bench.ask(query, bench.shelf.find(file) if file else None)
+    session.ask(query, session.folder.find(file) if file else None)
     return state()
 
 
 @api.post("/open")
 def open_review() -> views.Json:
-    _bench().open(_bench().shelf.find(_field("review", str)))
+    _session().open(_session().folder.find(_field("review", str)))
     return state()
 
 
 @api.post("/decisions")
 def decide() -> views.Json:
-    _bench().decide(_field("review", str), Decision.from_dict(_field("decision", dict)))
+    _session().decide(_field("review", str), Decision.from_dict(_field("decision", dict)))
     return state()
 
 
 @api.post("/<any(cancel, discard, rerank):action>")
-def steer(action: str) -> views.Json:
-    getattr(_bench(), action)()
+def control_run(action: str) -> views.Json:
+    getattr(_session(), action)()
     return state()
 
 
 @api.post("/export")
 def download() -> Response:
-    table, format = _bench().current(_field("review", str)), _field("format", str)
+    table, format = _session().current(_field("review", str)), _field("format", str)
     options = export.ExportOptions(
         properties={column: str(target) for column, target in _field("properties", dict).items()},
         create=bool(_field("create", bool | None)),

@@ -1,4 +1,4 @@
-"""The workbench as the JSON that the page reads."""
+"""The session as the JSON that the page reads."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from pathlib import PurePath
 from typing import Any
 
 from suchas import export
-from suchas.app.finder import DEMO
-from suchas.app.workbench import Table, Workbench
+from suchas.app.runner import DEMO
+from suchas.app.session import Session, Table
 from suchas.export.rows import is_web_address, status_text
 from suchas.model import ACCEPTED, Entity, Evidence, Report, Value
 from suchas.review import Decision
@@ -29,11 +29,11 @@ _DONE = {
 }
 
 
-def setup(bench: Workbench) -> Json:
+def setup(session: Session) -> Json:
     """What stays the same while the server runs."""
     return {
-        "sources": [_label(name) for name in bench.finder.source_names],
-        "wiki": _label(bench.finder.wiki),
+        "sources": [_label(name) for name in session.runner.source_names],
+        "wiki": _label(session.runner.wiki),
         "demo": DEMO.to_dict(),
         "formats": [
             {"id": name, "title": spec.title, "ending": spec.endings[0]} for name, spec in export.FORMATS.items()
@@ -41,16 +41,16 @@ def setup(bench: Workbench) -> Json:
     }
 
 
-def reviews(bench: Workbench) -> list[Json]:
+def reviews(session: Session) -> list[Json]:
     return [
         {"file": path.name, "title": review.query.title, "decisions": len(review.decisions)}
-        for path, review in bench.shelf.reviews().items()
+        for path, review in session.folder.reviews().items()
     ]
 
 
-def state(bench: Workbench) -> Json:
-    with bench.lock:
-        table, draft, job, error = bench.table, bench.draft, bench.job, bench.error
+def state(session: Session) -> Json:
+    with session.lock:
+        table, draft, job, error = session.table, session.draft, session.job, session.error
     return {
         "review": table and _review(table),
         "draft": draft
@@ -110,12 +110,12 @@ def _review(table: Table) -> Json:
         "title": query.title,
         "query": query.to_dict(),
         "decisions": len(decisions),
-        "last": _in_words(decisions[-1]) if decisions else "",
+        "last": _describe_decision(decisions[-1]) if decisions else "",
         "revision": table.revision,
     }
 
 
-def _in_words(decision: Decision) -> str:
+def _describe_decision(decision: Decision) -> str:
     return _DONE[decision.action].format_map(decision.to_dict())
 
 

@@ -66,10 +66,10 @@ def command(
     """
     require("flask", "app", "suchas serve")
     waitress = require("waitress", "app", "suchas serve")
-    from suchas.app.finder import Finder
+    from suchas.app.folder import ReviewFolder
+    from suchas.app.runner import Runner
     from suchas.app.server import create_app
-    from suchas.app.shelf import Shelf
-    from suchas.app.workbench import Workbench
+    from suchas.app.session import Session
     from suchas.review import read_review
 
     review = review.expanduser()
@@ -78,10 +78,10 @@ def command(
         read_review(review)
     listener = _listen(port)
     with show_progress() as progress:
-        bench = Workbench(Finder(sources, wiki=wiki, model=model, web=web, progress=progress), Shelf(review))
-    resumed = bench.resume()
+        session = Session(Runner(sources, wiki=wiki, model=model, web=web, progress=progress), ReviewFolder(review))
+    resumed = session.resume()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a page loads its modules at once
-    server = waitress.create_server(create_app(bench), sockets=[listener])
+    server = waitress.create_server(create_app(session), sockets=[listener])
     address = f"http://{HOST}:{listener.getsockname()[1]}/"
     note(f"Resuming {resumed}." if resumed else f"Decisions will be saved to {review}.")
     click.echo(f"suchas is at {address} (Ctrl-C stops it)")

@@ -1,4 +1,4 @@
-"""What a review's decisions add up to, and how that changes the seeds and the result."""
+"""Replay a review's decisions, and apply them to the seeds and to the result."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class Row:
     """Everything decided about one thing."""
 
     name: str  # as the table shows it
-    found_as: list[str]  # as runs gave it: several after a merge, and unchanged by a rename
+    source_names: list[str]  # as the sources spell it: several after a merge, and unchanged by a rename
     named: bool = False  # the reviewer chose `name`
     verdict: bool | None = None
     cells: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -57,7 +57,7 @@ class Review:
 
     def labels(self) -> dict[str, bool]:
         """Whether each accepted or rejected name is a member."""
-        return {name: row.verdict for row in self.rows if row.verdict is not None for name in row.found_as}
+        return {name: row.verdict for row in self.rows if row.verdict is not None for name in row.source_names}
 
     def row(self, *names: str) -> Row | None:
         """What was decided about the thing with these spellings, best first."""
@@ -67,7 +67,7 @@ class Review:
 
     def seeds(self, base: Sequence[Seed] = ()) -> list[Seed]:
         """`base`, the review's own examples and the accepted rows, once each and without the rejected."""
-        accepted = [Seed(row.found_as[0]) for row in self.rows if row.verdict]
+        accepted = [Seed(row.source_names[0]) for row in self.rows if row.verdict]
         seeds: dict[Row | str, Seed] = {}
         for seed in distinct((*base, *self.query.seeds, *accepted)):
             row = self.row(seed.name, *seed.aliases)
@@ -95,17 +95,17 @@ class Review:
             row = self.row(name)
             if row and row.verdict is False:
                 return f'"{row.name}" was rejected in the review, so it is left out and counts against its lists.'
-            return result.explain(row.found_as[0] if row else name)
+            return result.explain(row.source_names[0] if row else name)
 
         columns = tuple(dict.fromkeys((*result.columns, *typed_columns)))
         return replace(result, entities=entities, columns=columns, explainer=explain)
 
     def _reviewed_seed(self, seed: Seed, row: Row) -> Seed:
         # A correction in a column that the pages supplied stays out: one example would redefine that column.
-        taught = {*seed.attributes, *self._added_columns}
-        cells = {column: values for column, values in row.cells.items() if column in taught}
+        example_columns = {*seed.attributes, *self._added_columns}
+        cells = {column: values for column, values in row.cells.items() if column in example_columns}
         aliases = dict.fromkeys(
-            (*seed.aliases, *(name for name in row.found_as if name_key(name) != name_key(seed.name)))
+            (*seed.aliases, *(name for name in row.source_names if name_key(name) != name_key(seed.name)))
         )
         return Seed(seed.name, {**seed.attributes, **cells}, tuple(aliases))
 
@@ -133,7 +133,7 @@ class Review:
     def _merge(self, row: Row, target: Row) -> None:
         if row is target:
             return
-        target.found_as += row.found_as
+        target.source_names += row.source_names
         target.cells = row.cells | target.cells
         if target.verdict is None and row.verdict:  # a rejected duplicate says nothing against the row it joins
             target.verdict = True
@@ -141,7 +141,7 @@ class Review:
 
 
 def _reviewed_entity(group: list[Entity], row: Row) -> Entity:
-    group.sort(key=lambda entity: name_key(entity.name) != name_key(row.found_as[0]))
+    group.sort(key=lambda entity: name_key(entity.name) != name_key(row.source_names[0]))
     entity = merged(group, row.name if row.named else group[0].name)
     for column, texts in row.cells.items():
         entity = corrected(entity, column, texts)

@@ -49,9 +49,9 @@ function likeliestFirst(row, rows) {
   const others = rows.filter((other) => other !== row && other.verdict !== false).map(({ name, cells }) => {
     const folded = fold(name);
     const sharedCells = cells.filter((cell, at) => cell && cell === row.cells[at]).length;
-    return { name, folded, likeness: 2 * words.filter((word) => folded.includes(word)).length + sharedCells };
+    return { name, folded, similarity: 2 * words.filter((word) => folded.includes(word)).length + sharedCells };
   });
-  return others.sort((a, b) => b.likeness - a.likeness);
+  return others.sort((a, b) => b.similarity - a.similarity);
 }
 
 export function addColumn(rows) {

@@ -30,7 +30,7 @@ class _Opened(NamedTuple):
     category: OpenCategory | None
 
 
-class Finder:
+class Runner:
     def __init__(
         self,
         sources: Sequence[str] = (),
@@ -48,9 +48,9 @@ class Finder:
         self._opened: _Opened | None = None
 
     def find(self, review: Review, progress: Progress, again: bool = False) -> Result:
-        """The set and the next rows past its cut-off, before the review's corrections and merges.
+        """The members and the first rows below the cut-off, without the review's corrections and merges.
 
-        With `again`, the pages and the category that the last run read for the same query serve once more.
+        With `again`, the pages and the category that the last run read for the same query are used again.
         """
         if not (again and self._opened and self._opened.query == review.query):
             self._opened = self._open(review, progress)

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
-from suchas.app.finder import Finder
-from suchas.app.shelf import Shelf
+from suchas.app.folder import ReviewFolder
+from suchas.app.runner import Runner
 from suchas.errors import SuchasError
 from suchas.model import Entity
 from suchas.result import Result
@@ -26,7 +26,7 @@ class _Cancelled(BaseException):
 
 @dataclass
 class Job:
-    """One run. It is also that run's `Progress`."""
+    """A run in the background. The pipeline calls it to report progress, and it raises there once cancelled."""
 
     review: Review
     again: bool  # a re-rank of the open table, rather than a query asked anew
@@ -46,7 +46,7 @@ class Draft:
     """A query that has no table yet."""
 
     query: Query
-    path: Path | None  # the review that it goes on with
+    path: Path | None  # the review whose decisions it keeps
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class Table:
         return entity
 
 
-class Workbench:
+class Session:
     """Shared by the server's threads. Hold `lock` to read several attributes as they stood at one moment."""
 
-    def __init__(self, finder: Finder, shelf: Shelf) -> None:
-        self.finder, self.shelf = finder, shelf
+    def __init__(self, runner: Runner, folder: ReviewFolder) -> None:
+        self.runner, self.folder = runner, folder
         self.lock = threading.RLock()
         self.table: Table | None = None
         self.draft: Draft | None = None
@@ -84,7 +84,7 @@ class Workbench:
 
     def resume(self) -> Path | None:
         """Open the review that was last used, if there is one."""
-        path = next(iter(self.shelf.reviews()), None)
+        path = next(iter(self.folder.reviews()), None)
         if path:
             self.open(path)
         return path
@@ -112,10 +112,10 @@ class Workbench:
             table = self.current(name)
             if self.draft:
                 raise SuchasError("Another query has been started. Reload the page.")
-            review = append_entries(table.path, _under_known_heading(decision, table.found))
-            if not self.job or not _rank_alike(self.job.review, review):
+            review = append_entries(table.path, _match_existing_column(decision, table.found))
+            if not self.job or not _same_ranking_input(self.job.review, review):
                 self._stop()
-                if not _rank_alike(table.ranked_for, review):
+                if not _same_ranking_input(table.ranked_for, review):
                     self._start(review)
             # The browser marks a verdict itself; fetching every row for it would only slow the re-rank.
             marked = self.job is not None and decision.action in ("accept", "reject", "clear")
@@ -137,7 +137,7 @@ class Workbench:
         with self.lock:
             self._stop()
             self.draft = None
-            if self.table and not _rank_alike(self.table.ranked_for, self.table.review):
+            if self.table and not _same_ranking_input(self.table.ranked_for, self.table.review):
                 self.rerank()
 
     def _stop(self) -> None:
@@ -154,14 +154,14 @@ class Workbench:
         with self._running, suppress(_Cancelled):
             try:
                 job("Starting")
-                found = self.finder.find(job.review, job, job.again)
+                found = self.runner.find(job.review, job, job.again)
                 with self.lock:
                     job("Saving")
                     self._adopt(job, found)
             except Exception as error:
                 with self.lock:
                     if not job.cancelled:
-                        self._fail(describe(error))
+                        self._fail(error_message(error))
 
     def _adopt(self, job: Job, found: Result) -> None:
         path = self._save(self.draft) if self.draft else self.current().path
@@ -181,7 +181,7 @@ class Workbench:
         """Trying out queries leaves no trail of files: one that holds no decision is used again."""
         if self.table and self.table.path.exists() and not read_review(self.table.path).decisions:
             return self.table.path
-        return self.shelf.unused()
+        return self.folder.new_path()
 
     def _fail(self, message: str) -> None:
         self.job, self.error = None, message
@@ -189,7 +189,7 @@ class Workbench:
             self.table = replace(self.table, revision=uuid4().hex)
 
 
-def describe(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     """A message for the user. The details of a fault of our own go to the terminal."""
     if isinstance(error, SuchasError | OSError):
         return str(error)
@@ -197,12 +197,12 @@ def describe(error: Exception) -> str:
     return "suchas met a fault of its own. The terminal that runs it has the details; your decisions are saved."
 
 
-def _rank_alike(first: Review, second: Review) -> bool:
+def _same_ranking_input(first: Review, second: Review) -> bool:
     return (first.query, first.seeds(), first.negatives) == (second.query, second.seeds(), second.negatives)
 
 
-def _under_known_heading(decision: Decision, found: Result) -> Decision:
-    """Adding "capital" beside "Capital" gives that column two more examples, not a twin."""
+def _match_existing_column(decision: Decision, found: Result) -> Decision:
+    """Spell an added column as the table does, so that "capital" does not become a second "Capital"."""
     if decision.action != "column":
         return decision
     if decision.column.casefold() == "name":

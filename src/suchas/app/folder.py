@@ -11,7 +11,7 @@ from suchas.errors import SuchasError
 from suchas.review import Review, read_review
 
 
-class Shelf:
+class ReviewFolder:
     def __init__(self, first: Path) -> None:
         self.first = first
         self._names = re.compile(rf"{re.escape(first.stem)}(-[0-9]+)?{re.escape(first.suffix)}")
@@ -32,7 +32,7 @@ class Shelf:
             raise SuchasError(f'There is no review "{name}" here. Start a new query.')
         return path
 
-    def unused(self) -> Path:
+    def new_path(self) -> Path:
         """Where a new review goes."""
         if not self.first.exists() or not self.first.stat().st_size:
             return self.first
