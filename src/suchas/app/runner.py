@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -70,6 +71,11 @@ class Runner:
         result = category.compare(result, progress)
         return result.reordered(sorted(result, key=lambda entity: entity.score < ACCEPTED))
 
+    def sends_names(self, query: Query) -> bool:
+        """Whether running `query` sends names to a search provider or to a live wiki."""
+        wiki = self.wiki or query.wiki
+        return query.source == "web" or bool(query.category and wiki and not os.path.exists(wiki))
+
     def _open(self, review: Review, progress: Progress) -> _Opened:
         query, sources = review.query, self._sources(review.query)
         if not query.category:
@@ -84,16 +90,17 @@ class Runner:
         return suchas.open_sources([demo.PAGES])
 
     def _sources(self, query: Query) -> Sources | None:
-        if self._given is not None:
-            return self._given
+        """A review stays on its own kind of source, so that one marked "web" never gains private rows."""
         if query.source == "demo":
             return self._demo_pages
         if query.source == "web":
             return None
+        if self._given is not None:
+            return self._given
         # Names from someone's own files may be private, so they never go to a search provider unasked.
         raise SuchasError(
             "This review was made from your own sources. To go on with it, stop suchas and start it again with "
-            "the same --from."
+            "the same --from, or choose where to look."
         )
 
     def _wiki(self, query: Query) -> str:

@@ -90,7 +90,14 @@ class Session:
         return path
 
     def open(self, path: Path) -> None:
-        self.ask(read_review(path).query, path)
+        """Run the review's query. One that would send names elsewhere waits in the form for the user to start it."""
+        query = read_review(path).query
+        with self.lock:
+            if self.runner.sends_names(query):
+                self._stop()
+                self.draft = Draft(query, path)
+            else:
+                self.ask(query, path)
 
     def ask(self, query: Query, path: Path | None) -> None:
         """Run `query`, with the decisions in `path` or as a new review. Nothing is written unless it succeeds."""

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from suchas import demo
+from suchas.errors import SuchasError
 from suchas.model import Entity, Seed
 from suchas.result import Result
 from suchas.review.edits import corrected, merged
@@ -54,6 +57,20 @@ class Review:
     @property
     def negatives(self) -> tuple[str, ...]:
         return tuple(name for name, member in self.labels().items() if not member)
+
+    def default_sources(self) -> list[Path] | None:
+        """The sources to read when the caller names none. None means the web, and only for a review made on it.
+
+        Names from someone's own files may be private, so they never go to a search provider by default.
+        """
+        if self.query.source == "web":
+            return None
+        if self.query.source == "demo":
+            return [demo.PAGES]
+        raise SuchasError(
+            "The review was made from your own sources, so its names are not sent to a search provider. "
+            "Name those sources with --from (sources= in Python)."
+        )
 
     def labels(self) -> dict[str, bool]:
         """Whether each accepted or rejected name is a member."""

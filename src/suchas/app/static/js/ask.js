@@ -33,8 +33,10 @@ export function fillForm({ query = BLANK, file = null } = {}, error = "") {
   fields.kind.value = query.category ? "category" : "examples";
   fields.about.value = query.about;
   fields.category.value = query.category;
-  fields.wiki.value = setup.wiki || query.wiki || "en";
-  fields.source.value = query.source === "demo" ? "demo" : "web";
+  // Names from the user's own sources or wiki may be private, so no outside service is preselected for them.
+  const own = query.source === "given" || (query.category && !query.wiki);
+  fields.wiki.value = setup.wiki || query.wiki || (own ? "" : "en");
+  for (const choice of fields.source) choice.checked = choice.value === query.source;
   $("#try-demo").hidden = Boolean(file) || setup.sources.length > 0;
   showKind();
   say($("#ask-error"), error);
@@ -48,13 +50,15 @@ function showKind() {
 
 function readQuery() {
   const source = setup.sources.length ? "given" : fields.source.value;
+  if (!source) throw new Error("Choose where to look. The web sends this review’s examples and accepted rows to a search provider.");
   if (fields.kind.value === "examples") {
     const seeds = readExamples();
     if (seeds.length < 2) throw new Error("Type at least two examples, one to a row. One alone does not show what the set is.");
     return { seeds, about: fields.about.value, source };
   }
   if (!fields.category.value.trim()) throw new Error("Type the title of a category, such as Fields Medalists.");
-  return { category: fields.category.value, wiki: setup.wiki ? "" : fields.wiki.value.toLowerCase() || "en", source };
+  if (!fields.wiki.value.trim()) throw new Error("Type a Wikipedia’s language code, such as en. The table’s names are looked up there.");
+  return { category: fields.category.value, wiki: setup.wiki ? "" : fields.wiki.value.toLowerCase(), source };
 }
 
 async function start(request) {
