@@ -57,6 +57,7 @@ def expand(
         reviewed = read_review(review)
         seeds = reviewed.seeds(as_seeds(seeds) if seeds else [])
         negatives, about = (*negatives, *reviewed.negatives), about or reviewed.about
+        sources = reviewed.default_sources() if sources is None else sources
     query = replace(make_query(seeds, about, negatives, top), below=max(below, 0))
     if system is not None and (preset or model):
         raise SuchasError("Give either system= or preset= and model=, since each chooses the whole system.")

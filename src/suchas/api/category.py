@@ -105,6 +105,8 @@ def expand_category(
     dump. `depth` is how many levels of subcategories count as members. The other options are those of `expand`.
     """
     _check(category, wiki, depth, top)
+    if review and sources is None:
+        sources = read_review(review).default_sources()
     opened = open_category(category, wiki, depth=depth, wordnet=wordnet, web=web, progress=progress)
     about = about or opened.examples.title
     negatives = [negatives] if isinstance(negatives, str) else list(negatives)

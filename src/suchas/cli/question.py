@@ -70,14 +70,8 @@ class Question:
         if not self.seeds:
             raise click.UsageError("Name at least two examples, or give them with --seeds.")
         query = api.make_query(self.seeds, self.about or self.reviewed.about, self.negatives, self.top)
-        sources = list(self.sources)
-        if not sources and self.review and self.reviewed.query.source == "demo":
-            from suchas.demo import PAGES
-
-            sources = [str(PAGES)]
-        if not sources and self.review and self.reviewed.query.source != "web":
-            raise click.UsageError(f"{self.review} does not hold its sources. Name them with --from.")
-        return query, api.sources_for(query, sources or None, self.web, progress)
+        sources = self.sources or (self.reviewed.default_sources() if self.review else None)
+        return query, api.sources_for(query, sources, self.web, progress)
 
 
 _OPTIONS = (
