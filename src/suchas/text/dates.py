@@ -42,9 +42,7 @@ DATE_LIKE = (
 """A pattern for what may be a date in running text. `date_readings` says whether it is one."""
 COMMA_IN_DATE = re.compile(r"[^\W\d]\.? \d\d?(?:st|nd|rd|th)?, \d{4}\b|[^\W\d], \d{4}\b|day, (?=\w+ \w)")
 # A date, then a year, at each place. Looking ahead lets a false date overlap a true one.
-_DATE_OR_YEAR_AHEAD = re.compile(
-    rf"(?=({DATE_LIKE})|\b{YEAR}\b)(?=(\b{YEAR}\b)?)"
-)
+_DATE_OR_YEAR_AHEAD = re.compile(rf"(?=({DATE_LIKE})|\b{YEAR}\b)(?=(\b{YEAR}\b)?)")
 
 _WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
