@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import partial
 
 from suchas.attributes.routes import record_claims
-from suchas.entities.rows import from_records
+from suchas.entities.records import from_records
 from suchas.extractors.pages import RecordExtractor
 from suchas.model import Document, RecordSet
 from suchas.pipeline.table import tabulate

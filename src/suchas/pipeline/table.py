@@ -9,7 +9,7 @@ import numpy as np
 from suchas.attributes.claims import Claim
 from suchas.attributes.routes import corpus_claims, record_claims
 from suchas.attributes.values import fuse
-from suchas.entities.rows import Found
+from suchas.entities.found import Found
 from suchas.model import ACCEPTED
 from suchas.query.search import Query, Search
 from suchas.steps import Answer, Candidates, Member
