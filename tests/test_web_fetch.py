@@ -85,7 +85,6 @@ def test_no_bad_page_fails_the_run_and_each_has_its_reason(serve, monkeypatch):
     bad = {
         "larger than 1 MB": reply(gzip.compress(b" " * (3 * limits.MB)), content_encoding="gzip"),
         "corrupt": reply(b"not gzip", content_encoding="gzip"),
-        "cut short": reply(LIST, content_length="9999"),
         "blocked (HTTP 403)": reply(status=403),
         "blocked: ": "<title>Just a moment...</title><p>Checking your browser",
         "needs JavaScript": '<body><div id="root"></div><script src="app.js"></script>',
@@ -102,7 +101,7 @@ def test_no_bad_page_fails_the_run_and_each_has_its_reason(serve, monkeypatch):
         assert expected in reason
 
 
-def test_hanging_and_dripping_pages_time_out_and_are_not_waited_for_twice(serve):
+def test_hanging_and_dripping_pages_time_out_and_are_tried_again_by_the_next_run(serve):
     def drip():
         while not site.closed.wait(0.05):
             yield b"<p>"
@@ -112,9 +111,9 @@ def test_hanging_and_dripping_pages_time_out_and_are_not_waited_for_twice(serve)
     urls = [site.url + path for path in ("/hang", "/good", "/drip")]
     assert fetch(*urls, timeout=1) == ([urls[1]], ["timed out after 1 s"] * 2)
     site.visits.clear()
-    found, reasons = fetch(*urls)
-    assert (found, site.visits) == ([urls[1]], [])
-    assert "--refresh" in reasons[0]
+    site.routes |= {"/hang": LIST, "/drip": LIST}
+    assert fetch(*urls) == (urls, [])
+    assert site.paths() == ["/hang", "/drip"]
 
 
 def test_the_cache_answers_until_it_is_refreshed_or_damaged(serve, tmp_path):

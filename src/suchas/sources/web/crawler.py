@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
 from datetime import UTC, datetime
@@ -16,37 +14,39 @@ from protego import Protego
 from w3lib.encoding import html_to_unicode
 
 from suchas.model import Document
-from suchas.sources.web.addresses import FetchError, Guard, PrivateAddressError, UnreachableError, canonical, host_of
-from suchas.sources.web.cache import DAY, HOUR, Cache
+from suchas.sources.truncation import ends_inside_record
+from suchas.sources.web.addresses import FetchError, Guard, canonical, host_of
+from suchas.sources.web.cache import DAY, Cache
+from suchas.sources.web.retries import LONGEST_WAIT, RetryPolicy
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import Reply, TimedOutError, exchange
+from suchas.sources.web.waiting import Pace
 
 _AGENT = "suchas"
 _ACCEPT = "text/html,application/xhtml+xml,text/plain;q=0.5"
 _PAGE_TYPES = frozenset({"text/html", "application/xhtml+xml", "text/plain", ""})
 _BLOCKED = frozenset({401, 402, 403, 407, 451, 999})
 _MAX_REDIRECTS = 8
-_RETRIES = 2
-_LONGEST_WAIT = 60.0
+_TRIES = 3
 _TIME_OUTS = 2  # in a row, before a host is given up
 _ROBOTS_BYTES = 512 * 1024
 
 
 @dataclass(frozen=True, slots=True)
 class _Answer:
-    """What the cache keeps of one address: a page, a redirect or a failure."""
+    """What one address gave: a page or a redirect."""
 
     text: str = ""
     is_html: bool = True
     retrieved: str = ""
     location: str = ""
-    failure: str = ""
+    is_cut_short: bool = False
 
 
 @dataclass
 class _Host:
-    turn: threading.Lock = field(default_factory=threading.Lock)  # one request at a time
-    ready_at: float = 0.0
+    lock: threading.Lock = field(default_factory=threading.Lock)  # one request at a time
+    pace: Pace = field(default_factory=Pace)
     time_outs: int = 0
     given_up: str = ""
     robots: dict[str, Protego | FetchError] = field(default_factory=dict)  # by the file's address
@@ -56,10 +56,10 @@ class Crawler:
     """Shared by the threads of one run. `typed` are the addresses that the user gave, whose hosts may be private."""
 
     def __init__(self, settings: WebSettings, typed: Sequence[str] = ()) -> None:
-        self.stopped = threading.Event()
         self._settings = settings
         self._cache = Cache(settings)
         self._cache.prune()
+        self._retries = RetryPolicy(_TRIES, 2 * settings.host_delay, _is_rate_limited)
         self._logins: dict[tuple[str, str], tuple[str, str]] = {}
         trusted = []
         for url in typed:
@@ -70,38 +70,29 @@ class Crawler:
         self._guard = Guard(settings.networks(), trusted)
         self._hosts: dict[str, _Host] = {}
 
-    def get(self, url: str) -> Document:
-        """The page at a canonical address, after any redirects. Raises FetchError."""
+    def get(self, url: str) -> tuple[Document, bool]:
+        """The page at a canonical address, after any redirects, and whether it was cut short. Raises FetchError."""
         for _ in range(_MAX_REDIRECTS + 1):
             answer = self._answer(url)
-            if answer.failure:
-                raise FetchError(answer.failure)
             if not answer.location:
-                return Document(url, answer.text, "html" if answer.is_html else "text", retrieved=answer.retrieved)
+                page = Document(url, answer.text, "html" if answer.is_html else "text", retrieved=answer.retrieved)
+                return page, answer.is_cut_short
             url = canonical(answer.location, url)
         raise FetchError("too many redirects")
 
     def _answer(self, url: str) -> _Answer:
-        trust = self._guard.trust(url)
-        key = f"page {trust} {self._login(url)} {url}"
+        """Only whole answers are cached, so that trying again after a failure makes a new request."""
+        key = f"answer {self._guard.trust(url)} {self._login(url)} {url}"
         if stored := self._cache.get(key):
             return _Answer(*stored)
-        try:
-            answer = _read_reply(self._ask(url))
-        except (UnreachableError, PrivateAddressError):
-            raise
-        except FetchError as error:
-            # Without this, every later run would wait for the same hanging hit. What the user typed is tried afresh.
-            if trust != "typed":
-                failure = _Answer(failure=f"{error} (in an earlier run; --refresh tries again)")
-                self._cache.put(key, astuple(failure), HOUR)
-            raise
-        self._cache.put(key, astuple(answer), DAY)
+        answer = _read_reply(self._ask(url))
+        if not answer.is_cut_short:
+            self._cache.put(key, astuple(answer), DAY)
         return answer
 
     def _ask(self, url: str) -> Reply:
         host = self._hosts.setdefault(host_of(url), _Host())
-        with host.turn:
+        with host.lock:
             robots = self._robots(url, host)
             if not robots.can_fetch(url, _AGENT):
                 raise FetchError("forbidden by robots.txt")
@@ -109,33 +100,31 @@ class Crawler:
             return self._send(url, host, delay, _is_page)
 
     def _send(self, url: str, host: _Host, delay: float, wants_body: Callable[[Reply], bool]) -> Reply:
-        """Send in the host's turn, and again after a wait if it is busy."""
-        for attempt in range(_RETRIES + 1):
-            self._wait_for(host)
-            host.ready_at = time.monotonic() + delay
-            request = requests.Request("GET", url, headers={"Accept": _ACCEPT}, auth=self._login(url))
-            try:
-                reply = exchange(request, self._settings, self._guard, wants_body)
-            except TimedOutError:
-                host.time_outs += 1
-                if host.time_outs >= _TIME_OUTS:
-                    host.given_up = "its host keeps timing out"
-                raise
-            host.time_outs = 0
-            if reply.status != 429 and not (reply.status == 503 and "retry-after" in reply.headers):
-                return reply
-            wait = reply.retry_after(default=self._settings.host_delay * 2 ** (attempt + 1))
-            host.ready_at = max(host.ready_at, time.monotonic() + wait)
-            if wait > _LONGEST_WAIT:
-                host.given_up = f"rate-limited (HTTP {reply.status}): its host asks for a wait of {wait:.0f} s"
-        raise FetchError(f"rate-limited (HTTP {reply.status}) after {_RETRIES + 1} tries")
+        """Send at the host's pace, and again after a wait if it limits our rate."""
+        reply = self._retries.send(lambda: self._send_once(url, host, delay, wants_body), host_of(url))
+        if not _is_rate_limited(reply):
+            return reply
+        wait = reply.retry_after(default=0.0)
+        host.pace.pause(wait)
+        if wait > LONGEST_WAIT:
+            host.given_up = f"rate-limited (HTTP {reply.status}): its host asks for a wait of {wait:.0f} s"
+        raise FetchError(host.given_up or f"rate-limited (HTTP {reply.status}) after {_TRIES} tries")
 
-    def _wait_for(self, host: _Host) -> None:
-        wait = host.ready_at - time.monotonic()
-        if host.given_up or wait > max(_LONGEST_WAIT, self._settings.host_delay):
-            raise FetchError(host.given_up or f"its host asks for a wait of {wait:.0f} s between pages")
-        if self.stopped.wait(max(0.0, wait)):
-            raise CancelledError
+    def _send_once(self, url: str, host: _Host, delay: float, wants_body: Callable[[Reply], bool]) -> Reply:
+        if host.given_up or host.pace.remaining > max(LONGEST_WAIT, self._settings.host_delay):
+            raise FetchError(host.given_up or f"its host asks for a wait of {host.pace.remaining:.0f} s between pages")
+        host.pace.wait()
+        host.pace.pause(delay)
+        request = requests.Request("GET", url, headers={"Accept": _ACCEPT}, auth=self._login(url))
+        try:
+            reply = exchange(request, self._settings, self._guard, wants_body)
+        except TimedOutError:
+            host.time_outs += 1
+            if host.time_outs >= _TIME_OUTS:
+                host.given_up = "its host keeps timing out"
+            raise
+        host.time_outs = 0
+        return reply
 
     def _robots(self, url: str, host: _Host) -> Protego:
         address = urljoin(url, "/robots.txt")
@@ -164,6 +153,10 @@ class Crawler:
         return self._logins.get(urlsplit(url)[:2])
 
 
+def _is_rate_limited(reply: Reply) -> bool:
+    return reply.status == 429 or (reply.status == 503 and "retry-after" in reply.headers)
+
+
 def _media_type(reply: Reply) -> str:
     return reply.headers.get("content-type", "").partition(";")[0].strip().lower()
 
@@ -182,4 +175,6 @@ def _read_reply(reply: Reply) -> _Answer:
     if not _is_page(reply):
         raise FetchError(f"not a web page ({_media_type(reply)[:60]})")
     text = html_to_unicode(reply.headers.get("content-type"), reply.body)[1]
-    return _Answer(text, _media_type(reply) != "text/plain", datetime.now(UTC).date().isoformat())
+    is_html = _media_type(reply) != "text/plain"
+    is_cut_short = reply.is_cut_short or (is_html and not reply.marks_its_end and ends_inside_record(text))
+    return _Answer(text, is_html, datetime.now(UTC).date().isoformat(), is_cut_short=is_cut_short)

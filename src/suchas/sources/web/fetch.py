@@ -6,7 +6,8 @@ import re
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from dataclasses import replace
 from functools import partial
 
 from suchas import limits
@@ -14,15 +15,16 @@ from suchas.errors import LimitError
 from suchas.markup.diagnose import why_empty
 from suchas.markup.nesting import refuse_deep_nesting
 from suchas.model import Document, OnSkip, Progress, Skipped, no_progress
+from suchas.sources.truncation import CUT_SHORT, without_last_record
 from suchas.sources.web.addresses import FetchError, canonical, host_of
 from suchas.sources.web.crawler import Crawler
 from suchas.sources.web.pagination import join_pages, next_link
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import in_background
+from suchas.sources.web.waiting import POLL_SECONDS, cancellable
 
 _HOSTS_AT_ONCE = 50
 _RUN_CHARS = 256 * limits.MB
-_PROGRESS_EVERY = 0.1
 
 
 def fetch_urls(
@@ -33,6 +35,11 @@ def fetch_urls(
 
 
 class Fetcher:
+    """Fetches the pages of one run, which share its budgets. No page is returned twice.
+
+    `typed` are the addresses that the user gave. "Next" links are followed from the pages that `is_wanted_list`.
+    """
+
     def __init__(
         self,
         settings: WebSettings,
@@ -48,10 +55,11 @@ class Fetcher:
         self._seconds_per_host = seconds_per_host
         self._crawler = Crawler(settings, typed)
         self._lock = threading.Lock()
+        self._stopped = threading.Event()
         self._chars = 0
         self._links_left = max(settings.max_hits, settings.next_pages)
         self._lists: dict[str, list[Document]] = {}  # by the address asked for, as are the skips
-        self._skips: dict[str, Skipped] = {}
+        self._skips: dict[str, list[Skipped]] = {}
         self._returned: set[str] = set()
 
     def fetch(self, urls: Sequence[str]) -> list[Document]:
@@ -63,8 +71,8 @@ class Fetcher:
         self._lists, self._skips = {}, {}
         self._run(list(by_host.values()), len(addresses))
         for url in addresses:
-            if url in self._skips:
-                self._on_skip(self._skips[url])
+            for skipped in self._skips.get(url, ()):
+                self._on_skip(skipped)
         return self._distinct([self._lists[url] for url in addresses])
 
     def _valid(self, urls: Sequence[str]) -> list[str]:
@@ -83,35 +91,41 @@ class Fetcher:
             while waiting or running:
                 while waiting and len(running) < _HOSTS_AT_ONCE:
                     running.add(in_background(partial(self._fetch_host, waiting.pop())))
-                finished, running = wait(running, _PROGRESS_EVERY, FIRST_COMPLETED)
+                finished, running = wait(running, POLL_SECONDS, FIRST_COMPLETED)
                 for task in finished:
                     task.result()
                 self._progress("Fetching pages", len(self._lists), total)
         except BaseException:
-            self._crawler.stopped.set()
+            self._stopped.set()
             raise
 
     def _fetch_host(self, urls: list[str]) -> None:
         deadline = time.monotonic() + self._seconds_per_host
         reached: set[str] = set()
-        for url in urls:
-            self._lists[url] = [] if url in reached else self._fetch_list(url, deadline)
-            reached.update(page.source for page in self._lists[url])
+        with cancellable(self._raise_if_stopped):
+            for url in urls:
+                self._lists[url] = [] if url in reached else self._fetch_list(url, deadline)
+                reached.update(page.source for page in self._lists[url])
+
+    def _raise_if_stopped(self, step: str, done: int = 0, total: int = 0, /) -> None:
+        """The `Progress` of a host's thread. The run's own is only ever called on the caller's thread."""
+        if self._stopped.is_set():
+            raise CancelledError
 
     def _fetch_list(self, first: str, deadline: float) -> list[Document]:
         pages: list[Document] = []
-        url = first
+        url, skips = first, self._skips.setdefault(first, [])
         try:
             while url and all(url != page.source for page in pages):
                 if pages:
                     self._spend_link(len(pages))
-                page = self._fetch_page(url, deadline)
+                page = self._fetch_page(url, deadline, skips.append)
                 if any(page.content == earlier.content for earlier in pages):
                     break
                 pages.append(page)
                 url = self._following(pages)
         except (FetchError, LimitError) as error:
-            self._skips[first] = Skipped(url, str(error))
+            skips.append(Skipped(url, str(error)))
         return pages
 
     def _following(self, pages: list[Document]) -> str:
@@ -126,12 +140,15 @@ class Fetcher:
                 raise FetchError('past the budget of "next" links; --next-pages raises it')
             self._links_left -= 1
 
-    def _fetch_page(self, url: str, deadline: float) -> Document:
+    def _fetch_page(self, url: str, deadline: float, on_skip: OnSkip) -> Document:
         if time.monotonic() > deadline:
             raise FetchError(f"its host had taken {self._seconds_per_host:g} s already")
         if self._chars > _RUN_CHARS:
             raise FetchError(f"the run had fetched {_RUN_CHARS // limits.MB} MB already")
-        page = self._crawler.get(url)
+        page, is_cut_short = self._crawler.get(url)
+        if is_cut_short:
+            page = replace(page, content=without_last_record(page.content, page.format == "text"))
+            on_skip(Skipped(page.source, CUT_SHORT))
         if page.format == "html":
             refuse_deep_nesting(page.content)
             if reason := why_empty(page.content):

@@ -10,9 +10,10 @@ import requests
 
 from suchas.errors import SuchasError
 from suchas.sources.web.addresses import is_within
-from suchas.sources.web.service import Pace, Service
+from suchas.sources.web.service import Service, is_busy
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import Reply
+from suchas.sources.web.waiting import Pace
 
 BATCH = 50  # titles or ids in one call
 WIKIMEDIA_GAP = 0.35  # Wikimedia allows 200 requests a minute over all of its sites together
@@ -20,6 +21,14 @@ _PAUSE = 5.0  # what its robot policy asks for after a slow or a busy answer
 _WIKIMEDIA_PACE = Pace(WIKIMEDIA_GAP, after_slow=_PAUSE)
 _OTHER_GAP = 0.02
 _LONGEST_QUERY = 4000
+_TRIES = 6  # a wiki's database often lags for half a minute
+_TRANSIENT_ERRORS = (
+    "maxlag",
+    "ratelimited",
+    "cirrussearch-too-busy-error",
+    "cirrussearch-backend-error",
+    "internal_api_error_DB",
+)
 
 
 class NotAWikiError(SuchasError):
@@ -29,7 +38,7 @@ class NotAWikiError(SuchasError):
 class MediaWikiApi:
     def __init__(self, url: str, settings: WebSettings, name: str = "the wiki") -> None:
         self.url = url
-        self._service = Service(name, url, settings, Pace(_OTHER_GAP))
+        self._service = Service(name, url, settings, Pace(_OTHER_GAP), _TRIES)
         self.address = self._service.address
         self.is_wikimedia = is_within(self.address, ("wikipedia.org", "wikidata.org"))
         if self.is_wikimedia:
@@ -41,7 +50,7 @@ class MediaWikiApi:
             request = requests.Request("GET", self.url, params=fields)
         else:
             request = requests.Request("POST", self.url, data=fields)
-        return self._checked(self._service.call(request, _busy_for))
+        return self._checked(self._service.call(request, _is_busy))
 
     def query(self, **parameters: str | int) -> Iterator[dict[str, Any]]:
         """Each part of the answer to an `action=query`."""
@@ -54,7 +63,7 @@ class MediaWikiApi:
             position = answer["continue"]
 
     def _checked(self, reply: Reply) -> dict[str, Any]:
-        if _busy_for(reply) is not None:
+        if _is_busy(reply):
             raise SuchasError(
                 f"{self.address} is busy or is limiting our requests (HTTP {reply.status}). Try again later. "
                 "Wikimedia allows far more requests when --contact gives your email address."
@@ -76,6 +85,8 @@ class MediaWikiApi:
         return answer
 
 
-def _busy_for(reply: Reply) -> float | None:
-    busy = reply.status in (429, 503) or reply.headers.get("mediawiki-api-error") in ("maxlag", "ratelimited")
-    return reply.retry_after(default=_PAUSE) if busy else None
+def _is_busy(reply: Reply) -> bool:
+    """The API reports its own errors with HTTP 200, and names them in a header and in the body."""
+    error = reply.json().get("error") if reply.body.lstrip(b"{ \n").startswith(b'"error"') else None
+    code = reply.headers.get("mediawiki-api-error") or (str(error.get("code")) if isinstance(error, dict) else "")
+    return is_busy(reply) or code.startswith(_TRANSIENT_ERRORS)

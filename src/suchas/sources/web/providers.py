@@ -9,9 +9,10 @@ import requests
 
 from suchas.errors import SuchasError, require
 from suchas.sources.web.mediawiki import MediaWikiApi
-from suchas.sources.web.service import NoNetworkError, Pace, Service
+from suchas.sources.web.service import NoNetworkError, Service, is_busy
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import Reply
+from suchas.sources.web.waiting import Pace
 
 _PAUSE = 1.0
 
@@ -33,9 +34,7 @@ class Provider(Protocol):
 
 
 def choose_provider(settings: WebSettings) -> Provider:
-    configured = {"brave": settings.brave_key, "serper": settings.serper_key, "searxng": settings.searxng_url}
-    name = settings.provider or next((name for name, value in configured.items() if value), "wikipedia")
-    return _PROVIDERS[name](settings)
+    return _PROVIDERS[settings.chosen_provider or "wikipedia"](settings)
 
 
 def _checked_key(key: str, variable: str, provider: str) -> str:
@@ -57,10 +56,6 @@ def _part(answer: dict[str, Any], name: str) -> dict[str, Any]:
     return part if isinstance(part, dict) else {}
 
 
-def _busy_for(reply: Reply) -> float | None:
-    return reply.retry_after(default=_PAUSE) if reply.status == 429 else None
-
-
 def _failure(provider: str, reply: Reply, detail: object = "", key: str = "") -> SuchasError:
     if reply.status == 429:
         return QuotaError(f"{provider} is limiting our requests (HTTP 429). Wait, or choose another --provider.")
@@ -79,7 +74,7 @@ class Brave:
     def __init__(self, settings: WebSettings) -> None:
         self._key = _checked_key(settings.brave_key, "BRAVE_API_KEY", self.name)
         self._url = settings.brave_url
-        self._service = Service(self.name, self._url, settings, Pace(0.0))
+        self._service = Service(self.name, self._url, settings, Pace())
         self._finished: set[str] = set()
 
     def search(self, query: str, page: int) -> list[str]:
@@ -87,7 +82,7 @@ class Brave:
             return []
         fields = {"q": query, "count": 20, "offset": page, "spellcheck": "false", "text_decorations": "false"}
         headers = {"X-Subscription-Token": self._key, "Accept": "application/json"}
-        reply = self._service.call(requests.Request("GET", self._url, headers, params=fields), self._busy_for)
+        reply = self._service.call(requests.Request("GET", self._url, headers, params=fields), self._is_busy)
         answer = reply.json()
         error = _part(answer, "error")
         if error.get("code") == "SUBSCRIPTION_TOKEN_INVALID" or reply.status in (401, 403):
@@ -102,8 +97,8 @@ class Brave:
             self._finished.add(query)
         return _addresses(_part(answer, "web").get("results"), "url")
 
-    def _busy_for(self, reply: Reply) -> float | None:
-        return None if self._is_spent(reply) else _busy_for(reply)
+    def _is_busy(self, reply: Reply) -> bool:
+        return is_busy(reply) and not self._is_spent(reply)
 
     @staticmethod
     def _is_spent(reply: Reply) -> bool:
@@ -120,15 +115,13 @@ class Serper:
     def __init__(self, settings: WebSettings) -> None:
         self._key = _checked_key(settings.serper_key, "SERPER_API_KEY", self.name)
         self._url = settings.serper_url
-        self._service = Service(self.name, self._url, settings, Pace(0.0))
+        self._service = Service(self.name, self._url, settings, Pace())
         self._allows_quotes = True
         self.cache_key = self._service.address
 
     def search(self, query: str, page: int) -> list[str]:
         fields = {"q": query if self._allows_quotes else query.replace('"', ""), "page": page + 1}
-        reply = self._service.call(
-            requests.Request("POST", self._url, {"X-API-KEY": self._key}, json=fields), _busy_for
-        )
+        reply = self._service.call(requests.Request("POST", self._url, {"X-API-KEY": self._key}, json=fields))
         answer = reply.json()
         message = str(answer.get("message", ""))
         if reply.status in (401, 403):
@@ -156,7 +149,7 @@ class Searxng:
     def search(self, query: str, page: int) -> list[str]:
         # A word that starts with one of these would pick an engine, a language or a time-out.
         fields = {"q": re.sub(r"(?<!\S)[!:<]+", "", query), "format": "json", "pageno": page + 1}
-        reply = self._service.call(requests.Request("GET", self._url, params=fields), _busy_for)
+        reply = self._service.call(requests.Request("GET", self._url, params=fields))
         answer = reply.json()
         if reply.status == 403:
             raise SuchasError("This SearXNG refuses JSON. Its owner must add json to search.formats in settings.yml.")

@@ -19,6 +19,7 @@ from suchas.sources.web.mirrors import is_wikipedia_address, is_wikipedia_copy
 from suchas.sources.web.providers import Ddgs, Provider, WikipediaSearch, choose_provider
 from suchas.sources.web.queries import PAIRS, nouns, seed_pairs, synthetic_query
 from suchas.sources.web.settings import WebSettings
+from suchas.sources.web.waiting import cancellable
 from suchas.text.folding import fold
 from suchas.text.names import variants
 
@@ -100,8 +101,9 @@ class _Hits:
             for query in list(seen):
                 if self.failure or len(self.found) >= self._most:
                     break
-                self._progress(f"Searching with {self._provider.name}", len(self.found), 0)
-                urls = self._search(query, page)
+                with cancellable(self._progress) as progress:
+                    progress(f"Searching with {self._provider.name}", len(self.found), 0)
+                    urls = self._search(query, page)
                 if seen[query].issuperset(urls):
                     del seen[query]
                     continue

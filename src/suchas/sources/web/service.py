@@ -1,46 +1,34 @@
-"""Calls to an API that the user chose: one at a time, paced, and patient when it is busy."""
+"""Calls to an API that the user chose: one at a time, paced, and sent again after a passing failure."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 
 import requests
 
 from suchas.errors import SuchasError
 from suchas.sources.web.addresses import FetchError, UnreachableError, canonical, host_of
+from suchas.sources.web.retries import RetryPolicy
 from suchas.sources.web.settings import WebSettings
-from suchas.sources.web.transport import Reply, exchange
+from suchas.sources.web.transport import CUT_SHORT, Reply, exchange
+from suchas.sources.web.waiting import Pace
 
-_TRIES = 4
-_SLOW = 1.0
-_LONGEST_WAIT = 60.0
+_SLOW_SECONDS = 1.0
 
 
 class NoNetworkError(SuchasError):
     """A service could not be reached at all."""
 
 
-class Pace:
-    """The least time between two calls. Services that share a rate limit share one."""
-
-    def __init__(self, seconds: float, after_slow: float = 0.0) -> None:
-        self.after_slow = after_slow
-        self._seconds = seconds
-        self._ready_at = 0.0
-
-    def wait(self) -> None:
-        time.sleep(max(0.0, self._ready_at - time.monotonic()))
-        self._ready_at = time.monotonic() + self._seconds
-
-    def pause(self, seconds: float) -> None:
-        self._ready_at = max(self._ready_at, time.monotonic() + seconds)
+def is_busy(reply: Reply) -> bool:
+    """Whether the server, or a gateway before it, is overloaded or is limiting us."""
+    return reply.status in (429, 502, 503, 504)
 
 
 class Service:
     """An API is no page: robots.txt does not apply to it, and it may be on a private network."""
 
-    def __init__(self, name: str, url: str, settings: WebSettings, pace: Pace) -> None:
+    def __init__(self, name: str, url: str, settings: WebSettings, pace: Pace, tries: int = 4) -> None:
         try:
             self.address = canonical(url)  # fit to show: it holds no password
         except FetchError as error:
@@ -49,28 +37,33 @@ class Service:
             ) from None
         self.name = name
         self.pace = pace
-        self._settings = settings
+        self._settings, self._tries = settings, tries
+        self._has_answered = False
 
-    def call(self, request: requests.Request, busy_for: Callable[[Reply], float | None]) -> Reply:
-        """Send `request`, and again for as long as `busy_for` names a short wait. The last reply is returned."""
-        for _ in range(_TRIES):
-            self.pace.wait()
-            reply = self._send(request)
-            if reply.seconds > _SLOW:
-                self.pace.pause(self.pace.after_slow)
-            wait = busy_for(reply)
-            if wait is None or wait > _LONGEST_WAIT:
-                break
-            self.pace.pause(wait)
-        return reply
-
-    def _send(self, request: requests.Request) -> Reply:
+    def call(self, request: requests.Request, is_busy: Callable[[Reply], bool] = is_busy) -> Reply:
+        """Send `request`, and again while the service is busy. The last reply is returned."""
+        first_wait = max(self._settings.host_delay, self.pace.after_slow)
+        policy = RetryPolicy(self._tries, first_wait, is_busy, self._is_transient)
         where = f"{self.name} at {host_of(self.address)}"
         try:
-            return exchange(request, self._settings)
+            return policy.send(lambda: self._send(request), self.name)
         except UnreachableError:
             raise NoNetworkError(
                 f"No network connection to {where}. Check the connection and the address, or use local sources."
             ) from None
         except FetchError as error:
             raise SuchasError(f"No answer from {where}: {error}. Try again, or raise --timeout.") from None
+
+    def _is_transient(self, error: BaseException) -> bool:
+        """A service that has never answered is more likely at another address, and the user should hear so at once."""
+        return self._has_answered and isinstance(error, FetchError)
+
+    def _send(self, request: requests.Request) -> Reply:
+        self.pace.wait()
+        reply = exchange(request, self._settings)
+        self._has_answered = True
+        if reply.seconds > _SLOW_SECONDS:
+            self.pace.pause(self.pace.after_slow)
+        if reply.is_cut_short:
+            raise FetchError(CUT_SHORT)
+        return reply

@@ -76,6 +76,12 @@ class WebSettings:
             raise SuchasError(f"Allowed networks: {error}. Write an address, or a range like 10.1.0.0/16.") from None
 
     @property
+    def chosen_provider(self) -> str:
+        """The provider that the user named or configured, or ""."""
+        configured = {"brave": self.brave_key, "serper": self.serper_key, "searxng": self.searxng_url}
+        return self.provider or next((name for name, value in configured.items() if value), "")
+
+    @property
     def user_agent(self) -> str:
         contact = quote(self.contact, safe=" @:/;,+=?&%#<>")
         return f"suchas/{__version__} ({contact or 'no contact given'}) python-requests"

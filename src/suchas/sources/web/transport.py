@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import json
 import threading
 import time
+import zlib
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import closing, suppress
@@ -17,9 +20,11 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from suchas import limits
+from suchas.sources.web import waiting
 from suchas.sources.web.addresses import FetchError, Guard, UnreachableError, host_of
 from suchas.sources.web.settings import WebSettings
 
+CUT_SHORT = "the response was cut short"
 _CHUNK = 64 * 1024
 _ADDRESSES_TRIED = 3
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
@@ -37,6 +42,17 @@ class Reply:
     headers: Mapping[str, str]  # by lower-case name
     body: bytes
     seconds: float  # until the headers came
+    is_cut_short: bool = False  # the body ended before its stated length, its last chunk or the end of its gzip stream
+
+    @property
+    def marks_its_end(self) -> bool:
+        """False if the body simply ends where the connection does, so that `is_cut_short` cannot tell."""
+        chunked = "chunked" in self.headers.get("transfer-encoding", "").lower()
+        return chunked or self.is_gzip or "content-length" in self.headers
+
+    @property
+    def is_gzip(self) -> bool:
+        return self.headers.get("content-encoding", "").strip().lower() in ("gzip", "x-gzip")
 
     @property
     def location(self) -> str:
@@ -88,7 +104,7 @@ def exchange(
         with closing(adapter), _open(adapter, request, settings) as response:
             headers = {name.lower(): value for name, value in response.headers.items()}
             head = Reply(response.status_code, headers, b"", time.monotonic() - started)
-            return replace(head, body=_read(response, started + settings.timeout)) if wants_body(head) else head
+            return _with_body(head, response, started + settings.timeout) if wants_body(head) else head
 
     def attempt() -> Reply:
         if guard is None:
@@ -101,11 +117,11 @@ def exchange(
 
     try:
         # A socket's time-out restarts with each byte, and DNS has none.
-        return in_background(attempt).result(settings.timeout)
+        return waiting.result_of(in_background(attempt), settings.timeout)
     except (TimeoutError, requests.Timeout, urllib3.exceptions.ReadTimeoutError):
         raise TimedOutError(settings.timeout) from None
-    except urllib3.exceptions.HTTPError:
-        raise FetchError("the response was cut short or corrupt") from None
+    except (urllib3.exceptions.HTTPError, zlib.error):
+        raise FetchError("the response was corrupt") from None
     except (OSError, ValueError) as error:  # its text may quote a header, and so a key
         raise FetchError(f"the request could not be made ({type(error).__name__})") from None
 
@@ -126,15 +142,39 @@ def _open(adapter: HTTPAdapter, request: requests.Request, settings: WebSettings
         raise UnreachableError("could not connect") from None
 
 
-def _read(response: requests.Response, deadline: float) -> bytes:
+def _with_body(head: Reply, response: requests.Response, deadline: float) -> Reply:
+    received, is_whole = bytearray(), True
+    try:
+        while chunk := response.raw.read1(_CHUNK, decode_content=not head.is_gzip):
+            received += chunk
+            _refuse_large(received)
+            if time.monotonic() > deadline:
+                raise TimeoutError
+    except urllib3.exceptions.ProtocolError:
+        is_whole = False
+    body, has_ended = _gunzip(bytes(received)) if head.is_gzip else (bytes(received), True)
+    return replace(head, body=body, is_cut_short=not (is_whole and has_ended))
+
+
+def _gunzip(packed: bytes) -> tuple[bytes, bool]:
+    """The content, and whether the stream reached its end. urllib3's decoder does not tell."""
     body = bytearray()
-    while chunk := response.raw.read1(_CHUNK, decode_content=True):
-        body += chunk
-        if len(body) > limits.FETCHED_BYTES:
-            raise FetchError(f"larger than {limits.FETCHED_BYTES // limits.MB} MB")
-        if time.monotonic() > deadline:
-            raise TimeoutError
-    return bytes(body)
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+            while chunk := file.read1(_CHUNK):
+                body += chunk
+                _refuse_large(body)
+    except EOFError:
+        return bytes(body), False
+    except gzip.BadGzipFile as error:
+        if not (body and str(error).startswith("Not a gzipped file")):  # browsers ignore stray bytes after the stream
+            raise FetchError("the response was corrupt") from None
+    return bytes(body), True
+
+
+def _refuse_large(body: bytearray) -> None:
+    if len(body) > limits.FETCHED_BYTES:
+        raise FetchError(f"larger than {limits.FETCHED_BYTES // limits.MB} MB")
 
 
 def in_background(work: Callable[[], _T]) -> Future[_T]:
