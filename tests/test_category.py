@@ -10,7 +10,7 @@ from local_wiki import CARTOONS, CATEGORY, MEMBERS, dump, mediawiki, wikidata, w
 
 import suchas
 from suchas import Entity, SuchasError, Value, demo
-from suchas.api.category import read_examples
+from suchas.api.category import read_members
 from suchas.cli import main
 from suchas.model import WikiMatch, no_progress
 from suchas.sources.files.dump import read_pages
@@ -36,7 +36,7 @@ def wiki(request):
 
 
 def read(wiki, title=CATEGORY, depth=0, note=lambda sentence: None):
-    return read_examples(wiki, title, depth, None, note, no_progress)
+    return read_members(wiki, title, depth, None, note, no_progress)
 
 
 def statuses(wiki, names, settings=None, lookups=None, note=pytest.fail):
@@ -263,7 +263,9 @@ def test_the_command_from_a_category_to_what_it_lacks(mediawiki, serve):
     assert canary["evidence"][0]["source"] == paged.url + "/mgm?page=2"
     assert result["report"]["sources_skipped"] == [{"source": stuck.url + "/", "reason": "timed out after 4 s"}]
 
-    visits = [len(site.visits) for site in (busy, paged, stuck, engine)]
+    stuck.routes["/"] = table(names[:10])
+    visits = [len(site.paths()) for site in (busy, paged, engine)]
     again = CliRunner().invoke(main, arguments, env=environment, catch_exceptions=False)
     assert "King-Size Canary" in again.stdout
-    assert [len(site.visits) for site in (busy, paged, stuck, engine)] == visits
+    assert [len(site.paths()) for site in (busy, paged, engine)] == visits
+    assert stuck.paths() == ["/", "/"]

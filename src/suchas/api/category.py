@@ -12,8 +12,9 @@ from suchas.errors import SuchasError
 from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, WikiMatch, no_progress
 from suchas.result import Result
 from suchas.review import read_review
-from suchas.sources.web.search import search_web
+from suchas.sources.web.search import WIDER_WEB, search_web
 from suchas.sources.web.settings import WebSettings
+from suchas.sources.web.waiting import cancellable
 from suchas.sources.wiki import locate
 from suchas.sources.wiki.dumped import DumpedWiki
 from suchas.sources.wiki.kind import Kind
@@ -33,8 +34,8 @@ _ARTICLES_READ = 200  # the other members are seeds by their titles alone
 
 
 @dataclass(frozen=True)
-class Examples:
-    """A category, read."""
+class Members:
+    """What a category holds, as seeds for a query."""
 
     title: str
     seeds: list[Seed]
@@ -47,14 +48,18 @@ class OpenCategory:
     """A category and its wiki, read once for any number of runs. The wiki is asked about each name only once."""
 
     wiki: Wiki
-    examples: Examples
+    location: str | Path  # of the wiki, as the user gave it
+    examples: Members
     settings: WebSettings
     notes: list[str]
     skipped: list[Skipped]
     statuses: dict[str, WikiMatch | None] = field(default_factory=dict)
 
     def search(self, seeds: Sequence[Seed], about: str, progress: Progress) -> Sources:
-        """The pages that a web search finds, less the wiki's own."""
+        """The pages that a web search finds, less the wiki's own. A private dump is read itself instead."""
+        if not locate.may_search(self.wiki, self.settings):
+            self.notes.append(f"Only the dump itself was read, since its names may be private. {WIDER_WEB}")
+            return suchas.open_sources(self.location, progress=progress)
         settings = locate.searching(self.wiki, self.settings)
         told = self.skipped.append, self.notes.append
         return suchas.open_sources(search_web(seeds, about, settings, *told, progress, beyond_wiki=self.wiki.address))
@@ -76,7 +81,8 @@ class OpenCategory:
             why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia (SUCHAS_WIKIDATA_URL turns it on)"
             note(f"Wikidata was not checked: {why}.")
         lookups = locate.most_lookups(wiki, self.settings)
-        return StatusCheck(wiki, wikidata, examples.kind, examples.items, lookups, note, progress).apply(entities)
+        with cancellable(progress) as report:
+            return StatusCheck(wiki, wikidata, examples.kind, examples.items, lookups, note, report).apply(entities)
 
 
 def expand_category(
@@ -155,14 +161,15 @@ def open_category(
     skipped: list[Skipped] = []
     lexicon = WordNet(wordnet) if wordnet else None
     title, where = locate.split_category(category, wiki)
-    site = locate.open_wiki(where, settings, skipped.append, progress)
-    examples = read_examples(site, title, depth, lexicon, notes.append, progress)
-    return OpenCategory(site, examples, settings, notes, skipped)
+    with cancellable(progress) as report:
+        site = locate.open_wiki(where, settings, skipped.append, report)
+        examples = read_members(site, title, depth, lexicon, notes.append, report)
+    return OpenCategory(site, where, examples, settings, notes, skipped)
 
 
-def read_examples(
+def read_members(
     wiki: Wiki, title: str, depth: int, wordnet: WordNet | None, note: Callable[[str], None], progress: Progress
-) -> Examples:
+) -> Members:
     progress("Reading the category", 0, 0)
     category = read_category(wiki, title, depth, note, progress)
     titles = [member.title for member in category.members]
@@ -171,7 +178,7 @@ def read_examples(
     kind = Kind(category.title, [articles[title] for title in titles if title in articles][:DESCRIBED])
     synonyms = wordnet.synonyms(map(strip_qualifier, titles), kind.words) if wordnet else {}
     items = {title: articles[title].item if title in articles else "" for title in titles}
-    return Examples(category.title, make_seeds(titles, articles, synonyms), kind, items)
+    return Members(category.title, make_seeds(titles, articles, synonyms), kind, items)
 
 
 def _without(seeds: Sequence[Seed], strays: Iterable[object]) -> list[Seed]:

@@ -31,7 +31,6 @@ _AS_IN_EXPAND = {
 @click.argument("category", type=as_typed)
 @click.option(
     "--wiki",
-    default="en",
     metavar="CODE|URL|DUMP",
     help="A Wikipedia's language code, the address of an api.php, or an XML dump. Default: en.",
 )
@@ -53,6 +52,7 @@ def command(
     sources: tuple[str, ...],
     exclude_files: tuple[str, ...],
     explain: str | None,
+    wiki: str | None,
     max_lookups: int | None,
     output: Output,
     web: WebSettings,
@@ -67,15 +67,18 @@ def command(
 
     Each row has a status. What the category lacks comes first, and its members last.
     """
-    output.check(
-        inputs=[*exclude_files, *sources, *filter(None, (options[name] for name in ("wiki", "review", "model")))]
-    )
+    from suchas.sources.wiki import locate
+
+    output.check(inputs=[*exclude_files, *sources, *filter(None, (wiki, options["review"], options["model"]))])
+    wiki = locate.DEFAULT_WIKI if wiki is None else wiki
     exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
-    if not web.contact:
-        _ask_for_contact(category, options["wiki"])
+    if not web.contact and locate.is_wikipedia(locate.split_category(category, wiki)[1]):
+        # Said before the run, since it explains the wait.
+        note("Wikipedia allows few requests a minute to unnamed clients. For a faster run, add --contact YOUR-EMAIL.")
     with show_progress() as progress:
         result = suchas.expand_category(
             category,
+            wiki=wiki,
             sources=list(sources) or None,
             exclude=exclude,
             web=replace(web, max_lookups=max_lookups),
@@ -85,14 +88,6 @@ def command(
     output.show(result, explain)
     if explain is None and len(result):
         note(_tally(result))
-
-
-def _ask_for_contact(category: str, wiki: str) -> None:
-    """Said before the run, since it explains the wait."""
-    from suchas.sources.wiki import locate
-
-    if locate.is_wikipedia(locate.split_category(category, wiki)[1]):
-        note("Wikipedia allows few requests a minute to unnamed clients. For a faster run, add --contact YOUR-EMAIL.")
 
 
 def _tally(result: Result) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from suchas.sources.wiki.live import LiveWiki
 from suchas.sources.wiki.wiki import Wiki
 from suchas.sources.wiki.wikidata import WIKIDATA_API, Wikidata
 
-DEFAULT_WIKI = "en"
+DEFAULT_WIKI = "https://en.wikipedia.org"  # not "en", which may be the name of a folder
 _LOOKUPS = 150
 _UNIDENTIFIED_LOOKUPS = 25  # Wikimedia may allow only 10 requests a minute to a client that gives no contact
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple", re.IGNORECASE)
@@ -24,12 +25,25 @@ _WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+)(?:\.m)?\.wikipedia\.org(?:/|$)
 _PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
 
 
+def _exists(wiki: str | Path) -> bool:
+    """A path that exists always wins over a language code or a host's name, since what it holds may be private."""
+    return os.path.lexists(os.path.expanduser(wiki))
+
+
 def _is_address(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://")) or bool(_WIKIPEDIA.match(text))
+    return text.lower().startswith(("http://", "https://")) or (bool(_WIKIPEDIA.match(text)) and not _exists(text))
+
+
+def is_local(wiki: str | Path) -> bool:
+    """Whether `wiki` names files, here or at an address, and not a live wiki."""
+    if isinstance(wiki, Path) or _exists(wiki):
+        return True
+    return bool(re.search(r"\.xml[^/?]*$", wiki)) if _is_address(wiki) else not _LANGUAGE.fullmatch(wiki)
 
 
 def is_wikipedia(wiki: str | Path) -> bool:
-    return isinstance(wiki, str) and bool(_LANGUAGE.fullmatch(wiki) or _WIKIPEDIA.match(wiki))
+    """Whether `wiki` names a live Wikipedia."""
+    return not is_local(wiki) and bool(_LANGUAGE.fullmatch(str(wiki)) or _WIKIPEDIA.match(str(wiki)))
 
 
 def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:
@@ -45,19 +59,11 @@ def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:
     title = parse_qs(parts.query).get("title", [unquote(in_path[1] if in_path else parts.path.lstrip("/"))])[0]
     if ":" not in title:
         raise SuchasError(f'That address leads to "{title}", not to a category. Give one that ends in Category:Name.')
-    return title, category if wiki == DEFAULT_WIKI else wiki
+    return title, category if wiki in (DEFAULT_WIKI, "en") and not _exists(wiki) else wiki
 
 
 def open_wiki(wiki: str | Path, settings: WebSettings, on_skip: OnSkip, progress: Progress) -> Wiki:
-    return DumpedWiki(wiki, on_skip, progress) if _is_dump(wiki) else open_live(str(wiki), settings)
-
-
-def _is_dump(wiki: str | Path) -> bool:
-    if isinstance(wiki, Path):
-        return True
-    if _is_address(wiki):
-        return bool(re.search(r"\.xml[^/?]*$", wiki))
-    return not _LANGUAGE.fullmatch(wiki)
+    return DumpedWiki(wiki, on_skip, progress) if is_local(wiki) else open_live(str(wiki), settings)
 
 
 def open_live(wiki: str, settings: WebSettings) -> LiveWiki:
@@ -77,6 +83,11 @@ def searching(wiki: Wiki, settings: WebSettings) -> WebSettings:
         return replace(settings, wikipedia_url=wiki.api.url)
     wikipedia = _WIKIPEDIA.match(wiki.address)
     return replace(settings, language=(wikipedia[1] if wikipedia else wiki.language).lower())
+
+
+def may_search(wiki: Wiki, settings: WebSettings) -> bool:
+    """Whether the members' names may be searched for. A private dump's go only to a provider that the user chose."""
+    return isinstance(wiki, LiveWiki) or bool(_WIKIPEDIA.match(wiki.address)) or settings.chosen_provider != ""
 
 
 def wikidata_for(wiki: Wiki, settings: WebSettings) -> Wikidata | None:
