@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from suchas.text.wordlists import MONTH_NAMES
+
 INFOBOX = re.compile(
     r"info(?:box|caseta|taula|tabla)|ficha|(?:automatic taxo|taxo|species|chem|drug|geo)box|карточка|картка|基礎情報"
 )
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = MONTH_NAMES.split()
 _RANGES = {"-": "–", "–": "–", "to": " to ", "and": " and ", "or": " or ", "by": " by ", "x": " × "}
 _SYMBOLS = {
     "!": "|",

@@ -12,7 +12,6 @@ from mwparserfromhell.nodes import Template
 from suchas.markup.page import one_line, read_page
 from suchas.markup.wikitext.convert import to_html
 from suchas.markup.wikitext.templates import INFOBOX
-from suchas.text.dates import is_date as is_date
 from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
 from suchas.text.values import split_values

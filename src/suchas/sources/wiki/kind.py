@@ -1,4 +1,4 @@
-"""Tell an article or item on one of our entities from one on a namesake."""
+"""Decide whether an article or a Wikidata item is about one of our entities, or about a namesake."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 
 from suchas.model import Entity
-from suchas.sources.wiki.infobox import is_date
 from suchas.sources.wiki.titles import head_noun, qualifier, stems
 from suchas.sources.wiki.wiki import Article
+from suchas.text.dates import date_readings, find_dates, is_date
 from suchas.text.folding import fold
 from suchas.text.values import same_value
+from suchas.text.wordlists import COPULAS
 
-_YEAR = re.compile(r"(?:\b1\d|\b20|^\d\d?[-/.]\d\d?[-/.])(\d\d)\b")
-_COPULA = re.compile(r"^.*? (?:is|was|are|were) ")
+_COPULA = re.compile(rf"^.*? (?:{'|'.join(COPULAS.split())}) ")
 _RESEMBLES = 0.5
 # Where a definition turns from what the subject is to what it has to do with: "a band named after a film".
 _DIGRESSION = re.compile(r" (?:named|inspired|based|taken|from|about|for|by|that|which|whose) ")
@@ -42,14 +42,14 @@ class Kind:
         qualifiers = Counter(filter(None, (qualifier(member.title) for member in members)))
         likeliest = [each for each, _ in qualifiers.most_common(2)]
         self.qualifiers = list(dict.fromkeys([*likeliest, head_noun(category).lower().removesuffix("s")]))
-        self._usual = Counter(fold(each[0]) for member in members for each in member.infobox.fields.values())
+        self._value_counts = Counter(fold(each[0]) for member in members for each in member.infobox.fields.values())
         self._members = len(members)
 
     def judge_article(self, entity: Entity, article: Article) -> Verdict:
         template = article.infobox.template
         label = f"{qualifier(article.title)} {article.definition}"
-        boxed_alike, boxed_otherwise = template in self._templates, bool(template and self._templates)
-        same_sort = boxed_alike or self.fits(label)
+        same_infobox, other_infobox = template in self._templates, bool(template and self._templates)
+        same_sort = same_infobox or self.fits(label)
         agreed, contradicted = self._facts(entity, article.infobox.fields, " ".join(article.paragraphs))
         if contradicted > agreed:
             return Verdict.UNSURE if same_sort and (agreed or contradicted == 1) else Verdict.NAMESAKE
@@ -59,7 +59,7 @@ class Kind:
         )
         if same_sort:
             return Verdict.SAME if agreed or resembles else Verdict.UNSURE
-        if boxed_otherwise:
+        if other_infobox:
             return Verdict.UNSURE if agreed and resembles else Verdict.NAMESAKE
         if agreed or resembles:
             return Verdict.SAME if agreed and resembles else Verdict.UNSURE
@@ -87,14 +87,14 @@ class Kind:
             theirs = fields.get(column, ())
             in_text = any(f" {fold(one)} " in folded for one in ours if len(one) > 3)
             if in_text or any(_overlap(one, other) for one in ours for other in theirs):
-                agreed += any(map(self._is_telling, ours))
+                agreed += any(map(self._is_distinctive, ours))
             elif ours and theirs and _can_conflict(ours[0], theirs[0]):
                 contradicted += 1
         return agreed, contradicted
 
-    def _is_telling(self, value: str) -> bool:
+    def _is_distinctive(self, value: str) -> bool:
         """A value that most members have, such as their country, tells nothing about which one this is."""
-        return self._usual[fold(value)] <= max(2, self._members // 2)
+        return self._value_counts[fold(value)] <= max(2, self._members // 2)
 
 
 def _may_be_noun(word: str) -> bool:
@@ -126,6 +126,8 @@ def _can_conflict(one: str, other: str) -> bool:
     return (is_date(one) and is_date(other)) or not re.search(r"\d", one + other)
 
 
-def _years(text: str) -> set[str]:
+def _years(text: str) -> set[int]:
     """The last two figures of each year, as "11/27/43" gives no more."""
-    return set(_YEAR.findall(text))
+    dates = [text[start:end] for start, end in find_dates(text)]
+    lone = {int(date) % 100 for date in dates if date.isdecimal()}
+    return lone | {reading.year % 100 for date in dates for reading in date_readings(date).values()}

@@ -1,7 +1,7 @@
 """Attribute values from the lead of an article that has no infobox.
 
-The other seeds teach the cues: where an infobox's value stands in its own lead, the words before it introduce that
-field. English cues that need no teaching ("directed by", the dates of a life) fill the rest.
+The cues are learned from the other seeds: where an infobox's value stands in its own lead, the words before it
+introduce that field. Built-in English cues ("directed by", the dates of a life) fill the rest.
 """
 
 from __future__ import annotations
@@ -11,19 +11,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from suchas.sources.wiki.infobox import is_date
+from suchas.text.dates import DATE_LIKE, YEAR, find_dates, is_date
 from suchas.text.folding import words
 from suchas.text.values import same_value, split_values
 from suchas.text.wordlists import FUNCTION_WORDS, PARTICLES
 
 Fields = Mapping[str, tuple[str, ...]]
 
-_DATE = r"(?:\d\d?\.? (?:de )?)?[^\W\d]{3,10} (?:\d\d?, |de )?\d{4}"
 _CAPITALISED = r"(?:(?:[A-Z]\.){2,}|[A-Z]\.(?= )|[A-ZÀ-ÞĀ-ŽΑ-ΩА-Я][\w'’-]*)"
 _NAME = rf"{_CAPITALISED}(?: (?:(?:{'|'.join(PARTICLES.split())}|of|of the) )?{_CAPITALISED})*"
 _NAMES = re.compile(rf"{_NAME}(?:(?:, {_NAME})*,? (?:and|&) {_NAME})?")
-_DATES = re.compile(rf"(?=\b({_DATE}|\d{{4}})\b)")
-_LIFE = re.compile(rf"[^()]{{0,100}}\([^()]*?(?:born ({_DATE}|\d{{4}})|({_DATE})[^()–—]{{0,60}}[–—-] ({_DATE}))")
+_LIFE = re.compile(
+    rf"[^()]{{0,100}}\([^()]*?(?:born ({DATE_LIKE}|{YEAR})|({DATE_LIKE})[^()–—]{{0,60}}[–—-] ({DATE_LIKE}))"
+)
 _PASSIVE = re.compile(r"(\w{3,}ed|written|built|born) (by|on|in)")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
@@ -46,10 +46,10 @@ class LeadReader:
         for fields, text in examples:
             for mention in _mentions(text):
                 for name, values in fields.items():
-                    votes[mention.cue, mention.is_date, name] += 1 if _gives(mention, values) else -1
+                    votes[mention.cue, mention.is_date, name] += 1 if _matches(mention, values) else -1
         # "is a 1957" is a cue, but before a name such words announce nothing.
         enough = 1 if len(examples) < _MANY_EXAMPLES else 2
-        self._taught = [
+        self._learned_cues = [
             (cue, dated, name)
             for (cue, dated, name), count in votes.most_common()
             if count >= enough and (dated or not _FUNCTION_WORDS.issuperset(cue.split()))
@@ -58,7 +58,9 @@ class LeadReader:
     def read(self, text: str) -> dict[str, tuple[str, ...]]:
         mentions = {(each.cue, each.is_date): each for each in _mentions(text)}
         found = list(self._life(text))
-        found += [(name, mentions[cue, dated].values) for cue, dated, name in self._taught if (cue, dated) in mentions]
+        found += [
+            (name, mentions[cue, dated].values) for cue, dated, name in self._learned_cues if (cue, dated) in mentions
+        ]
         found += [(name, each.values) for each in mentions.values() if (name := self._passive_field(each))]
         fields: dict[str, tuple[str, ...]] = {}
         for name, values in found:
@@ -85,10 +87,7 @@ class LeadReader:
 
 def _mentions(text: str) -> list[_Mention]:
     """The first date and the first run of names after each cue."""
-    spans: list[tuple[int, int, bool]] = []
-    for found in _DATES.finditer(text):
-        if is_date(found[1]) and not (spans and found.start() < spans[-1][1]):
-            spans.append((*found.span(1), True))
+    spans = [(start, end, True) for start, end in find_dates(text)]
     dates = list(spans)
     for found in _NAMES.finditer(text):
         after = _NEXT_WORD.match(text, found.end())
@@ -102,6 +101,6 @@ def _mentions(text: str) -> list[_Mention]:
     return list(mentions.values())
 
 
-def _gives(mention: _Mention, values: Sequence[str]) -> bool:
+def _matches(mention: _Mention, values: Sequence[str]) -> bool:
     said = mention.values[0]
     return any(same_value(said, value) or (mention.is_date and said in value and is_date(value)) for value in values)

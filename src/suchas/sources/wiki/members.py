@@ -91,8 +91,8 @@ def _members(category: str, listing: Listing) -> list[Entry]:
     topic = stems(category)
 
     def is_topic(entry: Entry) -> bool:
-        lifted = entry.sort_key.startswith(_TOPIC_KEYS) and entry.sort_key[0] != entry.title[0]
-        return lifted or entry.title in main or (bool(topic) and stems(strip_qualifier(entry.title)) == topic)
+        sorted_first = entry.sort_key.startswith(_TOPIC_KEYS) and entry.sort_key[0] != entry.title[0]
+        return sorted_first or entry.title in main or (bool(topic) and stems(strip_qualifier(entry.title)) == topic)
 
     return [
         entry

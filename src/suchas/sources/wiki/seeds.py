@@ -49,14 +49,14 @@ def make_seeds(
 
 
 def _fields(articles: Sequence[Article]) -> dict[str, Fields]:
-    fields: dict[str, Fields] = {article.title: _boxed_fields(article) for article in articles}
+    fields: dict[str, Fields] = {article.title: _infobox_fields(article) for article in articles}
     if bare := [article for article in articles if not fields[article.title]]:
         reader = LeadReader([(fields[each.title], each.paragraphs[0]) for each in articles if fields[each.title]])
         fields |= {article.title: reader.read(article.paragraphs[0]) for article in bare}
     return fields
 
 
-def _boxed_fields(article: Article) -> Fields:
+def _infobox_fields(article: Article) -> Fields:
     fields = article.infobox.fields
     return {
         name: values
@@ -77,16 +77,16 @@ def choose_columns(infoboxes: Sequence[Fields]) -> list[str]:
             values[name].add(found)
     described = sum(map(bool, infoboxes))
 
-    def worth(name: str) -> float:
+    def usefulness(name: str) -> float:
         is_constant = len(places[name]) > 2 and len(values[name]) == 1
         return len(places[name]) / described - 0.3 * mean(places[name]) - 0.5 * is_constant
 
     usual = [name for name in places if 4 * len(places[name]) >= described]
-    plain = [name for name in usual if not _is_auxiliary(name, usual) and not _is_one_figure(values[name])]
-    return sorted(sorted(plain, key=worth, reverse=True)[:COLUMNS], key=lambda name: mean(places[name]))
+    plain = [name for name in usual if not _is_auxiliary(name, usual) and not _is_small_constant(values[name])]
+    return sorted(sorted(plain, key=usefulness, reverse=True)[:COLUMNS], key=lambda name: mean(places[name]))
 
 
-def _is_one_figure(values: set[tuple[str, ...]]) -> bool:
+def _is_small_constant(values: set[tuple[str, ...]]) -> bool:
     """A small number that every example shares would match any column of small numbers."""
     return len(values) == 1 and bool(re.fullmatch(r"[+−-]?\d\d?", next(iter(values))[0]))
 

@@ -19,7 +19,7 @@ _NAMESAKES_READ = 12
 
 
 @dataclass
-class _Case:
+class _Lookup:
     """What has been found for one entity so far."""
 
     entity: Entity
@@ -49,7 +49,7 @@ class StatusCheck:
     def apply(self, entities: Sequence[Entity]) -> list[Entity]:
         """The entities with `wiki` set. They come best first, and the single requests go to the best."""
         by_name = {key(strip_qualifier(title)): title for title in self.members}
-        cases = [_Case(entity, _member(entity, by_name)) for entity in entities]
+        cases = [_Lookup(entity, _member(entity, by_name)) for entity in entities]
         self.progress("Checking the wiki", 0, 0)
         self._read([(case, self._guesses(case.entity)) for case in cases if case.is_open])
         unsettled = [case for case in cases if case.is_open]
@@ -69,7 +69,7 @@ class StatusCheck:
         titles = [title for name in names for title in likely_titles(name)]
         return titles + [f"{strip_qualifier(entity.name)} ({each})" for each in self.kind.qualifiers]
 
-    def _read(self, wanted: Sequence[tuple[_Case, Iterable[str]]]) -> None:
+    def _read(self, wanted: Sequence[tuple[_Lookup, Iterable[str]]]) -> None:
         """Judge the article behind each of these titles, all read in batches."""
         articles = self.wiki.articles(title for _, titles in wanted for title in titles)
         for case, titles in wanted:
@@ -81,7 +81,7 @@ class StatusCheck:
                 elif not is_list(article.title) and article.title not in case.articles:
                     case.articles[article.title] = self.kind.judge_article(case.entity, article), article
 
-    def _search_wiki(self, cases: Sequence[_Case]) -> None:
+    def _search_wiki(self, cases: Sequence[_Lookup]) -> None:
         wanted = []
         for done, case in enumerate(cases):
             self.progress("Searching the wiki", done, len(cases))
@@ -92,8 +92,8 @@ class StatusCheck:
                 wanted.append((case, titles[:_NAMESAKES_READ]))
         self._read(wanted)
 
-    def _search_wikidata(self, wikidata: Wikidata, cases: Sequence[_Case]) -> None:
-        found: list[tuple[_Case, list[tuple[Verdict, Item]]]] = []
+    def _search_wikidata(self, wikidata: Wikidata, cases: Sequence[_Lookup]) -> None:
+        found: list[tuple[_Lookup, list[tuple[Verdict, Item]]]] = []
         try:
             for done, case in enumerate(cases):
                 self.progress("Searching Wikidata", done, len(cases))
@@ -111,7 +111,7 @@ class StatusCheck:
         for case, fitting in found:
             case.items = [(verdict, item) for verdict, item in fitting if item.id not in titles]
 
-    def _match(self, case: _Case) -> WikiMatch:
+    def _match(self, case: _Lookup) -> WikiMatch:
         if case.member:
             return WikiMatch("in_category", case.member, self.members[case.member])
         same, unsure = case.judged(Verdict.SAME), case.judged(Verdict.UNSURE)
