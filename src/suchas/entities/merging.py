@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from suchas.text.folding import fold
+from suchas.text.folding import fold, key
+from suchas.text.inflection import forms, singular
 from suchas.text.names import core_words, same_name, shortened
 
 _MOST_COMPARED = 30
@@ -21,10 +22,19 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
         bare = shortened(names[one], suffix), shortened(names[other], suffix)
         # "Air Malta, Air Italy" is two names, not "Air Italy" with a middle name.
         listing = any(" " in name.partition(", ")[0] for name in bare if ", " in name)
-        return (parts[one] == parts[other] if listing else same_name(*bare)) and not are_apart(one, other)
+        alike = parts[one] == parts[other] if listing else same_name(*bare)
+        return alike and not shares_only_an_initial(parts[one], parts[other]) and not are_apart(one, other)
+
+    def shares_only_an_initial(*pair: list[str]) -> bool:
+        """ "J. K. Simmons" is not "Johnny Simmons", unless a "Johnny K. Simmons" is there to join them."""
+        plain, initialled = sorted(pair, key=len)
+        differ = len(plain) == 2 < len(initialled) and len(initialled[0]) == 1 < len(plain[0])
+        return differ and (plain[0], initialled[1][0], plain[1]) not in with_middle
 
     suffix = fold(kind)
+    names = [_singular(name) for name in names]
     parts = [core_words(name, suffix) for name in names]
+    with_middle = {(own[0], own[1][0], own[-1]) for own in parts if len(own) > 2}
     groups: list[list[int]] = []
     blocks: dict[str, list[tuple[str, list[int]]]] = {}  # by initial and last word: a first word, and its group
     for number, own in enumerate(parts):
@@ -43,3 +53,14 @@ def group_variants(names: Sequence[str], are_apart: Callable[[int, int], bool], 
             groups.append([number])
             block.append((first, groups[-1]))
     return groups
+
+
+def _singular(name: str) -> str:
+    """A common noun is one thing in either number. A proper name is left as it is: "Beatle" is not "Beatles"."""
+    return singular(name) if name.endswith("s") and name.islower() else name
+
+
+def set_names(about: str, kind: str) -> set[str]:
+    """The keys of what the set itself is called, which is no member of it: "Rivers of Spain", "rivers", "river"."""
+    names = [*forms(about), f"list of {about}", *(forms(kind) if kind else ())] if about else []
+    return set(map(key, names))

@@ -19,7 +19,10 @@ _CAREFUL_VOTES = 3  # a title or a record spells a name with more care than a me
 
 
 class Occurrences:
-    """Places that show each of some candidates: where extractors found it, then other lists and mentions."""
+    """Places that show each of some candidates: where extractors found it, then other lists and mentions.
+
+    `names` holds each row's spellings, with repeats. `lower_case` is whether the best rows are mostly written so.
+    """
 
     def __init__(
         self,
@@ -52,7 +55,10 @@ class Occurrences:
         self._cited = (order < cited) | changes(self._owner)
         self._records = [records.get(term, ()) for term in terms.tolist()]
         self.names: list[list[str]] = [[record.name for _, record in held] * _CAREFUL_VOTES for held in self._records]
-        for row, spelling in zip(self._owner.tolist(), corpus.texts.spellings(self._first, self._last), strict=True):
+        spellings = corpus.texts.spellings(self._first, self._last)
+        cited_best = np.flatnonzero(self._cited & (self._owner < closely_read)).tolist()
+        self.lower_case = 2 * sum(spellings[at][:1].islower() for at in cited_best) > len(cited_best)
+        for row, spelling in zip(self._owner.tolist(), spellings, strict=True):
             self.names[row].append(tidy(spelling))
         for row in titles[0].tolist():
             self.names[row] += self.names[row][-1:] * _CAREFUL_VOTES

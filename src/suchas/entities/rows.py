@@ -6,12 +6,15 @@ import numpy as np
 
 from suchas.arrays.ragged import best
 from suchas.entities.found import Found
-from suchas.entities.merging import group_variants
+from suchas.entities.merging import group_variants, set_names
 from suchas.entities.occurrences import Occurrences
-from suchas.entities.spelling import rank_spellings
+from suchas.entities.short_names import full_names
+from suchas.entities.spelling import rank_spellings, spell_seed
 from suchas.model import ACCEPTED, Record, RecordSet
 from suchas.query.search import Search
 from suchas.steps import Candidates, Member
+from suchas.text.folding import key
+from suchas.text.names import is_surname_of
 
 _CLOSELY_READ = 500  # terms whose spelling and evidence are drawn from several places
 _SPARE = 1.06  # terms read for each entity wanted, since variants merge
@@ -27,17 +30,25 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
     close = min(int(np.count_nonzero(scores >= ACCEPTED / 2)) + _CLOSELY_READ // 20, _CLOSELY_READ)
     occurrences = Occurrences(search, candidates, rows, records, close)
     terms, ranked = candidates.terms[rows].tolist(), scores[rows].tolist()
-    groups = _group(search, terms, occurrences, seed_of)[: max(most, len(search.query.seeds))]
+    own_names = set_names(search.query.about, search.kind)
+    groups = [
+        group
+        for group in _group(search, terms, occurrences, seed_of)
+        if terms[group[0]] in seed_of or not own_names or key(occurrences.names[group[0]][0]) not in own_names
+    ]
+    likely = sum(ranked[group[0]] >= ACCEPTED / 2 for group in groups)
+    joined, surnames = _join_short_names(search, groups[:likely], terms, occurrences, seed_of)
+    groups = [*joined, *groups[likely:]][: max(most, len(search.query.seeds))]
 
     evidence = occurrences.evidence(groups)
     footprints = _footprints(candidates, rows)
-    lower_case = all(seed.name[0].islower() for seed in search.query.seeds)
     found = []
     for group, grounds in zip(groups, evidence, strict=True):
         seed = seed_of.get(terms[group[0]])
-        name, *aliases = rank_spellings([name for row in group for name in occurrences.names[row]], lower_case)
-        if seed is not None:
-            name, *aliases = dict.fromkeys([search.query.seeds[seed].name, name, *aliases])
+        seen = [name for row in group if row not in surnames for name in occurrences.names[row]]
+        spellings = rank_spellings(seen, occurrences.lower_case)
+        spellings += [rank_spellings(occurrences.names[row])[0] for row in group if row in surnames]
+        name, *aliases = spellings if seed is None else spell_seed(search.query.seeds[seed].name, spellings)
         known = tuple(terms[row] for row in group if terms[row] < search.corpus.term_count)
         found_by = (
             footprints[group[0]]
@@ -94,3 +105,17 @@ def _group(search: Search, terms: list[int], occurrences: Occurrences, seed_of: 
     leaders = {group[0]: group for group in by_seed.values()}
     groups = ([rows[n] for n in group] for group in group_variants(names, are_apart, search.kind))
     return [leaders.get(group[0], group[:1]) + group[1:] for group in groups]
+
+
+def _join_short_names(
+    search: Search, groups: list[list[int]], terms: list[int], occurrences: Occurrences, seed_of: dict[int, int]
+) -> tuple[list[list[int]], set[int]]:
+    """`groups` with each short name joined to its full one, and the rows that are surnames, so only aliases."""
+    names = [occurrences.names[group[0]][0] for group in groups]
+    joined = dict(enumerate(groups))
+    surnames: set[int] = set()
+    for short, full in full_names(search.corpus, names, [terms[group[0]] for group in groups]).items():
+        if short in joined and full in joined and not all(terms[groups[n][0]] in seed_of for n in (short, full)):
+            surnames.update(groups[short] if is_surname_of(names[short], names[full]) else ())
+            joined[min(short, full)] = joined[min(short, full)] + joined.pop(max(short, full))
+    return list(joined.values()), surnames

@@ -21,7 +21,7 @@ def tidy(spelling: str) -> str:
 
 
 def rank_spellings(seen: Sequence[str], lower_case: bool = False) -> list[str]:
-    """The best spelling, then the others, most frequent first. `lower_case` says that the seeds are written so."""
+    """The best spelling, then the others, most frequent first. `lower_case` says that the set is written so."""
     if seen.count(seen[0]) == len(seen):
         return [seen[0]]
     counts = Counter(seen)
@@ -44,3 +44,9 @@ def rank_spellings(seen: Sequence[str], lower_case: bool = False) -> list[str]:
 
     first = max(counts, key=merit)
     return [first, *(name for name, _ in counts.most_common() if name != first)]
+
+
+def spell_seed(typed: str, seen: Sequence[str]) -> list[str]:
+    """A seed's name and aliases. It stays as typed, but one typed in lower case takes the capitals of `seen[0]`."""
+    hasty = typed.islower() and typed == seen[0].lower()
+    return list(dict.fromkeys(seen if hasty else [typed, *seen]))

@@ -83,6 +83,11 @@ def core_words(name: str, kind: str) -> list[str]:
     return (parts[1:] if parts[:1] == ["the"] else parts) or [name]
 
 
+def is_surname_of(short: str, name: str) -> bool:
+    """Whether `name` may be a person's, and ends with `short`: "Van Gogh" and "Vincent van Gogh"."""
+    return _may_be_person(name.split()) and fold(name).endswith(f" {fold(short)}")
+
+
 def _may_be_person(parts: list[str]) -> bool:
     if not 2 <= len(parts) <= _MOST_PERSON_WORDS or not all(part[0].isalpha() and words(part) for part in parts):
         return False

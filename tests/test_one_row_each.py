@@ -1,0 +1,73 @@
+"""One row for each thing, spelt as the sources spell it."""
+
+import pytest
+
+import suchas
+from suchas.entities.merging import group_variants
+from suchas.model import Document
+
+PEOPLE = ["Ada Marlowe", "Boris Tenko", "Clara Voss", "Dmitri Halloran", "Edith Quill", "Felix Ormond", "Greta Lind"]
+
+
+def listing(host, title, names):
+    items = "".join(f"<li>{name}</li>" for name in names)
+    return Document(f"https://{host}/", f"<title>{title}</title><h1>{title}</h1><ul>{items}</ul>", "html")
+
+
+def rows(seeds, sources, **options):
+    return {entity.name: entity for entity in suchas.expand(seeds, sources=sources, **options)}
+
+
+def test_a_surname_joins_the_name_that_documents_introduce_it_by():
+    sources = [
+        listing("a.org", "Envoys", PEOPLE),
+        listing("b.net", "Envoys", [*PEOPLE[:4], "Quill", *PEOPLE[5:]]),
+        Document("life.txt", "It was Edith Quill who led the talks. In the spring Quill went home.", "text"),
+    ]
+    found = rows(PEOPLE[:2], sources)
+    assert set(found) == set(PEOPLE)
+    assert "Quill" in found["Edith Quill"].aliases
+
+
+def test_a_list_of_surnames_joins_a_list_of_full_names():
+    surnames = [name.split()[1] for name in PEOPLE]
+    sources = [listing("a.org", "Envoys", PEOPLE), listing("b.net", "Envoys", [*PEOPLE[:2], *surnames[2:]])]
+    assert set(rows(PEOPLE[:2], sources)) == set(PEOPLE)
+
+
+def test_names_that_share_a_list_stay_apart():
+    lands = ["Ghana", "Kenya", "South Sudan", "Sudan", "Equatorial Guinea", "Guinea", "Togo"]
+    sources = [listing("a.org", "Lands", lands), listing("b.net", "Lands", lands[::-1])]
+    assert set(rows(lands[:2], sources)) == set(lands)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("J. K. Simmons", "Johnny Simmons", False),
+        ("Johnny Simmons", "J. K. Simmons", False),
+        ("J. Simmons", "Johnny Simmons", True),
+        ("E. Mitchell", "Edgar D. Mitchell", True),
+        ("J. K. Simmons", "Jonathan Kimble Simmons", True),
+    ],
+)
+def test_a_shared_initial_is_not_enough(one, other, same):
+    assert len(group_variants([one, other], lambda *_: False)) == (1 if same else 2)
+
+
+def test_a_common_noun_is_one_row_in_either_number():
+    assert group_variants(["cherry", "cherries", "Beatle", "Beatles"], lambda *_: False) == [[0, 1], [2], [3]]
+
+
+def test_the_name_of_the_set_is_no_member():
+    sources = [
+        listing(host, "Staff", ["Envoys", *PEOPLE[n:], *PEOPLE[:n]]) for n, host in enumerate(["a.org", "b.net"])
+    ]
+    assert set(rows(PEOPLE[:2], sources, about="envoys")) == set(PEOPLE)
+
+
+def test_typing_in_lower_case_changes_no_spelling():
+    lands = ["Ghana", "Kenya", "Togo", "China", "Turkey", "Mali"]
+    shop = Document("shop.txt", "We ate the turkey off fine china, and then the turkey soup from a china bowl.", "text")
+    sources = [listing("a.org", "Lands", lands), listing("b.net", "Lands", lands[::-1]), shop]
+    assert set(rows(["ghana", "kenya"], sources)) == set(rows(["Ghana", "Kenya"], sources)) == set(lands)
