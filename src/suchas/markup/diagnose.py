@@ -28,7 +28,7 @@ _EMPTY_HOLDER = re.compile(
     r"|<(?:tbody|app-root|(?:ul|ol|table)\b[^<>]{0,200}\bid=)[^<>]{0,200}>\s*</(?:tbody|app-root|ul|ol|table)",
     re.IGNORECASE,
 )
-_FURNITURE = frozenset({"nav", "header", "footer", "aside", "noscript", "form"})
+_BOILERPLATE = frozenset({"nav", "header", "footer", "aside", "noscript", "form"})
 _MOST_LINES = 10
 
 
@@ -59,7 +59,7 @@ def _content(page: Page) -> tuple[str, int]:
     parts, items, at, element = [], 0, 0, 0
     while element < len(page.tags):
         # Some sites wrap the whole page in a form.
-        if page.tags[element] in _FURNITURE and (page.tags[element] != "form" or page.afters[element] < element + 30):
+        if page.tags[element] in _BOILERPLATE and (page.tags[element] != "form" or page.afters[element] < element + 30):
             parts.append(page.text[at : page.starts[element]])
             at, element = page.ends[element], page.afters[element]
         else:

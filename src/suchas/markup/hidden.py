@@ -34,7 +34,7 @@ def has_hiding_style(style: str | None) -> bool:
     return _HIDDEN_STYLE.search(style or "") is not None
 
 
-def is_scrap(node: LexborNode, tag: str) -> bool:
+def stays_hidden(node: LexborNode, tag: str) -> bool:
     """Whether a hidden element is meant to stay hidden."""
     return tag not in _REVEALED and _is_brief(node) and not (tag in ("div", "article") and _follows_its_like(node))
 
@@ -51,7 +51,7 @@ def _follows_its_like(node: LexborNode) -> bool:
 
 
 def _is_brief(node: LexborNode) -> bool:
-    """Whether this is a scrap of text, as a sort key is, and not a panel or a card. Reads only a few nodes."""
+    """Whether this holds only a short text, as a sort key does, unlike a panel. Reads only a few nodes."""
     size = 0
     for seen, inner in enumerate(node.traverse(include_text=True)):
         size += len((inner.text_content or "").strip())

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.hidden import has_hiding_class, has_hiding_style, is_footnote_link, is_footnote_mark, is_scrap
+from suchas.markup.hidden import has_hiding_class, has_hiding_style, is_footnote_link, is_footnote_mark, stays_hidden
 from suchas.markup.nesting import refuse_deep_nesting, too_deep
 
 GAP = "\x1f"
@@ -201,7 +201,7 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                 is_mark = not separator and href[0] == "#" and is_footnote_link(node, href)
             else:
                 is_mark = kind == _SUP and is_footnote_mark(node, parts[-1])
-            if is_mark or (hidden and is_scrap(node, tag)):
+            if is_mark or (hidden and stays_hidden(node, tag)):
                 if not separator:
                     if is_mark:
                         marks[at] = node.text()

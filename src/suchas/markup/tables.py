@@ -245,7 +245,7 @@ def _fill_body(page: Page, table: Table, rows: list[tuple[list[int], int]]) -> N
 
 
 def _wording(page: Page, row: list[int]) -> tuple[str, ...]:
-    """A repeated header may be in another case, but one cell is too little to tell it by."""
+    """A row's texts, for comparing with the header's. Case is ignored unless the row has only one cell."""
     return tuple(page.text_of(cell).lower() if len(row) > 1 else page.text_of(cell) for cell in row)
 
 

@@ -12,11 +12,11 @@ from suchas.extractors.records.labels.labelling import label_records
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.assembly import assemble
 from suchas.extractors.records.output.discovery import new_columns
-from suchas.extractors.records.output.doubts import doubted_records
 from suchas.extractors.records.output.fields import column_fields
-from suchas.extractors.records.output.headline import headed_columns
+from suchas.extractors.records.output.header_row import name_columns_from_first_row
 from suchas.extractors.records.output.images import image_fields
-from suchas.extractors.records.output.outside import Given, heading_column, match_columns
+from suchas.extractors.records.output.non_members import non_members
+from suchas.extractors.records.output.whole_columns import SeedValues, heading_column, match_columns
 from suchas.extractors.records.region import Column, Region, Stretch
 from suchas.extractors.records.regions.choice import ranked_regions
 from suchas.extractors.records.regions.placement import find_names
@@ -55,7 +55,7 @@ def _read_region(
     outline: Outline, finder: Finder, document: Document, region: Region, seeds: Sequence[Seed], config: RecordConfig
 ) -> RecordSet:
     attributes = dict.fromkeys(attribute for seed in seeds[:1_000] for attribute in seed.attributes)
-    given: dict[str, Given] = {
+    given: dict[str, SeedValues] = {
         attribute: {
             at: values for at, own in region.seeds.items() if (values := seeds[own.seed].attributes.get(attribute))
         }
@@ -70,11 +70,11 @@ def _read_region(
                 columns[attribute] = column
                 derived.pop(attribute, None)
     names = _label(outline, region, derived, columns, config)
-    doubted = doubted_records(outline, region, columns.values()) if config.segmentation == "anchored" else set()
+    strays = non_members(outline, region, columns.values()) if config.segmentation == "anchored" else set()
     if config.new_attributes:
         columns |= new_columns(outline, region, names, columns, list(attributes))
-        if headed := headed_columns(outline, region, columns):
-            columns, names = headed, [None, *names[1:]]
+        if named := name_columns_from_first_row(outline, region, columns):
+            columns, names = named, [None, *names[1:]]
     order = [*(name for name in attributes if name in columns), *(name for name in columns if name not in attributes)]
     fields = {
         name: column_fields(outline, region.items, columns[name], list(given.get(name, {}).values())) for name in order
@@ -82,7 +82,7 @@ def _read_region(
     for attribute, shown in given.items() if config.new_attributes and outline.page.alts else ():
         if attribute not in fields and (pictured := image_fields(outline, region, shown)):
             fields[attribute] = pictured
-    return assemble(outline, document, region, names, fields, doubted, seeds)
+    return assemble(outline, document, region, names, fields, strays, seeds)
 
 
 def _label(

@@ -47,7 +47,7 @@ _SQUEEZE = _Squeeze()
 
 
 class Finder:
-    """Searches the folded text with nothing between its words, so spacing and punctuation cannot spoil a match."""
+    """Searches the squeezed text: folded, and without spaces or punctuation, so that neither can spoil a match."""
 
     def __init__(self, page: Page) -> None:
         self.page = page
@@ -168,7 +168,7 @@ class Finder:
         yield from self._with_middle_names(name, start, end)
 
     def _reads_as(self, name: str, spelling: str, hit: Hit) -> bool:
-        """Squeezed, "S. Africa" is in "its Africa" and "Smith, John" across two lines."""
+        """Whether a hit is truly that variant. With spaces ignored, "S. Africa" also matches in "its Africa"."""
         shown = self.text[hit.start : hit.end]
         return "\n" not in shown and (words(shown) == words(spelling) or same_name(name, one_line(shown)))
 
@@ -187,7 +187,7 @@ class Finder:
                     break
 
     def _is_whole_figure(self, hit: Hit, value: str) -> bool:
-        """Squeezed, "15" is in "1.5" and in "15,000"."""
+        """Whether a hit is a whole number. With punctuation ignored, "15" also matches in "1.5" and "15,000"."""
         text, start, end = self.text, hit.start, hit.end
         runs_on = text[end : end + 1] in ".," and text[end + 1 : end + 2].isdigit() and text[end - 1].isdigit()
         ran_in = start > 1 and text[start - 1] in ".," and text[start - 2].isdigit() and text[start].isdigit()

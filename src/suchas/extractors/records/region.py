@@ -27,7 +27,7 @@ class Mention(NamedTuple):
 
 
 class Item(NamedTuple):
-    """One record's text, and the part of it in which the name is expected."""
+    """One record's text, and its head: the line, or part of a line, in which the name is expected."""
 
     start: int
     end: int

@@ -21,8 +21,8 @@ from suchas.extractors.records.labels.tokens import (
     with_tags,
     word_hash,
 )
-from suchas.extractors.records.looks import unstriped
 from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.text_shape import stable_classes
 
 # Before any training, how much it counts that a segment agrees with a seed's field in each template.
 STRENGTHS = {
@@ -96,7 +96,7 @@ def separator_features(outline: Outline, tokens: Tokens, segments: Segments) -> 
 
 @lru_cache(maxsize=4096)
 def _style(tag: str, classes: str) -> int:
-    return crc32(f"{tag} {unstriped(classes).split()[:3]}".encode(errors="replace"))
+    return crc32(f"{tag} {stable_classes(classes).split()[:3]}".encode(errors="replace"))
 
 
 def _styles(outline: Outline, elements: Array) -> tuple[Array, Array]:

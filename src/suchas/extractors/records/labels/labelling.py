@@ -12,7 +12,7 @@ from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.labels.crf import NAME, OTHER
 from suchas.extractors.records.labels.features import rich_features, separator_features
 from suchas.extractors.records.labels.graph import Symbols
-from suchas.extractors.records.labels.learning import Examples, decode, learn
+from suchas.extractors.records.labels.learning import TrainingBatch, decode, learn
 from suchas.extractors.records.labels.segments import Cuts, Segments, Span, lay_labels, learn_cuts, list_segments
 from suchas.extractors.records.labels.tokens import Tokens, Window, tokenise, with_tags
 from suchas.extractors.records.outline import Outline
@@ -46,12 +46,12 @@ def label_records(
     labelled = np.array([at in region.seeds for at in first])
     known = np.array([[True, *(at in own or at not in region.seeds for own in by_label.values())] for at in first])
     features = _features(outline, tokens, segments, cuts)
-    examples = Examples(segments.lattice, features, lay_labels(segments, spans), labelled, known)
-    model, labelling = learn(examples, lambda: _symbols(outline, tokens, segments), config)
+    training = TrainingBatch(segments.lattice, features, lay_labels(segments, spans), labelled, known)
+    model, labelling = learn(training, lambda: _symbols(outline, tokens, segments), config)
     _collect(labels, first, tokens, segments, labelling)
     for batch in rest:
         tokens = reader.tokens(batch)
-        segments = list_segments(tokens, cuts, [], len(by_label) + 1, max(longest, examples.lattice.length.max()))
+        segments = list_segments(tokens, cuts, [], len(by_label) + 1, max(longest, training.lattice.length.max()))
         scores = model.scores(segments.lattice, _features(outline, tokens, segments, cuts))
         _collect(labels, batch, tokens, segments, decode(segments.lattice, scores, config))
     for label, stretches in by_label.items():

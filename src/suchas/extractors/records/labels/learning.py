@@ -39,7 +39,7 @@ class Model:
 
 
 @dataclass(frozen=True, slots=True)
-class Examples:
+class TrainingBatch:
     """A batch of records, some of which have derived labels."""
 
     lattice: Lattice
@@ -53,24 +53,24 @@ def decode(lattice: Lattice, scores: Array, config: RecordConfig) -> Array:
     return _DECODERS[config.decoding](lattice, scores)
 
 
-def learn(examples: Examples, symbols: Callable[[], list[Symbols]], config: RecordConfig) -> tuple[Model, Array]:
+def learn(batch: TrainingBatch, symbols: Callable[[], list[Symbols]], config: RecordConfig) -> tuple[Model, Array]:
     """The model, and its labelling of the batch."""
-    lattice, labelled = examples.lattice, examples.labelled
-    model = _train(examples, examples.labelling, labelled * 1.0, config)
+    lattice, labelled = batch.lattice, batch.labelled
+    model = _train(batch, batch.labelling, labelled * 1.0, config)
     if not config.rounds or labelled.all():
-        return model, decode(lattice, model.scores(lattice, examples.features), config)
+        return model, decode(lattice, model.scores(lattice, batch.features), config)
     graph = build_graph(lattice, symbols(), config.neighbours)
-    empirical = empirical_distribution(lattice, examples.labelling, labelled)
+    empirical = empirical_distribution(lattice, batch.labelling, labelled)
     importance = np.where(labelled, config.eta, 1 - config.eta)
     previous = None
     for rounds_left in range(config.rounds, -1, -1):
-        scores = model.scores(lattice, examples.features)
+        scores = model.scores(lattice, batch.features)
         scores = interpolate(scores, empirical, graph, config.mu, config.nu, config.regularisation_steps)
         labelling = decode(lattice, scores, config)
         if not rounds_left or (previous is not None and np.array_equal(labelling, previous)):
             break
         previous = labelling
-        model = _train(examples, np.where(labelled[lattice.record], examples.labelling, labelling), importance, config)
+        model = _train(batch, np.where(labelled[lattice.record], batch.labelling, labelling), importance, config)
     return model, labelling
 
 
@@ -84,10 +84,10 @@ def _rows(vocabulary: Array, features: Array) -> Array:
     return rows.repeat(np.diff(firsts, append=len(flat))).reshape(features.shape)
 
 
-def _train(examples: Examples, labelling: Array, importance: Array, config: RecordConfig) -> Model:
-    lattice, kept = examples.lattice.subset(importance > 0)
-    records = examples.lattice.record[kept]
-    features, labelling = examples.features[:, kept], labelling[kept]
+def _train(batch: TrainingBatch, labelling: Array, importance: Array, config: RecordConfig) -> Model:
+    lattice, kept = batch.lattice.subset(importance > 0)
+    records = batch.lattice.record[kept]
+    features, labelling = batch.features[:, kept], labelling[kept]
     seen = distinct(features[:, labelling != UNLABELLED].ravel())
     vocabulary = np.append(seen[seen != ABSENT], np.iinfo(np.int64).max)
     rows = _rows(vocabulary, features)
@@ -95,8 +95,8 @@ def _train(examples: Examples, labelling: Array, importance: Array, config: Reco
     training = Training(lattice, rows, labelling, importance[importance > 0], prior, config.gamma)
     if config.features == "separators":
         return Model(vocabulary, training.fit(config.training_steps))
-    lattice.allowed[:] &= examples.known[records]
-    derived = examples.labelled[records]
+    lattice.allowed[:] &= batch.known[records]
+    derived = batch.labelled[records]
     governed = derived & (features[0] != NO_LABEL) & (rows[0] > 0)
     return Model(vocabulary, _fit_from_prior(training, derived, governed, config.training_steps))
 
@@ -109,7 +109,7 @@ def _fit_from_prior(training: Training, derived: Array, governed: Array, steps: 
     for label, own in fields.items():
         if label != NAME:
             prior[rows[0, governed & allowed[:, label]], label] = -_OTHER_LABEL
-        _favour(prior[:, label], own)
+        _set_prior(prior[:, label], own)
     # OTHER scores once for each piece, so any weight of its own would count against long names.
     weights = replace(training, first_free=NAME).fit(steps)
     # Training lowers every score until the seeds' fields barely pass, which would leave other records' fields short.
@@ -118,7 +118,7 @@ def _fit_from_prior(training: Training, derived: Array, governed: Array, steps: 
     return weights
 
 
-def _favour(weights: Array, examples: Array) -> None:
+def _set_prior(weights: Array, examples: Array) -> None:
     """Set one label's prior: a segment scores by how much it has in common with the seeds' fields.
 
     Two records are too few to learn from nothing, as any one feature would tell their fields apart.

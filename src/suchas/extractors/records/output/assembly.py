@@ -14,7 +14,7 @@ from suchas.model import Document, Field, Record, RecordSet, Seed
 from suchas.text.folding import key
 
 _NAMING_MARKS = re.compile(r"[!&+%$]")
-_SURE, _DOUBTED = 0.9, 0.3
+_MEMBER, _NON_MEMBER = 0.9, 0.3
 
 
 def assemble(
@@ -23,7 +23,7 @@ def assemble(
     region: Region,
     names: list[Stretch | None],
     fields: dict[str, list[tuple[Field, ...]]],
-    doubted: set[int],
+    non_members: set[int],
     seeds: Sequence[Seed],
 ) -> RecordSet:
     base = _base(document.source, outline.page.base)
@@ -36,7 +36,7 @@ def assemble(
         seed = region.seeds[at].seed if at in region.seeds else unplaced.pop(key(name), None) if unplaced else None
         if name and (seed is not None or name[0].isalnum() or any(map(str.isalnum, name)) or _NAMING_MARKS.match(name)):
             own = {attribute: column[at] for attribute, column in fields.items() if column[at]}
-            confidence = 1.0 if seed is not None else _DOUBTED if at in doubted else _SURE
+            confidence = 1.0 if seed is not None else _NON_MEMBER if at in non_members else _MEMBER
             records.append(Record(name, context, confidence, own, _link(outline, stretch, base), seed))
     return RecordSet(document.source, tuple(records), _context(outline, document, region), document.retrieved)
 

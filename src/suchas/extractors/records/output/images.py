@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 
 from suchas.extractors.records.outline import Outline
-from suchas.extractors.records.output.outside import Given
+from suchas.extractors.records.output.whole_columns import SeedValues
 from suchas.extractors.records.region import Region
 from suchas.model import Field
 from suchas.text.values import normalise, same_value
@@ -14,7 +14,7 @@ _Place = tuple[str, str, int]
 """An image's class, its parent's, and how many such images come before it in its record."""
 
 
-def image_fields(outline: Outline, region: Region, values: Given) -> list[tuple[Field, ...]] | None:
+def image_fields(outline: Outline, region: Region, values: SeedValues) -> list[tuple[Field, ...]] | None:
     """Each record's value, if images in one place of the seeds' records give all the seeds' values."""
     images = _images(outline, region)
     places = [

@@ -32,7 +32,7 @@ def ranked_regions(
         region = segment_table(outline, placement.mentions) or segment(outline, placement.mentions)
         if region and len(region.items) > 2:
             first_score = max(first_score, placement.score)
-            close.append((placement.score + _merit(outline, region), region))
+            close.append((placement.score + _list_score(outline, region), region))
     yield from _best_first(close)
 
 
@@ -40,7 +40,7 @@ def _best_first(scored: list[tuple[float, Region]]) -> list[Region]:
     return [region for _, region in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def _merit(outline: Outline, region: Region) -> float:
+def _list_score(outline: Outline, region: Region) -> float:
     """A good list is long, its records hold the seeds' values, and its names differ and come early in their rows."""
     items = region.items
     inside = [
@@ -48,9 +48,9 @@ def _merit(outline: Outline, region: Region) -> float:
         for at, seed in region.seeds.items()
         for lines in seed.value_sides
     ]
-    merit = 0.45 * math.log(min(len(items), _LONG_LIST)) + 3 * sum(inside) / max(len(inside), 1)
+    score = 0.45 * math.log(min(len(items), _LONG_LIST)) + 3 * sum(inside) / max(len(inside), 1)
     if region.columns:
         names = [outline.text[item.head_start : item.head_end] for item in items[:_LONG_LIST]]
         column = len(outline.lines_in(items[0].start, items[0].head_start))
-        merit += len(set(names)) / len(names) - 0.2 - 0.25 * min(column, 4)
-    return merit
+        score += len(set(names)) / len(names) - 0.2 - 0.25 * min(column, 4)
+    return score

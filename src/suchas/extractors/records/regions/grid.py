@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from suchas.extractors.records.looks import difference, text_looks
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Mention, Region, Stretch, region_of
+from suchas.extractors.records.text_shape import shape_distance, text_shapes
 from suchas.markup.page import CELLS, Page
 from suchas.markup.tables import Table, read_table
 from suchas.text.folding import fold
@@ -98,11 +98,13 @@ def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[
     texts = [[text for row in sample if (text := page.text_of(row[at]))] for at in range(len(table.header))]
     others = [own for at, own in enumerate(texts) if at != names and own]
     if any(line != mention.line for mention in mentions for line in mention.value_lines):
-        return len(others) < 3 or all(difference(text_looks(texts[names]), text_looks(own)) > 0.05 for own in others)
+        return len(others) < 3 or all(
+            shape_distance(text_shapes(texts[names]), text_shapes(own)) > 0.05 for own in others
+        )
     figures = [all(text[0].isdigit() for text in own) for own in texts if own]
     if any(figures) and not all(figures):
         return not _repeats(figures)
-    return bool(others) and all(difference(text_looks(texts[names]), text_looks(own)) > 0.25 for own in others)
+    return bool(others) and all(shape_distance(text_shapes(texts[names]), text_shapes(own)) > 0.25 for own in others)
 
 
 def _repeats(figures: list[bool]) -> bool:
@@ -163,7 +165,7 @@ def _by_columns(outline: Outline, table: Table, cells: list[int], mentions: list
     labels = [page.text_of(row[0]).rstrip(":") for row in rows]
     has_labels = (
         names < len(table.header_rows)
-        or difference(text_looks(labels), text_looks([page.text_of(row[1]) for row in rows])) > 0.2
+        or shape_distance(text_shapes(labels), text_shapes([page.text_of(row[1]) for row in rows])) > 0.2
     )
     if not labelled or not (has_labels or not labels[names] or page.tags[rows[-1][0]] == "th" or names == 0):
         return []

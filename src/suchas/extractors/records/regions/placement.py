@@ -9,9 +9,9 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from suchas.extractors.records.finding import Finder, Hit
-from suchas.extractors.records.looks import unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
+from suchas.extractors.records.text_shape import stable_classes
 from suchas.markup.page import CELLS
 from suchas.model import Seed
 
@@ -21,7 +21,7 @@ _PAIRED_SEEDS = 8
 _MOST_MENTIONS = 12
 _VALUE_REACH = 1_200  # characters from a name
 _ALIKE = 2.8
-_FURNITURE = frozenset({"nav", "footer", "aside", "select"})
+_BOILERPLATE = frozenset({"nav", "footer", "aside", "select"})
 
 
 class Placement(NamedTuple):
@@ -29,8 +29,8 @@ class Placement(NamedTuple):
     mentions: list[Mention]  # at most one for each seed, in the page's order
 
 
-class _Look(NamedTuple):
-    """What two mentions in one list tend to share."""
+class _Context(NamedTuple):
+    """The markup and characters around a mention. Mentions in one list tend to agree in these."""
 
     path: int
     owner_tag: str
@@ -63,16 +63,16 @@ def place_seeds(
     by_fit = {index: sorted((-_fit(outline, hit), hit) for hit in hits) for index, hits in found.items()}
     chosen = sorted(by_fit, key=lambda index: by_fit[index][0][0])[:_MOST_SEEDS]
     mentions = [_mentions(outline, finder, index, seeds[index], by_fit[index]) for index in chosen]
-    looks = {mention: _look(outline, mention) for own in mentions for mention in own}
+    contexts = {mention: _context(outline, mention) for own in mentions for mention in own}
     most = _MOST_MENTIONS if len(mentions) < 4 else 4
     pairs = [
-        (a.quality + b.quality + _agreement(looks[a], looks[b]) - _distance(outline, a, b), a, b)
+        (a.quality + b.quality + _agreement(contexts[a], contexts[b]) - _distance(outline, a, b), a, b)
         for first, second in combinations(mentions[:_PAIRED_SEEDS], 2)
         for a, b in product(first[:most], second[:most])
         if a.end <= b.start or b.end <= a.start
     ]
     pairs.sort(key=lambda pair: -pair[0])
-    placements = [_grow(score, [a, b], mentions, looks) for score, a, b in pairs[:40]]
+    placements = [_grow(score, [a, b], mentions, contexts) for score, a, b in pairs[:40]]
     seen: set[Mention] = set()
     for placement in sorted(placements, key=lambda placement: -placement.score):
         if not seen.issuperset(placement.mentions):
@@ -80,28 +80,35 @@ def place_seeds(
             yield placement
 
 
-def _grow(score: float, placed: list[Mention], mentions: list[list[Mention]], looks: dict[Mention, _Look]) -> Placement:
+def _grow(
+    score: float, placed: list[Mention], mentions: list[list[Mention]], contexts: dict[Mention, _Context]
+) -> Placement:
     a, b = placed
-    needed = max(_ALIKE, _agreement(looks[a], looks[b]) - 1.6)
+    needed = max(_ALIKE, _agreement(contexts[a], contexts[b]) - 1.6)
     for own in mentions:
         if own[0].seed in (a.seed, b.seed):
             continue
         alike = [
             (agreement + mention.quality - 0.3 * math.log1p(abs(mention.line - a.line)), mention)
             for mention in own
-            if (agreement := max(_agreement(looks[mention], looks[a]), _agreement(looks[mention], looks[b]))) >= needed
+            if (
+                agreement := max(_agreement(contexts[mention], contexts[a]), _agreement(contexts[mention], contexts[b]))
+            )
+            >= needed
             and mention.quality > min(a.quality, b.quality) - 3
             and all(mention.end <= other.start or other.end <= mention.start for other in placed)
         ]
         if alike:
             placed.append(max(alike)[1])
-    placed = _without_stray(placed, looks)
+    placed = _without_outlier(placed, contexts)
     return Placement(score + 4 * math.log(len(placed) / 2), sorted(placed, key=lambda mention: mention.start))
 
 
-def _without_stray(placed: list[Mention], looks: dict[Mention, _Look]) -> list[Mention]:
+def _without_outlier(placed: list[Mention], contexts: dict[Mention, _Context]) -> list[Mention]:
     """Leave out the one seed that stands in another column or field than all the rest: it may be a wrong example."""
-    places = [(looks[own].path, looks[own].column, looks[own].classes[1], not looks[own].before) for own in placed]
+    places = [
+        (contexts[own].path, contexts[own].column, contexts[own].classes[1], not contexts[own].before) for own in placed
+    ]
     usual, count = Counter(places).most_common(1)[0]
     if count < 2 or count < len(placed) - 1:
         return placed
@@ -132,8 +139,10 @@ def _mentions(outline: Outline, finder: Finder, index: int, seed: Seed, hits: li
             for lines in found
         )
         nearness = sum(1 / (1 + abs(at - line) / 12) for at in nearest) / max(len(values), 1)
-        in_furniture = outline.enclosing(outline.owners[line], _FURNITURE) >= 0
-        mentions.append(Mention(index, hit.start, hit.end, line, 5 * nearness - misfit - in_furniture, nearest, sides))
+        in_boilerplate = outline.enclosing(outline.owners[line], _BOILERPLATE) >= 0
+        mentions.append(
+            Mention(index, hit.start, hit.end, line, 5 * nearness - misfit - in_boilerplate, nearest, sides)
+        )
     return sorted(mentions, key=lambda mention: -mention.quality)[:_MOST_MENTIONS]
 
 
@@ -148,24 +157,24 @@ def _value_lines(outline: Outline, finder: Finder, value: str, name: Hit) -> lis
     return [outline.line_at(offset) for offset in offsets]
 
 
-def _look(outline: Outline, mention: Mention) -> _Look:
+def _context(outline: Outline, mention: Mention) -> _Context:
     page, text = outline.page, outline.text
     owner, element = outline.owners[mention.line], outline.element_at(mention.start, mention.end)
     above = outline.up(owner)
     cell = next((block for block in (owner, above) if page.tags[block] in CELLS), None)
     before = text[max(outline.line_starts[mention.line], mention.start - 2) : mention.start].strip()[-1:]
     after = text[mention.end : min(outline.line_ends[mention.line], mention.end + 2)].strip()[:1]
-    return _Look(
+    return _Context(
         outline.paths[owner],
         page.tags[owner],
-        tuple(unstriped(page.classes[at]) for at in (element, owner, above)),
+        tuple(stable_classes(page.classes[at]) for at in (element, owner, above)),
         page.tags[element],
         -1 if cell is None else int(outline.ordinals[cell]),
         *("a" if char.isalnum() else char for char in (before, after)),
     )
 
 
-def _agreement(a: _Look, b: _Look) -> float:
+def _agreement(a: _Context, b: _Context) -> float:
     score = 3.0 if a.path == b.path else 1.0 * (a.owner_tag == b.owner_tag)
     score -= 0.02 * min(a.column + b.column, 10)  # of two columns that both fit, the names come first
     score += 0.4 * sum(one == other for one, other in zip(a.classes, b.classes, strict=True))

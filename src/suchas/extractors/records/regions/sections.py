@@ -10,9 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.extractors.records.arrays import Array
-from suchas.extractors.records.looks import difference, text_looks, unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention
+from suchas.extractors.records.text_shape import (
+    LENGTH,
+    PUNCTUATION,
+    REPEATED,
+    SHAPE_FEATURES,
+    shape_distance,
+    stable_classes,
+    text_shapes,
+)
 
 _NO_HEADING = 8
 _PLAIN_TEXT = 7
@@ -34,7 +42,7 @@ class _Part(NamedTuple):
 
 
 def choose_sections(outline: Outline, items: list[Item], containers: list[int], mentions: list[Mention]) -> list[Item]:
-    """The parts that hold seeds, and those around them that resemble these. The nearer, the less it takes."""
+    """The records of the parts that hold seeds, and of similar parts. A nearer part may be less similar."""
     parts = _parts(outline, items, containers)
     heads, firsts = [item.head_start for item in items], [part.first for part in parts]
     votes = Counter(bisect_right(firsts, bisect_right(heads, mention.start) - 1) - 1 for mention in mentions)
@@ -43,13 +51,15 @@ def choose_sections(outline: Outline, items: list[Item], containers: list[int], 
     if len(seeded) == 2 and min(votes.values()) == 1 < max(votes.values()):  # the lone seed may be a wrong example
         (main, _), (lone, _) = votes.most_common()
         seeded = (
-            seeded if _Judge(outline, items, containers, parts, [main], value_lines).differs(lone) < _ALIKE else [main]
+            seeded
+            if _Comparison(outline, items, containers, parts, [main], value_lines).distance(lone) < _ALIKE
+            else [main]
         )
     chosen = set(seeded)
     if len(parts) > len(seeded):
-        judge = _Judge(outline, items, containers, parts, seeded, value_lines)
-        chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and judge.differs(at) < _ALIKE}
-        chosen |= {*judge.outwards(seeded[0], -1), *judge.outwards(seeded[-1], 1)}
+        comparison = _Comparison(outline, items, containers, parts, seeded, value_lines)
+        chosen |= {at for at in range(seeded[0], seeded[-1]) if at not in chosen and comparison.distance(at) < _ALIKE}
+        chosen |= {*comparison.outwards(seeded[0], -1), *comparison.outwards(seeded[-1], 1)}
     kept: list[Item] = []
     section = None
     for at in sorted(chosen):
@@ -78,7 +88,9 @@ def _parts(outline: Outline, items: list[Item], containers: list[int]) -> list[_
     return [_Part(first, after, rank, between) for (first, rank, between), after in zip(openings, afters, strict=True)]
 
 
-class _Judge:
+class _Comparison:
+    """Compares the other parts of a page with those that hold seeds."""
+
     def __init__(
         self,
         outline: Outline,
@@ -91,7 +103,7 @@ class _Judge:
         self.outline, self.items, self.containers, self.parts, self.seeded = outline, items, containers, parts, seeded
         self.has_values = bool(value_lines)
         self.styles: dict[object, int] = {}
-        self.model = np.concatenate([self._looks(at) for at in seeded])
+        self.seeded_features = np.concatenate([self._features(at) for at in seeded])
         top = outline.element_at(items[parts[seeded[0]].first].start, items[parts[seeded[-1]].first].end)
         self.start, self.end = outline.page.starts[top], outline.page.ends[top]
         # The best-ranked break that the list is known to cross.
@@ -101,29 +113,32 @@ class _Judge:
         if above in value_lines:  # a heading that is a value says that the list goes on under others
             self.crossed = min(self.crossed, outline.rank(outline.owners[above]))
 
-    def differs(self, at: int) -> float:
+    def distance(self, at: int) -> float:
         line = self.outline.line_at(self.items[self.parts[at].first].start) - 1
         if line >= 0 and self.parts[at].parted_by < _PLAIN_TEXT and _APPENDIX.fullmatch(self.outline.line_text(line)):
             return 1.0
-        looks = self._looks(at)
+        features = self._features(at)
         # Neighbours in a sorted list are alike by chance, so a part next to another is judged by its markup.
-        judged = slice(7, None) if self.has_values and self.parts[at].parted_by == _NO_HEADING else slice(None)
-        return difference(self.model[:, judged], looks[:, judged])
+        judged = (
+            slice(SHAPE_FEATURES, None) if self.has_values and self.parts[at].parted_by == _NO_HEADING else slice(None)
+        )
+        return shape_distance(self.seeded_features[:, judged], features[:, judged])
 
     def outwards(self, start: int, step: int) -> list[int]:
+        """The similar parts before or after `start`, up to the third dissimilar one in a row."""
         chosen, misses, rank, lines = [], 0, _NO_HEADING, 0
         for at in range(start + step, len(self.parts) if step > 0 else -1, step):
             border = self.parts[max(at, at - step)]
             rank, lines = min(rank, border.parted_by), lines + border.lines_before
-            allowance = self._allowance(at, rank, lines)
-            if allowance and self.differs(at) < allowance:
+            allowed = self._distance_allowed(at, rank, lines)
+            if allowed and self.distance(at) < allowed:
                 chosen.append(at)
                 misses = lines = 0
             elif (misses := misses + 1) > 2:
                 break
         return chosen
 
-    def _allowance(self, at: int, rank: int, lines: int) -> float:
+    def _distance_allowed(self, at: int, rank: int, lines: int) -> float:
         """How much a part may differ, given the best-ranked break and the lines of other text on the way to it."""
         part, seeded = self.parts[at], self.parts[self.seeded[0]]
         same_container = self.containers[part.first] == self.containers[seeded.first]
@@ -155,9 +170,13 @@ class _Judge:
 
     def _is_distinctive(self) -> bool:
         """Whether the records have a form of their own. One list of plain words looks like any other."""
-        return bool((self.model[:, 4] > 0).mean() > 0.7 or (self.model[:, 7] > 1).mean() > 0.7)
+        return bool(
+            (self.seeded_features[:, PUNCTUATION] > 0).mean() > 0.7
+            or (self.seeded_features[:, SHAPE_FEATURES] > 1).mean() > 0.7
+        )
 
-    def _looks(self, at: int) -> Array:
+    def _features(self, at: int) -> Array:
+        """For a sample of a part's records: the name's text shape, then the number of lines and the markup."""
         outline, page, part = self.outline, self.outline.page, self.parts[at]
         sample = range(part.first, part.after, (part.after - part.first) // _SAMPLE + 1)
         rows = []
@@ -165,13 +184,13 @@ class _Judge:
             item, container = self.items[index], self.containers[index]
             opener = outline.openers[outline.line_at(item.head_start)]
             owner = outline.blocks[opener]
-            kinds = (unstriped(page.classes[block]).partition(" ")[0] for block in (owner, container))
+            kinds = (stable_classes(page.classes[block]).partition(" ")[0] for block in (owner, container))
             styles = (owner == opener or self.has_values or page.tags[opener], *kinds)
             lines = len(outline.lines_in(item.start, item.end)).bit_length()
             rows.append([lines, *(self.styles.setdefault(style, len(self.styles)) for style in styles)])
-        looks = text_looks(
+        features = text_shapes(
             [outline.text[self.items[index].head_start : self.items[index].head_end] for index in sample]
         )
-        looks[:, 6] = 0
-        looks[:, 0] = looks[:, 0] // 7 if self.has_values else (looks[:, 0] + 1) // 4
-        return np.hstack([looks, np.array(rows)])
+        features[:, REPEATED] = 0
+        features[:, LENGTH] = features[:, LENGTH] // 7 if self.has_values else (features[:, LENGTH] + 1) // 4
+        return np.hstack([features, np.array(rows)])

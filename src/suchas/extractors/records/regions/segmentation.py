@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Region, region_of
-from suchas.extractors.records.regions.heads import find_heads
 from suchas.extractors.records.regions.inline import split_lines
+from suchas.extractors.records.regions.name_lines import find_name_lines
 from suchas.extractors.records.regions.sections import choose_sections
 
 _MOST_LEVELS = 12
@@ -31,7 +31,7 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
         return region_of(pieces, mentions)
     if len({mention.line for mention in mentions}) < 2:
         return None
-    heads = find_heads(outline, mentions)
+    heads = find_name_lines(outline, mentions)
     seeds = [bisect_left(heads, mention.line) for mention in mentions]
     units = _units(outline, heads, seeds)
     if any(_is_out_of_step(outline, units[at], mention) for at, mention in zip(seeds, mentions, strict=True)):

@@ -1,4 +1,4 @@
-"""What a piece of text looks like, and how far two groups of pieces differ in their looks."""
+"""The shape of a text (its length, case and punctuation), and the distance between two groups of shapes."""
 
 from __future__ import annotations
 
@@ -18,47 +18,50 @@ _STRIPING = re.compile(
 )
 _WORD_COUNTS = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7)
 
+SHAPE_FEATURES = 7
+LENGTH, FIRST_CHAR, LAST_CHAR, HAS_DIGIT, PUNCTUATION, CASE, REPEATED = range(SHAPE_FEATURES)
 
-def text_looks(texts: Sequence[str]) -> Array:
-    """A row of small numbers for each text: its length, its ends, its punctuation, and whether it recurs."""
+
+def text_shapes(texts: Sequence[str]) -> Array:
+    """One row of SHAPE_FEATURES categorical features for each text."""
     counts = Counter(texts)
-    looks = {text: (*_look(text), count > 1) for text, count in counts.items()}
-    return np.array([looks[text] for text in texts], int).reshape(len(texts), 7)
+    shapes = {text: (*_shape(text), count > 1) for text, count in counts.items()}
+    return np.array([shapes[text] for text in texts], int).reshape(len(texts), SHAPE_FEATURES)
 
 
-def _look(text: str) -> tuple[int, ...]:
+def _shape(text: str) -> tuple[int, ...]:
     parts = text.split(None, len(_WORD_COUNTS) - 2) or [" "]
     mark = _MARK.search(text)
     return (
         _WORD_COUNTS[len(parts)],
-        _kind(parts[0][0]),
-        _kind(parts[-1][-1]),
+        _char_class(parts[0][0]),
+        _char_class(parts[-1][-1]),
         _DIGIT.search(text) is not None,
         ord(mark[0][0]) % 61 + 1 if mark else 0,
         1 if text.isupper() else 2 if parts[-1][0].isupper() else 0,
     )
 
 
-def _kind(char: str) -> int:
+def _char_class(char: str) -> int:
     if char.isalpha():
         return 0 if char < "\u0370" else 1
     return 2 if char.isdigit() else 3 + ord(char) % 61
 
 
 @lru_cache(maxsize=4096)
-def unstriped(classes: str) -> str:
-    """The class names that say what an element is, without those that say which one it is."""
+def stable_classes(classes: str) -> str:
+    """The class names less those that vary between like elements, such as "odd", "last" and "item-7"."""
     return " ".join(name for name in classes.split() if not _STRIPING.search(name))
 
 
-def numbered(values: Iterable[Hashable]) -> Array:
-    """Equal values get equal small numbers."""
+def category_codes(values: Iterable[Hashable]) -> Array:
+    """Number the distinct values in order of first appearance."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], int)
 
 
-def difference(a: Array, b: Array) -> float:
-    """From 0 to 1: the total variation distance in the look that differs most, less what chance would give."""
+def shape_distance(a: Array, b: Array) -> float:
+    """From 0 to 1: the total variation distance of the feature that differs most, less its sampling noise."""
     kinds = int(max(a.max(), b.max())) + 1
     offsets = np.arange(a.shape[1]) * kinds
     counts_a, counts_b = (

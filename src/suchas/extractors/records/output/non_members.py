@@ -20,34 +20,34 @@ _PROMPT = re.compile(r"[-–—(\[]|(?:please|choose|select|pick)\b", re.IGNOREC
 _FORMS = [re.compile(form) for form in (r"^\d+\W", r"^[-*•·]", r"\d", r"\(", r" [-–—] ")]
 
 
-def doubted_records(outline: Outline, region: Region, columns: Collection[Column]) -> set[int]:
-    """`columns` are the seeds' attributes. A record that has one of them is never doubted."""
+def non_members(outline: Outline, region: Region, columns: Collection[Column]) -> set[int]:
+    """`columns` are the seeds' attributes. Only a record that has none of them, or repeats a header, is left out."""
     if region.columns:
         return set()
     items = region.items
     bare = [
         at for at in range(len(items)) if not any(column.cells[at] for column in columns) and at not in region.seeds
     ]
-    doubted = _stray_ends(outline, region, columns) | _unlabelled_ends(outline, region)
+    found = _stray_ends(outline, region, columns) | _unlabelled_ends(outline, region)
     if not bare:
-        return doubted
+        return found
     sample = items[:: len(items) // 100 + 1]
     longest = max(_LONG, 5 * median(item.head_end - item.head_start for item in sample))
-    doubted |= {at for at in bare if items[at].head_end - items[at].head_start > longest}
+    found |= {at for at in bare if items[at].head_end - items[at].head_start > longest}
     for sign in (_ends_with_colon, _is_bold_line):
         if (
             not any(sign(outline, items[at]) for at in region.seeds)
             and sum(sign(outline, item) for item in sample) < len(sample) / 3
         ):
-            doubted |= {at for at in bare if sign(outline, items[at])}
-    doubted |= _unnumbered_headings(outline, region, bare)
+            found |= {at for at in bare if sign(outline, items[at])}
+    found |= _unnumbered_headings(outline, region, bare)
     if bare[0] == 0 and _is_prompt(outline, items[0]):
-        doubted.add(0)
+        found.add(0)
     if columns:
-        doubted |= _in_bare_parts(region, bare)
+        found |= _in_bare_parts(region, bare)
     if len(columns) > 1 and len(bare) < len(items) / 3:
-        doubted |= {at for at in bare if outline.rank(outline.owners[outline.line_at(items[at].head_start)]) < 7}
-    return doubted
+        found |= {at for at in bare if outline.rank(outline.owners[outline.line_at(items[at].head_start)]) < 7}
+    return found
 
 
 def _stray_ends(outline: Outline, region: Region, columns: Collection[Column]) -> set[int]:

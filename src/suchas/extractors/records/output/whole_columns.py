@@ -12,11 +12,11 @@ from suchas.markup.page import one_line
 from suchas.text.folding import key, words
 from suchas.text.values import same_value, split_values
 
-Given = dict[int, Sequence[str]]
+SeedValues = dict[int, Sequence[str]]
 """One attribute's values, by the seeds' records."""
 
 
-def match_columns(outline: Outline, finder: Finder, region: Region, given: dict[str, Given]) -> dict[str, Column]:
+def match_columns(outline: Outline, finder: Finder, region: Region, given: dict[str, SeedValues]) -> dict[str, Column]:
     """The column that each attribute fills: where the seeds' values stand, or else under a header of its name."""
     scored = []
     for attribute, values in given.items():
@@ -34,7 +34,7 @@ def match_columns(outline: Outline, finder: Finder, region: Region, given: dict[
     return {attribute: region.columns[at] for attribute, at in matched.items()}
 
 
-def _shown(finder: Finder, region: Region, values: Given) -> bool:
+def _shown(finder: Finder, region: Region, values: SeedValues) -> bool:
     return any(finder.values(own[0], *region.items[item][:2]) for item, own in values.items())
 
 
@@ -58,7 +58,7 @@ def _share(outline: Outline, finder: Finder, cells: tuple[Stretch, ...], values:
     return 0.95 * found / len(parts) if found else 0
 
 
-def heading_column(outline: Outline, finder: Finder, region: Region, values: Given) -> Column | None:
+def heading_column(outline: Outline, finder: Finder, region: Region, values: SeedValues) -> Column | None:
     """The headings above the records, if those above the seeds hold the seeds' values."""
     for rank in (7, 6, 5, 4, 3, 2):
         above = [_heading(outline, region, item, rank) for item in values]

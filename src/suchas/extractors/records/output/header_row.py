@@ -1,4 +1,4 @@
-"""A table that is drawn with spaces or with blocks has its header as its first record."""
+"""Find the header row of a table that is laid out with spaces or blocks: it is read as the first record."""
 
 from __future__ import annotations
 
@@ -13,8 +13,10 @@ _NUMBERED = re.compile(r"column \d+")
 _SAMPLE = 8
 
 
-def headed_columns(outline: Outline, region: Region, columns: dict[str, Column]) -> dict[str, Column] | None:
-    """Numbered columns under the first record's words, if it has only words and one of them stands above figures."""
+def name_columns_from_first_row(
+    outline: Outline, region: Region, columns: dict[str, Column]
+) -> dict[str, Column] | None:
+    """Name the unlabelled columns after the first record's cells, if all are words and one stands above numbers."""
     if region.columns or 0 in region.seeds or len(region.items) < 4 or not all(map(_NUMBERED.fullmatch, columns)):
         return None
     if outline.page.tags[outline.owners[outline.line_at(region.items[0].head_start)]] == "li":

@@ -1,8 +1,8 @@
-"""Find the lines that play the part that the seeds' lines play: one for each record.
+"""Find the line that holds the name of each record.
 
 Every line on the seeds' paths is a candidate. Each trait that the seeds' lines share (a class, a column, bold type,
 a number in front) may be what marks a name, or may be chance. A trait is taken to mark names when the lines without
-it hold the seeds' values, or alternate with those that have it, or look different.
+it hold the seeds' values, or alternate with those that have it, or feature different.
 """
 
 from __future__ import annotations
@@ -16,9 +16,17 @@ import numpy as np
 
 from suchas.arrays.ragged import places
 from suchas.extractors.records.arrays import Array, among
-from suchas.extractors.records.looks import difference, numbered, text_looks, unstriped
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Mention
+from suchas.extractors.records.text_shape import (
+    CASE,
+    FIRST_CHAR,
+    SHAPE_FEATURES,
+    category_codes,
+    shape_distance,
+    stable_classes,
+    text_shapes,
+)
 from suchas.markup.page import CELLS
 
 _MOST_LEVELS = 8
@@ -28,18 +36,18 @@ _LIST_TAGS = frozenset({"li", "td", "th", "tr", "option"})
 Kind = Literal["class", "field", "place", "style", "text", "period"]
 
 
-# By kind of trait: the credit for parting names from values, and how unlike the other lines must be without values.
-_TRUST = {"class": 0.3, "field": 0.3, "place": 0.3, "style": 0.3, "text": -0.3, "period": -0.6}
-_DIFFERENCE_NEEDED = {"class": 0.1, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}
+# By kind of trait: its bonus where it separates names from values, and the shape distance needed where it does not.
+_BONUS = {"class": 0.3, "field": 0.3, "place": 0.3, "style": 0.3, "text": -0.3, "period": -0.6}
+_DISTANCE_NEEDED = {"class": 0.1, "field": 0.1, "place": 0.35, "style": 0.3, "text": 0.7, "period": 0.6}
 
 
 class _Trait(NamedTuple):
     kind: Kind
-    held: Array  # by each candidate
+    has: Array  # for each candidate line
     level: int = 0  # how many blocks above the line's own
 
 
-def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
+def find_name_lines(outline: Outline, mentions: list[Mention]) -> list[int]:
     """The lines, all over the page, that are like the seeds' lines."""
     seed_lines = [mention.line for mention in mentions]
     lines = np.flatnonzero(among(outline.line_paths, outline.line_paths[seed_lines].tolist()))
@@ -47,14 +55,14 @@ def find_heads(outline: Outline, mentions: list[Mention]) -> list[int]:
     candidates = _Candidates(outline, lines.tolist(), mentions)
     values = {line for mention in mentions for line in mention.value_lines if line != mention.line} - set(seed_lines)
     holds_value = among(lines, list(values))
-    twins = candidates.twins() & ~holds_value
+    same_context = candidates.same_context() & ~holds_value
     kept = np.ones(len(lines), bool)
-    if (twins | ~candidates.near).all():
+    if (same_context | ~candidates.near).all():
         return lines.tolist()
-    kept = candidates.sift(candidates.markup_traits(), kept, twins, holds_value)
+    kept = candidates.narrow(candidates.markup_traits(), kept, same_context, holds_value)
     is_item = outline.page.tags[outline.owners[seed_lines[0]]] == "li"
     if (kept & holds_value).any() or not (is_item or any(mention.value_lines for mention in mentions)):
-        kept = candidates.sift(candidates.text_traits(), kept, twins, holds_value)
+        kept = candidates.narrow(candidates.text_traits(), kept, same_context, holds_value)
     return lines[kept].tolist()
 
 
@@ -90,76 +98,79 @@ class _Candidates:
         self.near |= among(at, [line for mention in mentions for line in mention.value_lines])
         self.texts = [outline.text[outline.line_starts[line] : outline.line_ends[line]] for line in lines]
         self.owners = [outline.owners[line] for line in lines]
-        self._looks: Array | None = None
+        self._shapes: Array | None = None
 
-    def twins(self) -> Array:
-        """The lines styled as a seed's is, between the same kinds of other line. Each has a record like the seed's."""
+    def same_context(self) -> Array:
+        """The lines with a seed's markup whose neighbours have its neighbours' markup. No trait rules them out."""
         outline, page, last = self.outline, self.outline.page, len(self.outline.owners) - 1
         lines = np.array(self.lines)
         around = np.concatenate([lines, np.maximum(lines - 1, 0), np.minimum(lines + 1, last)])
-        classes = numbered([unstriped(page.classes[outline.owners[line]]) for line in around.tolist()])
+        classes = category_codes([stable_classes(page.classes[outline.owners[line]]) for line in around.tolist()])
         own, before, after = (classes * len(page.tags) + outline.line_paths[around]).reshape(3, -1)
         openers = [outline.openers[line] for line in self.lines]
-        styles = numbered([(page.tags[opener], unstriped(page.classes[opener])) for opener in openers])
-        twins = np.zeros(len(lines), bool)
+        styles = category_codes([(page.tags[opener], stable_classes(page.classes[opener])) for opener in openers])
+        same_context = np.zeros(len(lines), bool)
         for seed in self.seeds:
             if before[seed] != own[seed] != after[seed]:
-                twins |= (own == own[seed]) & (before != own) & (after == after[seed]) & (styles == styles[seed])
-        return twins
+                same_context |= (own == own[seed]) & (before != own) & (after == after[seed]) & (styles == styles[seed])
+        return same_context
 
-    def sift(self, traits: Iterable[_Trait], kept: Array, twins: Array, holds_value: Array) -> Array:
-        """Narrow `kept` by the best trait, again and again, while any marks names."""
-        widened = (trait._replace(held=trait.held | twins) for trait in traits)
-        left = list({(trait.kind, trait.level > 0, trait.held.tobytes()): trait for trait in widened}.values())
-        while left := [trait for trait in left if (kept & self.near & ~trait.held).any()]:
-            merits = [self.merit(trait, kept, holds_value) for trait in left]
-            if max(merits) <= 0:
+    def narrow(self, traits: Iterable[_Trait], kept: Array, same_context: Array, holds_value: Array) -> Array:
+        """Greedily filter `kept` by the best trait, until no trait scores above 0."""
+        widened = (trait._replace(has=trait.has | same_context) for trait in traits)
+        left = list({(trait.kind, trait.level > 0, trait.has.tobytes()): trait for trait in widened}.values())
+        while left := [trait for trait in left if (kept & self.near & ~trait.has).any()]:
+            scores = [self.score(trait, kept, holds_value) for trait in left]
+            if max(scores) <= 0:
                 break
-            kept = kept & left[merits.index(max(merits))].held
+            kept = kept & left[scores.index(max(scores))].has
         return kept
 
-    def merit(self, trait: _Trait, kept: Array, holds_value: Array) -> float:
-        """Above 0 if the trait marks names."""
+    def score(self, trait: _Trait, kept: Array, holds_value: Array) -> float:
+        """Above 0 if the lines that have the trait are names and the others are not."""
         judged = np.flatnonzero(kept & self.near)
-        held, values = trait.held[judged], holds_value[judged]
-        gaps = np.diff(np.flatnonzero(held))
+        has, values = trait.has[judged], holds_value[judged]
+        gaps = np.diff(np.flatnonzero(has))
         alternates = (gaps == 1).mean() < 0.2
         regular = len(gaps) > 1 and np.bincount(gaps).max() > 0.7 * len(gaps)
-        parted = (values & ~held).sum() / max(values.sum(), 1)
+        parted = (values & ~has).sum() / max(values.sum(), 1)
         steady = alternates and (regular or (len(gaps) > 3 and gaps.max() <= 3 * np.median(gaps)))
         if trait.kind in ("text", "period"):  # there are so many of these that some agree by chance
             steady = alternates and regular and len(gaps) > 3
         if parted < 0.5 and not (steady or trait.kind == "class"):
             return 0
-        looks = self.looks()[judged, : 7 if trait.kind in ("style", "class") else 9]
-        differs = difference(looks[held], looks[~held])
+        shapes = self.shapes()[judged, : SHAPE_FEATURES if trait.kind in ("style", "class") else None]
+        distance = shape_distance(shapes[has], shapes[~has])
         if parted >= 0.5:
             expected = 1 / (1 + values.sum() / len(self.seeds))
-            fit = min(held.mean() / expected, 1) - (len(gaps) < 2)
-            return 3 + parted + _TRUST[trait.kind] + 0.5 * differs + 0.3 * regular + 0.3 * steady + 0.6 * fit
+            fit = min(has.mean() / expected, 1) - (len(gaps) < 2)
+            return 3 + parted + _BONUS[trait.kind] + 0.5 * distance + 0.3 * regular + 0.3 * steady + 0.6 * fit
         if not steady:
-            return differs - (0.45 if len(gaps) > 1 else 0.6)
+            return distance - (0.45 if len(gaps) > 1 else 0.6)
         # Fields alternate regularly, but so do the columns of a grid and the stripes of rows.
         is_pattern = regular and trait.kind != "place" and not trait.level and not holds_value.any()
-        is_rare = held.mean() < 0.12 and trait.kind != "class"
-        return differs - _DIFFERENCE_NEEDED[trait.kind] + 0.15 * is_pattern - 0.3 * is_rare
+        is_rare = has.mean() < 0.12 and trait.kind != "class"
+        return distance - _DISTANCE_NEEDED[trait.kind] + 0.15 * is_pattern - 0.3 * is_rare
 
-    def looks(self) -> Array:
-        if self._looks is None:
+    def shapes(self) -> Array:
+        """The text shape, tag and class of each line near the seeds."""
+        if self._shapes is None:
             page, openers = self.outline.page, [self.outline.openers[line] for line in self.lines]
             near = np.flatnonzero(self.near)
-            self._looks = np.zeros((len(self.lines), 9), int)
-            self._looks[near, :7] = text_looks([self.texts[at] for at in near.tolist()])
-            self._looks[near, 7] = numbered(page.tags[openers[at]] for at in near.tolist())
-            self._looks[near, 8] = numbered(unstriped(page.classes[self.owners[at]]) for at in near.tolist())
-        return self._looks
+            self._shapes = np.zeros((len(self.lines), SHAPE_FEATURES + 2), int)
+            self._shapes[near, :SHAPE_FEATURES] = text_shapes([self.texts[at] for at in near.tolist()])
+            self._shapes[near, -2] = category_codes(page.tags[openers[at]] for at in near.tolist())
+            self._shapes[near, -1] = category_codes(
+                stable_classes(page.classes[self.owners[at]]) for at in near.tolist()
+            )
+        return self._shapes
 
     def markup_traits(self) -> Iterator[_Trait]:
         yield from self._block_traits()
         yield from self._line_traits()
         yield from self._style_traits()
         if all(mention.start > self.outline.line_starts[mention.line] for mention in self.mentions):
-            yield from self._shared("style", numbered(map(_opening, self.texts)))
+            yield from self._shared("style", category_codes(map(_opening, self.texts)))
 
     def _shared(self, kind: Kind, values: Array) -> Iterator[_Trait]:
         if (values[self.seeds] == values[self.seeds[0]]).all():
@@ -173,16 +184,16 @@ class _Candidates:
             if self.top in own:
                 return
             names = [classes[block] for block in blocks]
-            shared = set.intersection(*(set(unstriped(classes[block]).split()) for block in own))
+            shared = set.intersection(*(set(stable_classes(classes[block]).split()) for block in own))
             for name in sorted(shared):
-                has = {written: name in written.split() for written in set(names)}
-                yield _Trait("class", np.array([has[written] for written in names]), level)
+                has_class = {written: name in written.split() for written in set(names)}
+                yield _Trait("class", np.array([has_class[written] for written in names]), level)
             if any(names) and not any(classes[block] for block in own):
                 yield _Trait("style", np.array([not written for written in names]))
             is_item = level or tags[own[0]] in _LIST_TAGS or (shared and len(set(names)) == 1)
             yield from self._shared("place" if is_item else "field", outline.ordinals[blocks])
             if tags[own[0]] in CELLS:
-                yield from self._shared("style", numbered(tags[block] for block in blocks))
+                yield from self._shared("style", category_codes(tags[block] for block in blocks))
             blocks = [outline.up(block) for block in blocks]
 
     def _line_traits(self) -> Iterator[_Trait]:
@@ -215,15 +226,15 @@ class _Candidates:
             starts, reach = outline.starts[alike], np.maximum.accumulate(outline.ends[alike])
             for until in (line_ends - 1, line_starts):
                 last = starts.searchsorted(until, "right") - 1
-                held = (last >= 0) & (reach[last] > line_starts)
-                if held[self.seeds].all():
-                    yield _Trait("class" if name else "style", held)
+                has = (last >= 0) & (reach[last] > line_starts)
+                if has[self.seeds].all():
+                    yield _Trait("class" if name else "style", has)
 
     def _inline_styles(self, element: int) -> set[tuple[str, str]]:
         page = self.outline.page
         styles: set[tuple[str, str]] = set()
         while self.outline.blocks[element] != element and len(styles) < 12:
-            names = unstriped(page.classes[element]).split()
+            names = stable_classes(page.classes[element]).split()
             styles |= {(page.tags[element], name) for name in ("", *names)}
             element = page.parents[element]
         return styles
@@ -232,12 +243,14 @@ class _Candidates:
         openings = [_opening(text) for text in self.texts]
         for shift in (-1, 1):
             beside = openings[shift:] + openings[:shift]
-            yield from self._shared("text", numbered(beside))
+            yield from self._shared("text", category_codes(beside))
         for period in range(2, 7):
             yield from self._shared("period", np.arange(len(self.lines)) % period)
-        looks = self.looks()
-        for look in range(1, 6):
-            yield from (trait._replace(held=trait.held | ~self.near) for trait in self._shared("text", looks[:, look]))
+        shapes = self.shapes()
+        for feature in range(FIRST_CHAR, CASE + 1):
+            yield from (
+                trait._replace(has=trait.has | ~self.near) for trait in self._shared("text", shapes[:, feature])
+            )
 
 
 def _opening(text: str) -> str:
