@@ -42,7 +42,7 @@ def new_columns(
 ) -> dict[str, Column]:
     """The columns and labelled fields that the seeds did not show, under the page's words or a seed's empty column."""
     if region.columns:
-        used = [id(column) for column in columns.values()]
+        used = {id(column) for column in columns.values()}
         found = [
             Column(column.header or f"column {at}", column.cells)
             for at, column in enumerate(region.columns, 2)
@@ -63,11 +63,15 @@ def new_columns(
         found += _section_columns(outline, region)
     wanted = {key(attribute) or attribute: attribute for attribute in attributes}
     new: dict[str, Column] = {}
+    repeats: Counter[str] = Counter()
     for column in found:
         title = wanted.get(key(column.header) or column.header, column.header)
         if title not in columns:
-            numbered = (f"{title} {number}" for number in range(2, len(found) + 3))
-            new[next(name for name in (title, *numbered) if name not in new and key(name) != "name")] = column
+            name = title
+            while name in new or key(name) == "name":
+                repeats[title] += 1
+                name = f"{title} {repeats[title] + 1}"
+            new[name] = column
     return new
 
 

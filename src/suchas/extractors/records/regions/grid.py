@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from suchas.extractors.records.outline import Outline
@@ -122,7 +124,10 @@ def _is_table_of(outline: Outline, table: Table, offset: int) -> bool:
 def _side_by_side(page: Page, table: Table, names: int) -> Iterator[_Block]:
     """A long table is often folded, so that its header repeats across the page."""
     header = table.header
-    width = next((at for at in range(1, len(header)) if header[0] and header[at:] == header[:-at]), len(header))
+    width = next(
+        (at for at in range(1, len(header)) if header[at] == header[0] != "" and header[at:] == header[:-at]),
+        len(header),
+    )
     if len(header) % width or any(row[0] == row[width] for row in table.header_rows[-1:] if width < len(header)):
         width = len(header)
     for first in range(0, len(header), width):
@@ -197,7 +202,8 @@ def _region(
     items: list[Item] = []
     columns: dict[tuple[str, int], dict[int, tuple[Stretch, ...]]] = {}
     for block in blocks:
-        keys = [(title, block.header[:at].count(title)) for at, title in enumerate(block.header)]
+        repeats: dict[str, Iterator[int]] = defaultdict(count)
+        keys = [(title, next(repeats[title])) for title in block.header]
         others = [(at, columns.setdefault(key, {})) for at, key in enumerate(keys) if at != block.names]
         previous = -1
         for row, section in zip(block.rows, block.sections, strict=True):
