@@ -24,7 +24,7 @@ CELLS = {
 def calls_to_read(tmp_path, width, cells, header, asked):
     """How many functions a query calls. It must also return every cell."""
     chance = random.Random(width)
-    rows = {word(chance) + " " + word(chance): [CELLS[cells](chance) for _ in range(width)] for _ in range(ROWS)}
+    rows = {word(chance): [CELLS[cells](chance) for _ in range(width)] for _ in range(ROWS)}
     head = "<tr><th>Name" + "".join("<th>" + header.format(n) for n in range(width)) if header else ""
     body = "".join(f"<tr><td>{name}<td>" + "<td>".join(values) for name, values in rows.items())
     page = tmp_path / f"{width}.html"

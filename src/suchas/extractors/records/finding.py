@@ -13,7 +13,7 @@ import numpy as np
 from suchas.extractors.records.characters import ARABIC_AND, UNSPACED, code_points, per_character
 from suchas.markup.page import Page, one_line
 from suchas.model import Seed
-from suchas.text.dates import date_readings
+from suchas.text.dates import DATE_LIKE, date_readings
 from suchas.text.folding import fold_char, words
 from suchas.text.names import same_name, variants
 from suchas.text.numbers import number_readings
@@ -21,10 +21,7 @@ from suchas.text.values import same_value
 
 _MOST_HITS = 200
 _SHORTEST_MISSPELT = 9  # below this, one letter makes another name: Iceland and Ireland
-_DATE = re.compile(
-    r"(?=(\b(?:\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}|(?:\d\d?\w{0,2}\.?[ -](?:of |de )?)?[^\W\d]{3,10}\.?[ -]"
-    r"(?:\d\d?\w{0,2},? |de )?\d{2,4})\b|\d{4} ?[年년] ?\d\d? ?[月월](?: ?\d\d? ?[日일])?))"
-)
+_DATE = re.compile(f"(?=({DATE_LIKE}))")
 _NUMBER = re.compile(r"\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*")
 _NUMERALS = re.compile(r"\d+|\b[ivx]+\b")
 _BRACKETS = {"(": ")", "[": "]", "（": "）", "“": "”", "『": "』", "「": "」", "《": "》"}

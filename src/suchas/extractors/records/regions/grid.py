@@ -17,6 +17,7 @@ from suchas.text.folding import fold
 
 _TABLE = frozenset({"table"})
 _MOST_NAME_LINES = 3
+_WIDEST_FOLD = 4  # values of a record, in a table without a header that has records side by side
 
 
 class _Block(NamedTuple):
@@ -100,8 +101,12 @@ def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[
     texts = [[text for row in sample if (text := page.text_of(row[at]))] for at in range(len(table.header))]
     others = [own for at, own in enumerate(texts) if at != names and own]
     if any(line != mention.line for mention in mentions for line in mention.value_lines):
-        return len(others) < 3 or all(
-            shape_distance(text_shapes(texts[names]), text_shapes(own)) > 0.05 for own in others
+        # Another column like the names' may be a second run of records, unless each record is too wide for that.
+        is_wide = max(len(set(mention.value_lines)) for mention in mentions) > _WIDEST_FOLD
+        return (
+            len(others) < 3
+            or is_wide
+            or all(shape_distance(text_shapes(texts[names]), text_shapes(own)) > 0.05 for own in others)
         )
     figures = [all(text[0].isdigit() for text in own) for own in texts if own]
     if any(figures) and not all(figures):

@@ -12,6 +12,7 @@ from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Stretch
 from suchas.text.sentences import sentence_stops
 from suchas.text.values import mask_brackets
+from suchas.text.wordlists import LIST_CLOSERS, LIST_OPENERS
 
 _DELIMITERS = {
     mark: re.compile(pattern)
@@ -23,10 +24,8 @@ _DELIMITERS = {
     }.items()
 }
 _CONJUNCTION = re.compile(r"(?:^|\s+)(?:and|or|&|und|et|y|и)\s+|[和及]")
-_INTRODUCTION = re.compile(
-    r".*(?:[:：]|\b(?:such as|including|includes?|included|are|were|namely|like|limited to)\b|包括|有)[\s,]*", re.DOTALL
-)
-_TRAILER = re.compile(r"(?:etc|others|more|so on|among others)\W*|等.*")
+_INTRODUCTION = re.compile(rf".*(?:[:：]|\b(?:{'|'.join(LIST_OPENERS)})\b|包括|有)[\s,]*", re.DOTALL)
+_TRAILER = re.compile(rf"(?:{'|'.join(LIST_CLOSERS)})\W*|等.*")
 _UNSPACED_TRAILER = re.compile(r"(?<=\w{2})(?:等|など|です|である|があ)")
 _FEWEST_PIECES = 3
 
