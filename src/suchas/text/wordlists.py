@@ -10,6 +10,20 @@ PARTICLES = "de del della der den di da das dos do du van von bin ibn al el la l
 GENERATIONS = "jr sr"
 NAME_SUFFIXES = f"{GENERATIONS} inc ltd llc corp"
 ABBREVIATIONS = f"mr mrs ms dr prof st mt ft sgt lt col gen capt gov sen rev no vs co bros {NAME_SUFFIXES}"
+# What stands before and after a list that runs along a sentence.
+LIST_OPENERS = (
+    "such as",
+    "including",
+    "includes",
+    "include",
+    "included",
+    "are",
+    "were",
+    "namely",
+    "like",
+    "limited to",
+)
+LIST_CLOSERS = ("etc", "others", "more", "so on", "among others")
 NO_VALUE = "n/a na none unknown tba tbd"
 MONTH_NAMES = "January February March April May June July August September October November December"
 MONTHS = f"{MONTH_NAMES.lower()} jan feb mar apr jun jul aug sep sept oct nov dec"
