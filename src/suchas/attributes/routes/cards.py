@@ -10,7 +10,7 @@ import numpy as np
 
 from suchas.arrays.ragged import changes, distinct
 from suchas.attributes.routes.places import Places, doc_spans
-from suchas.attributes.routes.strips import Strip
+from suchas.attributes.routes.windows import Windows
 from suchas.text.tokens import Mark
 
 _MOST_LISTS = 12
@@ -31,19 +31,19 @@ class Fact(NamedTuple):
 
 def labelled_facts(where: Places) -> Iterator[Fact]:
     """Those whose label half the members of a trusted list have, once each."""
-    lists, member, strip = _cards(where)
-    lines = np.append(np.flatnonzero(strip.has(Mark.LINE | Mark.CELL) | strip.opens[:-1]), len(strip))
-    first = np.flatnonzero(strip.has(Mark.COLON) & strip.has(Mark.SPACE) & ~strip.opens[:-1])
+    lists, member, windows = _cards(where)
+    lines = np.append(np.flatnonzero(windows.has(Mark.LINE | Mark.CELL) | windows.opens[:-1]), len(windows))
+    first = np.flatnonzero(windows.has(Mark.COLON) & windows.has(Mark.SPACE) & ~windows.opens[:-1])
     line = np.searchsorted(lines, first) - 1
     first, line = first[changes(line)], line[changes(line)]
     start, end = lines[line], np.maximum(lines[line + 1], first + 1)
-    ends = strip.tokens[end - 1] + 1
-    kept = (first - start <= _LABEL_WORDS) & strip.has(Mark.LINE)[start] & ~strip.has(Mark.NUMBER)[start]
-    kept &= (where.corpus.marks[ends] & (Mark.LINE | Mark.CELL) > 0) & ~strip.has(Mark.LINE | Mark.CELL)[first]
+    ends = windows.tokens[end - 1] + 1
+    kept = (first - start <= _LABEL_WORDS) & windows.has(Mark.LINE)[start] & ~windows.has(Mark.NUMBER)[start]
+    kept &= (where.corpus.marks[ends] & (Mark.LINE | Mark.CELL) > 0) & ~windows.has(Mark.LINE | Mark.CELL)[first]
     card, start, first, ends = (
-        strip.owner[first[kept]],
-        strip.tokens[start[kept]],
-        strip.tokens[first[kept]],
+        windows.owner[first[kept]],
+        windows.tokens[start[kept]],
+        windows.tokens[first[kept]],
         ends[kept],
     )
     texts = where.corpus.texts
@@ -61,7 +61,7 @@ def labelled_facts(where: Places) -> Iterator[Fact]:
             yield fact
 
 
-def _cards(where: Places) -> tuple[np.ndarray, np.ndarray, Strip]:
+def _cards(where: Places) -> tuple[np.ndarray, np.ndarray, Windows]:
     """Each card's list, its member, and its words up to the next entry. Member -1 has the words above the first."""
     corpus = where.corpus
     lists = where.lists[:_MOST_LISTS]
@@ -75,9 +75,9 @@ def _cards(where: Places) -> tuple[np.ndarray, np.ndarray, Strip]:
     usual = np.bincount(owner, longest, len(lists)) // corpus.lists.sizes(lists)
     above = np.maximum(first[opens] - usual.astype(np.int64), top)
     named = member >= 0
-    strip = Strip(
+    windows = Windows(
         corpus,
         np.append((first + corpus.entry_sizes[slots])[named], above),
         np.append((first + longest)[named], first[opens]),
     )
-    return np.append(lists[owner[named]], lists), np.append(member[named], np.full(len(lists), -1)), strip
+    return np.append(lists[owner[named]], lists), np.append(member[named], np.full(len(lists), -1)), windows

@@ -8,11 +8,11 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.arrays.ragged import distinct, spread
+from suchas.attributes.routes.candidates import Routes, ValueCandidates, route, together
 from suchas.attributes.routes.places import Places, doc_spans, first_few
 from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.sightings import Routes, Sightings, route, together
-from suchas.attributes.routes.strips import Strip, among
 from suchas.attributes.routes.subjects import LEAD_WORDS, Leads
+from suchas.attributes.routes.windows import Windows, among
 from suchas.text.tokens import Mark, Word, mix
 
 _DEFINITION = 14  # words after a page's subject: "is a 1954 American crime film"
@@ -43,20 +43,20 @@ class Years:
         return among(self._pairs, member << 16 | year - 1) & ~among(self._pairs, member << 16 | year)
 
 
-def dated(where: Places, question: Question, years: Years, loose: Sightings) -> list[Sightings]:
+def dated(where: Places, question: Question, years: Years, loose: ValueCandidates) -> list[ValueCandidates]:
     """The dated values, and `loose` ones. If the seeds' values are dated so, another's undated value is a wrong one."""
     leads = _in_leads(where, question, years)
     found = together([leads, _in_brackets(where, question, years)])
-    reached = np.concatenate([way.sighting for way in found.routes])
+    reached = np.concatenate([way.candidate for way in found.routes])
     pairs = distinct(mix(found.identity, found.member)[reached])
-    described = distinct(leads.member[leads.routes[0].sighting[np.asarray(leads.routes[0].prior) > 0]])
+    described = distinct(leads.member[leads.routes[0].candidate[np.asarray(leads.routes[0].prior) > 0]])
     if not among(pairs, question.given).any() and len(described) < _USUAL * len(years.member):
         return [loose, leads]
     kept = among(pairs, mix(loose.identity, loose.member)) | among(question.seeds, loose.member)
     return [loose.reaching(kept), found]
 
 
-def _in_leads(where: Places, question: Question, years: Years) -> Sightings:
+def _in_leads(where: Places, question: Question, years: Years) -> ValueCandidates:
     """ "Marty is a 1955 film … starring Ernest Borgnine"."""
     corpus = where.corpus
     which = np.flatnonzero(among(distinct(years.member), where.members))
@@ -64,13 +64,13 @@ def _in_leads(where: Places, question: Question, years: Years) -> Sightings:
     which = which[tokens - corpus.doc_starts[corpus.docs_at(tokens)] < LEAD_WORDS]
     leads = Leads(where, question, where.anchors(which[first_few(where.members[which], _MOST_LEADS)]))
     ends = doc_spans(corpus, corpus.docs_at(leads.first))[1]
-    strip = Strip(corpus, leads.last, np.minimum(leads.last + _DEFINITION, ends))
-    found = question.shape.years(strip)
-    at, _, year = found.where(strip.is_a(Word.ARTICLES)[found.first - 1])
-    lag = years.lag(leads.anchors.member[strip.owner[at]], year.astype(np.int64))
-    lead, lag = strip.owner[at][lag >= 0], lag[lag >= 0]
-    cued = strip.holds(question.cues)[lead]
-    page = Strip(corpus, leads.first[lead], np.minimum(leads.first[lead] + 2 * LEAD_WORDS, ends[lead]))
+    windows = Windows(corpus, leads.last, np.minimum(leads.last + _DEFINITION, ends))
+    found = question.shape.years(windows)
+    at, _, year = found.where(windows.is_a(Word.ARTICLES)[found.first - 1])
+    lag = years.lag(leads.anchors.member[windows.owner[at]], year.astype(np.int64))
+    lead, lag = windows.owner[at][lag >= 0], lag[lag >= 0]
+    cued = windows.holds(question.cues)[lead]
+    page = Windows(corpus, leads.first[lead], np.minimum(leads.first[lead] + 2 * LEAD_WORDS, ends[lead]))
     topical = cued & (where.coverage(page) >= _ON_TOPIC)
     member, fitting = leads.anchors.member[lead], cued & (lag == 0)
     sole = (
@@ -78,14 +78,14 @@ def _in_leads(where: Places, question: Question, years: Years) -> Sightings:
     )
     prior = np.where(topical, _TOPICAL, _SOLE * sole[member]) * fitting
     routes = [Routes(lead, route("lead", lag, cued, topical, sole[member]), question.doubt, prior, roaming=True)]
-    return leads.sightings(routes)
+    return leads.candidates(routes)
 
 
-def _in_brackets(where: Places, question: Question, years: Years) -> Sightings:
+def _in_brackets(where: Places, question: Question, years: Years) -> ValueCandidates:
     """ "Marty (1955)", on the member's own page or near its name."""
     corpus = where.corpus
     member, tokens = _years_near(where, years)
-    back = Strip(corpus, np.maximum(tokens - _REACH // 2, 0), tokens)
+    back = Windows(corpus, np.maximum(tokens - _REACH // 2, 0), tokens)
     first, last = back.mentions()
     owner = back.owner[first]
     # A name that follows another with only small words between may be the tail of a title.
@@ -93,11 +93,11 @@ def _in_brackets(where: Places, question: Question, years: Years) -> Sightings:
     kept &= ~where.is_member(back.terms[first]) & ~(back.has(Mark.CAPITAL)[first - 1] & ~back.has(Mark.COMMA)[first])
     first, last, owner = first[kept], last[kept], owner[kept]
     sentence = corpus.passage_spans(corpus.passages_at(tokens[owner]))[0].astype(np.int64)
-    before = Strip(corpus, np.maximum(sentence, tokens[owner] - _REACH), tokens[owner])
+    before = Windows(corpus, np.maximum(sentence, tokens[owner] - _REACH), tokens[owner])
     topical = (where.coverage(before) >= _ON_TOPIC) & ~question.hedged(before)
     identity = question.shape.identities(back.words, back.classes, first, last)
     routes = [Routes(np.arange(len(owner)), route("bracket", topical), question.doubt, _TOPICAL * topical, True)]
-    return Sightings(member[owner], back.tokens[first], tokens[owner], identity, sentence, routes)
+    return ValueCandidates(member[owner], back.tokens[first], tokens[owner], identity, sentence, routes)
 
 
 def _years_near(where: Places, years: Years) -> tuple[np.ndarray, np.ndarray]:

@@ -14,9 +14,9 @@ from suchas.attributes.claims import Claim, Span, Witness
 from suchas.attributes.routes.cards import labelled_facts
 from suchas.attributes.routes.grids import Grids
 from suchas.attributes.routes.places import Places
-from suchas.attributes.routes.strips import among
 from suchas.attributes.routes.tables import find_keys
 from suchas.attributes.routes.titles import Topicality, is_roster, titles_of
+from suchas.attributes.routes.windows import among
 from suchas.markup.page import GAP
 from suchas.text.folding import key
 from suchas.text.tokens import Mark
@@ -37,7 +37,7 @@ _UNFINISHED = re.compile(r",$| ?\([^()]*$")
 class _Body(NamedTuple):
     """The rows of one table that name members."""
 
-    table: int  # on the shelf
+    table: int  # on the store
     place: int  # among the grids
     name_column: int
     member: np.ndarray
@@ -71,7 +71,7 @@ def _from_tables(where: Places, topicality: Topicality, taken: set[str]) -> list
     ranked = _trusted_tables(where)
     if not len(ranked):
         return []
-    grids = where.shelf.read(np.sort(ranked))
+    grids = where.store.read(np.sort(ranked))
     bodies = sorted(_bodies(where, grids, ranked, topicality), key=lambda body: body.witness.digresses)
     claims: list[Claim] = []
     cells = 0
@@ -119,7 +119,7 @@ def _trusted_tables(where: Places) -> np.ndarray:
     tokens = listed.first[among(pages[counts >= _COVERAGE * where.accepted.sum()], docs)]
     order = np.argsort(tokens, kind="stable")
     tables, sizes = np.empty((2, len(order)), np.int64)
-    tables[order], sizes[order], _ = where.shelf.tables_at(tokens[order])
+    tables[order], sizes[order], _ = where.store.tables_at(tokens[order])
     firsts = np.sort(np.unique(tables, return_index=True)[1])
     firsts = firsts[tables[firsts] >= 0][:_MOST_TABLES]
     return tables[firsts[np.cumsum(sizes[firsts]) - sizes[firsts] < _MOST_CELLS]]
@@ -137,7 +137,7 @@ def _read(where: Places, grids: Grids, body: _Body, taken: set[str]) -> Iterator
         judged = filled & where.accepted[body.member]
         if key(header) in taken or not judged.any() or np.mean((last - first)[judged]) > _LONGEST_VALUE:
             continue
-        texts = where.shelf.texts(body.table, cells[filled] - grids.cells[body.place])
+        texts = where.store.texts(body.table, cells[filled] - grids.cells[body.place])
         if _is_furniture(header, list(compress(texts, judged[filled])), row_numbers[judged].tolist()):
             continue
         spans = zip(body.member[filled].tolist(), texts, first[filled].tolist(), last[filled].tolist(), strict=True)
@@ -160,6 +160,6 @@ def _is_furniture(header: str, texts: list[str], row_numbers: list[int]) -> bool
 
 def _values(cell: str) -> list[str]:
     """One for each line, unless it runs on. A quote cannot cross a gap, so a value ends at one."""
-    lines = (next(filter(str.strip, line.split(GAP)), "") for line in _LINE_BREAK.split(cell))
+    lines = (next(filter(str.windows, line.split(GAP)), "") for line in _LINE_BREAK.split(cell))
     values = (_UNFINISHED.sub("", " ".join(line.split())) for line in lines)
     return [value for value in values if any(map(str.isalnum, value))]

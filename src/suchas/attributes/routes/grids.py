@@ -32,7 +32,7 @@ class Grids:
         return table, self.columns[table] + place, cells - place
 
 
-class Shelf:
+class TableStore:
     """Finds the tables around some tokens, and reads them. A table is known by its shard and its place there."""
 
     def __init__(self, corpus: Corpus) -> None:

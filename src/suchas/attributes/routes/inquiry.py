@@ -8,20 +8,20 @@ import numpy as np
 
 from suchas.arrays.ragged import best, changes, distinct, highest
 from suchas.attributes.claims import Claim
+from suchas.attributes.routes.candidates import NO_CANDIDATES, ValueCandidates, promising, together
 from suchas.attributes.routes.dating import Years, dated
 from suchas.attributes.routes.labels import FactSheets
 from suchas.attributes.routes.lines import in_headings, in_lines, in_plain_rows
 from suchas.attributes.routes.places import Places, doc_spans
-from suchas.attributes.routes.question import Examples, Question
+from suchas.attributes.routes.question import KnownValues, Question
 from suchas.attributes.routes.scouting import Clues, headed, kin_of, lined_up, telling_mentions
 from suchas.attributes.routes.sentences import in_own_pages, in_sentences
 from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.sightings import NO_SIGHTINGS, Sightings, promising, together
-from suchas.attributes.routes.stating import state
-from suchas.attributes.routes.strips import Strip, among
 from suchas.attributes.routes.subjects import in_subjects
 from suchas.attributes.routes.tables import in_tables
+from suchas.attributes.routes.to_claims import to_claims
 from suchas.attributes.routes.trust import Beliefs, believe
+from suchas.attributes.routes.windows import Windows, among
 from suchas.text.tokens import mix
 
 # What one step may read at full effort.
@@ -50,11 +50,11 @@ class Inquiry:
     def __init__(self, where: Places, question: Question, sheets: FactSheets) -> None:
         self._where, self._corpus, self._question, self._sheets = where, where.corpus, question, sheets
         self._tables_read = self._docs_read = np.zeros(0, np.int64)
-        self._batches: list[Sightings] = []
+        self._batches: list[ValueCandidates] = []
         self._examples, self._terms = question.examples, question.terms
         self._possible = question.given
         self._named = headed(self._corpus, question)
-        self._seen: Sightings = NO_SIGHTINGS
+        self._seen: ValueCandidates = NO_CANDIDATES
         self._beliefs: Beliefs | None = None
 
     @cached_property
@@ -100,14 +100,14 @@ class Inquiry:
             self._learn([*batches, *self._prose(effort, years)])
         if len(self._examples.member) > _GROWTH * taught and (need := self._need()) > _WORTH_A_THIRD:
             self._learn(self._layouts(lined_up(where, self._examples), effort * need))
-        return [] if self._beliefs is None else state(where, self._question, self._seen, self._beliefs)
+        return [] if self._beliefs is None else to_claims(where, self._question, self._seen, self._beliefs)
 
     def _kin(self) -> np.ndarray:
         if self._question.shape.kind is not Kind.TEXT:
             return self._terms[:0]
         return kin_of(self._corpus, self._terms, self._named)
 
-    def _learn(self, batches: list[Sightings]) -> None:
+    def _learn(self, batches: list[ValueCandidates]) -> None:
         self._batches += batches
         seen = together(self._batches)
         seen = promising(seen, among(self._possible, mix(seen.identity, seen.member)))
@@ -119,9 +119,11 @@ class Inquiry:
         at = at[changes(beliefs.pair[at])]
         self._possible = distinct(np.append(self._question.given, mix(seen.identity[at], seen.member[at])))
         at = at[(beliefs.score[beliefs.pair[at]] >= _CONFIDENT) & self._where.accepted[seen.member[at]]]
-        strip = Strip(self._corpus, seen.first[at], seen.last[at])
-        words = self._question.shape.rarest(strip.words, strip.bounds[:-1], strip.bounds[1:])
-        self._examples = Examples(*map(np.append, self._question.examples, (seen.member[at], seen.identity[at], words)))
+        windows = Windows(self._corpus, seen.first[at], seen.last[at])
+        words = self._question.shape.rarest(windows.words, windows.bounds[:-1], windows.bounds[1:])
+        self._examples = KnownValues(
+            *map(np.append, self._question.examples, (seen.member[at], seen.identity[at], words))
+        )
         self._terms = np.append(self._question.terms, self._corpus.term_at[seen.first[at]])
 
     def _unsettled(self) -> np.ndarray:
@@ -147,7 +149,7 @@ class Inquiry:
         scores[self._question.seeds] = 0
         return scores
 
-    def _layouts(self, clues: Clues, effort: float) -> list[Sightings]:
+    def _layouts(self, clues: Clues, effort: float) -> list[ValueCandidates]:
         """Read the tables and pages, not yet read, that have the most clues."""
         clues = clues.where(np.argsort(clues.tokens, kind="stable"))
         clues = clues.where(self._where.in_layout(clues.tokens))
@@ -155,23 +157,23 @@ class Inquiry:
         found, support = clues.support(docs)
         support[among(self._docs_read, found)] /= 2
         clues = clues.where(among(np.sort(found[best(support, int(effort * _DOCUMENTS) + 1)]), docs))
-        tables, sizes, compact = self._where.shelf.tables_at(clues.tokens)
+        tables, sizes, compact = self._where.store.tables_at(clues.tokens)
         fresh = (tables >= 0) & ~among(self._tables_read, tables)
         return [
             self._tables(clues.where(fresh), tables[fresh], sizes[fresh], effort),
             *self._pages(clues.where(~compact), effort),
         ]
 
-    def _tables(self, clues: Clues, tables: np.ndarray, sizes: np.ndarray, effort: float) -> Sightings:
+    def _tables(self, clues: Clues, tables: np.ndarray, sizes: np.ndarray, effort: float) -> ValueCandidates:
         found, support = clues.support(tables)
         cells = highest(np.searchsorted(found, tables), sizes, len(found))
         chosen = found[_affordable(support, cells, effort * _CELLS)]
         if not len(chosen):
-            return NO_SIGHTINGS
+            return NO_CANDIDATES
         self._tables_read = distinct(np.append(self._tables_read, chosen))
-        return in_tables(self._where, self._question, self._where.shelf.read(chosen))
+        return in_tables(self._where, self._question, self._where.store.read(chosen))
 
-    def _pages(self, clues: Clues, effort: float) -> list[Sightings]:
+    def _pages(self, clues: Clues, effort: float) -> list[ValueCandidates]:
         where, corpus = self._where, self._corpus
         found, support = clues.support(corpus.docs_at(clues.tokens))
         low, high = np.searchsorted(where.tokens, doc_spans(corpus, found))
@@ -183,14 +185,14 @@ class Inquiry:
         _, which = where.within(*doc_spans(corpus, chosen))
         anchors = where.anchors(which[where.in_layout(where.tokens[which])][:_MOST_LINES]) + where.openings(chosen)
         in_list = ~corpus.passage_is_prose[corpus.passages_at(anchors.first)]
-        loose, kin = ~where.shelf.tables_at(anchors.first)[2], self._kin()
+        loose, kin = ~where.store.tables_at(anchors.first)[2], self._kin()
         return [
             in_headings(where, self._question, anchors.where(in_list), kin),
             in_lines(where, self._question, anchors.where(loose)),
-            in_plain_rows(where, self._question, anchors.where(loose & in_list), kin) if len(kin) else NO_SIGHTINGS,
+            in_plain_rows(where, self._question, anchors.where(loose & in_list), kin) if len(kin) else NO_CANDIDATES,
         ]
 
-    def _prose(self, effort: float, years: Years | None) -> list[Sightings]:
+    def _prose(self, effort: float, years: Years | None) -> list[ValueCandidates]:
         loose = together(self._sentences(effort))
         # Years that no list gives are few and often wrong, and would pass their mistakes on.
         if years and self._question.is_noun and len(years.member) > _DATED * self._where.accepted.sum():
@@ -200,7 +202,7 @@ class Inquiry:
             return [loose.reaching(~known.follows(loose.member, loose.identity))]
         return [loose]
 
-    def _sentences(self, effort: float) -> list[Sightings]:
+    def _sentences(self, effort: float) -> list[ValueCandidates]:
         """Read about the members whose cells are still open, and about a few others to learn the patterns from."""
         where, question, kin = self._where, self._question, self._kin()
         wanted = self._unsettled()

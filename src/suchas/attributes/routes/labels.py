@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from suchas.arrays.ragged import changes, distinct, places, spread
+from suchas.attributes.routes.candidates import Routes, ValueCandidates, route
 from suchas.attributes.routes.places import Places, doc_spans, fair_share
 from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.sightings import Routes, Sightings, route
-from suchas.attributes.routes.strips import Strip, among, running
+from suchas.attributes.routes.windows import Windows, among, running
 from suchas.text.tokens import Mark, mix
 
 _PASSAGES_PER_PAGE = 300
@@ -27,7 +27,7 @@ class FactSheets:
         self._where, self._corpus = where, where.corpus
 
     @cached_property
-    def _lines(self) -> tuple[np.ndarray, Strip, np.ndarray]:
+    def _lines(self) -> tuple[np.ndarray, Windows, np.ndarray]:
         """Each line's member, its opening words, and whether it is a sentence."""
         corpus = self._corpus
         member, docs = self._where.pages
@@ -38,7 +38,7 @@ class FactSheets:
         line = corpus.passage_starts[passage].astype(np.int64)
         opens = corpus.marks[line] & Mark.LINE > 0
         page, line = page[opens], line[opens]
-        heads = Strip(corpus, line, np.minimum(line + _LABEL_WORDS + 1, doc_end[page]))
+        heads = Windows(corpus, line, np.minimum(line + _LABEL_WORDS + 1, doc_end[page]))
         return member[page], heads, corpus.passage_is_prose[passage[opens]]
 
     @cached_property
@@ -54,7 +54,7 @@ class FactSheets:
         _, heads, _ = self._lines
         return bool((among(question.cues, heads.words)[:-1] & (self._parted & ~heads.opens[:-1])[1:]).any())
 
-    def read(self, question: Question) -> Sightings:
+    def read(self, question: Question) -> ValueCandidates:
         corpus = self._corpus
         members, heads, prose = self._lines
         asked = among(question.label_terms, heads.words)
@@ -71,25 +71,27 @@ class FactSheets:
         kept = (fits > 0) | among(self._labels_of_seeds(question, label, member, heads.tokens[ends]), label)
         member, label, nested, fits, value = (a[kept] for a in (member, label, nested, fits, heads.tokens[ends]))
 
-        strip = self._values(value)
-        found = question.shape.find(strip, labelled=True)
-        owner, first = strip.owner[found.first], strip.tokens[found.first]
+        windows = self._values(value)
+        found = question.shape.find(windows, labelled=True)
+        owner, first = windows.owner[found.first], windows.tokens[found.first]
         slot, every = places(owner), np.arange(len(owner))
-        part = route("part", slot, np.where(slot > 0, strip.marks[found.first] & Mark.GAP, 0))
+        part = route("part", slot, np.where(slot > 0, windows.marks[found.first] & Mark.GAP, 0))
         routes = [
             Routes(every, mix(label[owner], part), question.doubt, _LABELLED * fits[owner] * (slot == 0)),
             Routes(every, mix(nested[owner], part), question.doubt),
         ]
-        return Sightings(member[owner], first, first + found.last - found.first, found.identity, value[owner], routes)
+        return ValueCandidates(
+            member[owner], first, first + found.last - found.first, found.identity, value[owner], routes
+        )
 
-    def _values(self, first: np.ndarray) -> Strip:
+    def _values(self, first: np.ndarray) -> Windows:
         _, last = self._corpus.passage_spans(self._corpus.passages_at(first))
-        return Strip(self._corpus, first, np.minimum(last, first + _VALUE_WORDS))
+        return Windows(self._corpus, first, np.minimum(last, first + _VALUE_WORDS))
 
     def _labels_of_seeds(
         self, question: Question, label: np.ndarray, member: np.ndarray, value: np.ndarray
     ) -> np.ndarray:
         """The labels that stand before a seed's value on its own page."""
         theirs = among(question.seeds, member)
-        strip = self._values(value[theirs])
-        return distinct(label[theirs][strip.owner[among(distinct(question.examples.word), strip.words)]])
+        windows = self._values(value[theirs])
+        return distinct(label[theirs][windows.owner[among(distinct(question.examples.word), windows.words)]])

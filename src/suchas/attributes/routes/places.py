@@ -10,8 +10,8 @@ from itertools import islice
 import numpy as np
 
 from suchas.arrays.ragged import changes, distinct, find, highest, numbered, order_by, places, pointers, spread
-from suchas.attributes.routes.grids import Shelf
-from suchas.attributes.routes.strips import Strip, among
+from suchas.attributes.routes.grids import TableStore
+from suchas.attributes.routes.windows import Windows, among
 from suchas.attributes.routes.wording import is_about_membership, label_words
 from suchas.index.read.corpus import Corpus
 from suchas.model import ACCEPTED
@@ -60,7 +60,7 @@ class Places:
         self.count, self.is_small = len(members), len(self.corpus.word_at) <= _SMALL_CORPUS
         self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
         self.accepted = np.array([member.score >= ACCEPTED or member.seed is not None for member in members], bool)
-        self.shelf = Shelf(self.corpus)
+        self.store = TableStore(self.corpus)
         # The doubtful members that come next in rank are read about too. The rest get only what tables say.
         self.likely = self.accepted | (np.cumsum(~self.accepted) <= max(_DOUBTFUL, self.accepted.sum() // 2))
         read = sorted({*range(min(len(members), MOST_MEMBERS)), *self.seeds.values()})
@@ -192,14 +192,14 @@ class Places:
     def topic_words(self) -> np.ndarray:
         return distinct(np.concatenate([self.terms[:0], *(topic.related for topic in self.search.topics)]))
 
-    def coverage(self, strip: Strip, has_verb: bool = False) -> np.ndarray:
+    def coverage(self, windows: Windows, has_verb: bool = False) -> np.ndarray:
         """For each stretch, the share of the weight of `about` that its words have. A verb may stand for "winners"."""
         named = [topic for topic in self.search.topics if not is_about_membership(label_words(topic.word))]
         topics = named if named and has_verb else self.search.topics
-        at, found = np.flatnonzero(among(self.topic_words, strip.words)), np.zeros(len(strip.bounds) - 1)
+        at, found = np.flatnonzero(among(self.topic_words, windows.words)), np.zeros(len(windows.bounds) - 1)
         total = sum(topic.weight**3 for topic in topics)
         for topic in topics:
-            found[strip.owner[at[among(topic.related, strip.words[at])]]] += topic.weight**3 / total
+            found[windows.owner[at[among(topic.related, windows.words[at])]]] += topic.weight**3 / total
         return found
 
     @cached_property
@@ -237,16 +237,16 @@ class Places:
         member, docs = member[order], docs[order]
         if changes(member).all():
             return member, docs
-        likeness = self._likeness(member, docs)
-        kept = likeness >= _NAMESAKE * highest(member, likeness, self.count)[member]
+        similarity = self._similarity(member, docs)
+        kept = similarity >= _NAMESAKE * highest(member, similarity, self.count)[member]
         return member[kept], docs[kept]
 
-    def _likeness(self, member: np.ndarray, docs: np.ndarray) -> np.ndarray:
+    def _similarity(self, member: np.ndarray, docs: np.ndarray) -> np.ndarray:
         """How far each page opens with the words that other members' pages open with."""
         first, last = doc_spans(self.corpus, docs)
-        strip = Strip(self.corpus, first, np.minimum(last, first + _OPENING_WORDS))
-        content = ~strip.is_a(Word.FUNCTION_WORDS)
-        pairs = distinct(strip.owner[content] << 32 | strip.words[content])
+        windows = Windows(self.corpus, first, np.minimum(last, first + _OPENING_WORDS))
+        content = ~windows.is_a(Word.FUNCTION_WORDS)
+        pairs = distinct(windows.owner[content] << 32 | windows.words[content])
         page, (_, word) = pairs >> 32, numbered(pairs & 0xFFFFFFFF)
         members = np.bincount(distinct(member[page] << 32 | word) & 0xFFFFFFFF)
         return np.bincount(page, members[word] - 1, len(docs))

@@ -12,7 +12,7 @@ from suchas.arrays.ragged import distinct
 from suchas.attributes.routes import wording
 from suchas.attributes.routes.places import Places
 from suchas.attributes.routes.shapes import Calendar, Kind, Shape
-from suchas.attributes.routes.strips import Strip
+from suchas.attributes.routes.windows import Windows
 from suchas.index.read.corpus import Corpus
 from suchas.text.tokens import mix
 
@@ -24,7 +24,7 @@ _SMALL_WORDS = {word: [word] for word in ("of", "the", "it", "s", "city")} | {
 }
 
 
-class Examples(NamedTuple):
+class KnownValues(NamedTuple):
     """Cells whose values are known, with one entry for each spelling."""
 
     member: np.ndarray
@@ -62,7 +62,7 @@ class Question:
         self.cue_worth = 0 if self.needs_topic else 0.8 if self.is_noun and self.size > 1 else 1
         which, identity, word = self.shape.identify(self.texts)
         owners = np.array([member for member, texts in cells for _ in texts], np.int64)
-        self.examples = Examples(owners[which], identity, word)
+        self.examples = KnownValues(owners[which], identity, word)
         self.given = distinct(mix(identity, owners[which]))  # hashes of a member and its value
         self.accepted = places.accepted
         self.seeds = distinct(owners)
@@ -73,9 +73,9 @@ class Question:
         """Years and small numbers line up by chance more readily than names and dates."""
         return 1.1 if self.shape.kind in (Kind.YEAR, Kind.NUMBER) else 0.7
 
-    def hedged(self, strip: Strip) -> np.ndarray:
+    def hedged(self, windows: Windows) -> np.ndarray:
         """Which stretches tell of a near miss."""
-        return strip.holds(self.words["nominated"])
+        return windows.holds(self.words["nominated"])
 
     def fits(self, labels: Sequence[str]) -> np.ndarray:
         return np.array([self.fit(label) for label in labels], float)

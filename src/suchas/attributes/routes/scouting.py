@@ -8,8 +8,8 @@ import numpy as np
 
 from suchas.arrays.ragged import best, distinct, highest, tally
 from suchas.attributes.routes.places import Places, first_few
-from suchas.attributes.routes.question import Examples, Question
-from suchas.attributes.routes.strips import among
+from suchas.attributes.routes.question import KnownValues, Question
+from suchas.attributes.routes.windows import among
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Cue, ListKind
 from suchas.text.tokens import Mark, mix
@@ -46,7 +46,7 @@ class Clues(NamedTuple):
         return found, np.bincount(once >> 23, strongest, len(found)).astype(float)
 
 
-def lined_up(where: Places, examples: Examples) -> Clues:
+def lined_up(where: Places, examples: KnownValues) -> Clues:
     """The mentions that have the member's known value near or above them."""
     corpus, none = where.corpus, np.zeros(0, np.int64)
     pairs = distinct((examples.member << 32 | examples.word)[examples.word >= 0])

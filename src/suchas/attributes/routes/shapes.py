@@ -1,4 +1,4 @@
-"""What a column's values look like, and where such values stand in a strip of text.
+"""What a column's values look like, and where such values stand in some windows of text.
 
 Each value found has an identity: a hash that the spellings of one value share.
 """
@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.arrays.ragged import find, runs, spread
-from suchas.attributes.routes.strips import Strip, among, running
+from suchas.attributes.routes.windows import Windows, among, running
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
 from suchas.text.dates import MONTHS, date_readings
@@ -40,7 +40,7 @@ class Kind(Enum):
 
 
 class Found(NamedTuple):
-    """Spans of a strip, in order."""
+    """Spans of some windows, in order."""
 
     first: np.ndarray
     last: np.ndarray
@@ -105,14 +105,14 @@ class Shape:
         self._has_figures = not examples or any(char.isdigit() for text in examples for char in text[:2])
         self._longest = max(_LONGEST_NAME, 2 * max((len(text.split()) for text in examples), default=0))
 
-    def find(self, strip: Strip, prose: np.ndarray | None = None, labelled: bool = False) -> Found:
+    def find(self, windows: Windows, prose: np.ndarray | None = None, labelled: bool = False) -> Found:
         """`prose` says which stretches are sentences. In `labelled` text, a colon parts two things."""
         if self.kind is Kind.YEAR:
-            return self.years(strip)
+            return self.years(windows)
         if self.kind is Kind.DATE:
-            return self._dates(strip)
-        first, last = self._numbers(strip) if self.kind is Kind.NUMBER else self._names(strip, prose, labelled)
-        return Found(first, last, self.identities(strip.words, strip.classes, first, last))
+            return self._dates(windows)
+        first, last = self._numbers(windows) if self.kind is Kind.NUMBER else self._names(windows, prose, labelled)
+        return Found(first, last, self.identities(windows.words, windows.classes, first, last))
 
     def identify(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """(which text, identity, a word to look for it by) for the spellings of some values."""
@@ -163,21 +163,21 @@ class Shape:
         spoken = sums[last] - sums[first]
         return np.where(spoken > 0, spoken, hashed[first])
 
-    def identities_of(self, values: Strip) -> np.ndarray:
+    def identities_of(self, values: Windows) -> np.ndarray:
         """Each stretch is one value."""
         return self.identities(values.words, values.classes, values.bounds[:-1], values.bounds[1:])
 
-    def years(self, strip: Strip) -> Found:
-        at = np.flatnonzero(strip.has(Mark.NUMBER))
-        year = self._calendar.read(strip.words[at])
+    def years(self, windows: Windows) -> Found:
+        at = np.flatnonzero(windows.has(Mark.NUMBER))
+        year = self._calendar.read(windows.words[at])
         at, year = at[year >= _YEARS[0]], year[year >= _YEARS[0]]
-        decimal = np.append(strip.marks & (Mark.GAP | Mark.NUMBER) == Mark.DOT | Mark.NUMBER, False)
+        decimal = np.append(windows.marks & (Mark.GAP | Mark.NUMBER) == Mark.DOT | Mark.NUMBER, False)
         return Found(at, at + 1, year.astype(np.uint64)).where(~decimal[at] & ~decimal[at + 1])
 
-    def _dates(self, strip: Strip) -> Found:
-        at = np.flatnonzero(strip.has(Mark.NUMBER)[2:] & ~strip.opens[1:-2] & ~strip.opens[2:-1])
-        one, two, three = (self._calendar.read(strip.words[at + n]) for n in range(3))
-        gaps = strip.marks[at + 1] & Mark.GAP, strip.marks[at + 2] & Mark.GAP
+    def _dates(self, windows: Windows) -> Found:
+        at = np.flatnonzero(windows.has(Mark.NUMBER)[2:] & ~windows.opens[1:-2] & ~windows.opens[2:-1])
+        one, two, three = (self._calendar.read(windows.words[at + n]) for n in range(3))
+        gaps = windows.marks[at + 1] & Mark.GAP, windows.marks[at + 2] & Mark.GAP
         tight = (gaps[0] == gaps[1]) & np.isin(gaps[0], (Mark.HYPHEN, Mark.COLON, Mark.DOT))
         figures = tight & (one > 0) & (two > 0) & (two <= 31) & (three > 0)
         iso = figures & (one >= _YEARS[0]) & (three <= 31)
@@ -186,55 +186,57 @@ class Shape:
         identity = _date_identity(np.where(iso, one, three), np.abs(two), np.abs(np.where(iso, three, one)))
         return Found(at, at + 3, identity).where(kept)
 
-    def _numbers(self, strip: Strip) -> tuple[np.ndarray, np.ndarray]:
-        gap = strip.marks & Mark.GAP
-        joined = ((gap == Mark.COMMA) | (gap == Mark.DOT)) & ~strip.opens[:-1]
-        return runs(strip.has(Mark.NUMBER), joined)
+    def _numbers(self, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
+        gap = windows.marks & Mark.GAP
+        joined = ((gap == Mark.COMMA) | (gap == Mark.DOT)) & ~windows.opens[:-1]
+        return runs(windows.has(Mark.NUMBER), joined)
 
-    def _names(self, strip: Strip, prose: np.ndarray | None, labelled: bool) -> tuple[np.ndarray, np.ndarray]:
+    def _names(self, windows: Windows, prose: np.ndarray | None, labelled: bool) -> tuple[np.ndarray, np.ndarray]:
         """In a sentence, the mentions; elsewhere, what stands between punctuation."""
-        starts, ends = strip.mentions()
-        in_prose = np.zeros(len(strip), bool) if prose is None else prose[strip.owner]
-        cuts, joining = self._cuts(strip, starts[~in_prose[starts]], ends[~in_prose[starts]], labelled)
+        starts, ends = windows.mentions()
+        in_prose = np.zeros(len(windows), bool) if prose is None else prose[windows.owner]
+        cuts, joining = self._cuts(windows, starts[~in_prose[starts]], ends[~in_prose[starts]], labelled)
         first, last = runs(~in_prose & ~joining, ~cuts)
-        wordy = running(~strip.has(Mark.NUMBER))
+        wordy = running(~windows.has(Mark.NUMBER))
         kept = (last - first <= self._longest) & ((wordy[last] > wordy[first]) | self._has_figures)
-        stated = in_prose[starts] & (strip.has(Mark.CAPITAL | Mark.NUMBER)[starts] | (not self._capitalised))
-        starts = self._past_titles(strip, starts, ends)
+        stated = in_prose[starts] & (windows.has(Mark.CAPITAL | Mark.NUMBER)[starts] | (not self._capitalised))
+        starts = self._past_titles(windows, starts, ends)
         first, last = np.append(first[kept], starts[stated]), np.append(last[kept], ends[stated])
         order = np.argsort(first, kind="stable")
         return first[order], last[order]
 
-    def _past_titles(self, strip: Strip, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    def _past_titles(self, windows: Windows, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """ "Leader of the Labour Party" names the Labour Party."""
         long = np.flatnonzero(ends - starts > 4)
-        long = long[among(self.fillers, strip.words[ends[long] - 1])]
+        long = long[among(self.fillers, windows.words[ends[long] - 1])]
         owner, at = spread(starts[long] + 2, ends[long] - 2)
-        joint = (strip.classes[at] & Word.ARTICLES.value > 0) & (strip.classes[at - 1] & Word.CONNECTORS.value > 0)
+        joint = (windows.classes[at] & Word.ARTICLES.value > 0) & (windows.classes[at - 1] & Word.CONNECTORS.value > 0)
         starts = starts.copy()
         starts[long[owner[joint]]] = at[joint] + 1
         return starts
 
     def _cuts(
-        self, strip: Strip, starts: np.ndarray, ends: np.ndarray, labelled: bool
+        self, windows: Windows, starts: np.ndarray, ends: np.ndarray, labelled: bool
     ) -> tuple[np.ndarray, np.ndarray]:
         """Where a value begins, and the words that only join two. A comma or "and" parts names that lists know."""
-        cuts = strip.opens[:-1] | strip.has(_HARD) | strip.dashed
+        cuts = windows.opens[:-1] | windows.has(_HARD) | windows.dashed
         if labelled:
-            cuts |= strip.has(Mark.COLON) & strip.has(Mark.SPACE) | strip.has(Mark.SENTENCE)
+            cuts |= windows.has(Mark.COLON) & windows.has(Mark.SPACE) | windows.has(Mark.SENTENCE)
         # "American League East" is in the American League.
-        cuts[1:] |= (among(self.fillers, strip.words) & ~cuts)[:-1] & strip.has(Mark.CAPITAL)[1:]
-        joining = np.zeros(len(strip), bool)
+        cuts[1:] |= (among(self.fillers, windows.words) & ~cuts)[:-1] & windows.has(Mark.CAPITAL)[1:]
+        joining = np.zeros(len(windows), bool)
         if self._has_commas:
             return cuts, joining
-        joined = np.append(strip.has(Mark.COMMA) | strip.is_a(Word.CONJUNCTIONS), False)[ends] & ~strip.opens[ends]
+        joined = (
+            np.append(windows.has(Mark.COMMA) | windows.is_a(Word.CONJUNCTIONS), False)[ends] & ~windows.opens[ends]
+        )
         starts, ends = starts[joined], ends[joined]
-        listed = self._corpus.counts[strip.terms[starts], Count.LISTS] > 0
+        listed = self._corpus.counts[windows.terms[starts], Count.LISTS] > 0
         starts, ends = starts[listed], ends[listed]
-        marks, following = strip.marks[ends], strip.marks[np.minimum(ends + 1, len(strip) - 1)]
-        shortened = (following & Mark.GAP == Mark.DOT) | strip.is_a(Word.ABBREVIATIONS)[ends]  # "Washington, D.C."
+        marks, following = windows.marks[ends], windows.marks[np.minimum(ends + 1, len(windows) - 1)]
+        shortened = (following & Mark.GAP == Mark.DOT) | windows.is_a(Word.ABBREVIATIONS)[ends]  # "Washington, D.C."
         comma = (marks & Mark.COMMA > 0) & (marks & Mark.SPACE > 0)
-        conjunction = strip.is_a(Word.CONJUNCTIONS)[ends] & (comma | (ends - starts > 1))
+        conjunction = windows.is_a(Word.CONJUNCTIONS)[ends] & (comma | (ends - starts > 1))
         cuts[ends[comma & ~shortened & ((marks & Mark.CAPITAL > 0) | (not self._capitalised))]] = True
         joining[ends[conjunction & (following & Mark.CAPITAL > 0)]] = True
         return cuts, joining

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.arrays.ragged import changes
+from suchas.attributes.routes.candidates import NO_CANDIDATES, Routes, ValueCandidates, route
 from suchas.attributes.routes.clauses import Clauses
 from suchas.attributes.routes.places import Anchors, Places
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.reading import BRIDGED
 from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.sightings import NO_SIGHTINGS, Routes, Sightings, route
-from suchas.attributes.routes.strips import Strip, among, running
+from suchas.attributes.routes.windows import Windows, among, running
 from suchas.index.read.corpus import Corpus
 from suchas.text.tokens import Mark, Word
 
@@ -43,21 +43,21 @@ class Leads:
         self.sentence = corpus.passage_spans(passage[kept])[0].astype(np.int64)
         self._corpus, self._question = corpus, question
 
-    def sightings(self, routes: list[Routes]) -> Sightings:
-        identity = self._question.shape.identities_of(Strip(self._corpus, self.first, self.last))
-        return Sightings(self.anchors.member, self.first, self.last, identity, self.sentence, routes)
+    def candidates(self, routes: list[Routes]) -> ValueCandidates:
+        identity = self._question.shape.identities_of(Windows(self._corpus, self.first, self.last))
+        return ValueCandidates(self.anchors.member, self.first, self.last, identity, self.sentence, routes)
 
 
-def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> Sightings:
+def in_subjects(where: Places, question: Question, anchors: Anchors, kin: np.ndarray) -> ValueCandidates:
     if question.shape.kind is not Kind.TEXT:
-        return NO_SIGHTINGS
+        return NO_CANDIDATES
     leads = Leads(where, question, anchors)
-    return leads.sightings([_by_word(where, question, leads, kin), *_by_clause(where, question, leads)])
+    return leads.candidates([_by_word(where, question, leads, kin), *_by_clause(where, question, leads)])
 
 
 def _by_word(where: Places, question: Question, leads: Leads, kin: np.ndarray) -> Routes:
     """Each content word that leads up to the name."""
-    before = Strip(where.corpus, np.maximum(leads.anchors.first - 10, leads.sentence), leads.anchors.first)
+    before = Windows(where.corpus, np.maximum(leads.anchors.first - 10, leads.sentence), leads.anchors.first)
     known = among(question.cues, before.words) | among(where.topic_words, before.words)
     stranger = running(before.has(Mark.CAPITAL) & ~before.has(Mark.SENTENCE) & ~before.adjectives() & ~known)
     direct = stranger[before.bounds[before.owner + 1]] == stranger[1:]
@@ -75,16 +75,16 @@ def _by_clause(where: Places, question: Question, leads: Leads) -> list[Routes]:
     if not question.is_noun or not len(leads.anchors):
         return []
     low = np.maximum(leads.sentence, leads.anchors.first - _SENTENCE_WORDS)
-    strip = Strip(where.corpus, low, leads.anchors.last)
-    clauses = Clauses(where, question, strip)
-    articles, copulas = clauses.predicates(leads.anchors.first - low + strip.bounds[:-1], strip.bounds[1:])
-    owner = strip.owner[articles]
-    verbs = np.flatnonzero(strip.is_a(Word.COPULAS))
-    verbs = verbs[changes(strip.owner[verbs])]
-    main = np.full(len(low), len(strip))
-    main[strip.owner[verbs]] = verbs
-    joined = strip.is_a(Word.CONJUNCTIONS)[articles - 1] & (main[owner] < articles)
-    about_it = (low <= leads.first) | among(question.words["it"], strip.words[strip.bounds[:-1]])
+    windows = Windows(where.corpus, low, leads.anchors.last)
+    clauses = Clauses(where, question, windows)
+    articles, copulas = clauses.predicates(leads.anchors.first - low + windows.bounds[:-1], windows.bounds[1:])
+    owner = windows.owner[articles]
+    verbs = np.flatnonzero(windows.is_a(Word.COPULAS))
+    verbs = verbs[changes(windows.owner[verbs])]
+    main = np.full(len(low), len(windows))
+    main[windows.owner[verbs]] = verbs
+    joined = windows.is_a(Word.CONJUNCTIONS)[articles - 1] & (main[owner] < articles)
+    about_it = (low <= leads.first) | among(question.words["it"], windows.words[windows.bounds[:-1]])
     kept = about_it[owner] & ((copulas == main[owner]) | joined)
     return [clauses.routes(owner[kept], main[owner[kept]])]
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.arrays.ragged import changes, distinct, highest, places, spread
+from suchas.attributes.routes.candidates import Routes, ValueCandidates, route
 from suchas.attributes.routes.grids import Grids
 from suchas.attributes.routes.places import Places
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.sightings import Routes, Sightings, route
-from suchas.attributes.routes.strips import Strip, among
 from suchas.attributes.routes.titles import series_of
+from suchas.attributes.routes.windows import Windows, among
 from suchas.index.analyse.layout import label_hash
 from suchas.text.tokens import Mark, Word
 
@@ -70,12 +70,12 @@ def _cells_beside(grids: Grids, keys: Keys, fits: np.ndarray) -> tuple[np.ndarra
     return key[kept], column[kept], cell[kept]
 
 
-def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
+def in_tables(where: Places, question: Question, grids: Grids) -> ValueCandidates:
     keys, fits = find_keys(where, grids), question.fits(grids.headers)
     key, column, cell = _cells_beside(grids, keys, fits)
-    strip = Strip(where.corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
-    found = question.shape.find(strip)
-    owner, first = strip.owner[found.first], strip.tokens[found.first]
+    windows = Windows(where.corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
+    found = question.shape.find(windows)
+    owner, first = windows.owner[found.first], windows.tokens[found.first]
     key, column, last = key[owner], column[owner], first + found.last - found.first
     kept = (column != keys.column[key]) | (where.member_of(where.corpus.term_at[first]) != keys.member[key])
     if question.shape.kind is Kind.TEXT:  # "Boston, Massachusetts" is an address, and no attribute of the state
@@ -87,8 +87,8 @@ def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
     labels = _labels(where, grids, origins)
     pair = route("cell", labels[keys.column[key]], labels[column])
     slot = places(owner)
-    aside = strip.has(Mark.OPEN)[found.first] & ~strip.opens[found.first]
-    gap = np.where(changes(owner), aside, strip.marks[found.first] & Mark.GAP)
+    aside = windows.has(Mark.OPEN)[found.first] & ~windows.opens[found.first]
+    gap = np.where(changes(owner), aside, windows.marks[found.first] & Mark.GAP)
     every, several = np.arange(len(owner)), np.flatnonzero(~aside)
     prior = _HEADER * fits[column] * ((slot == 0) & (column != keys.column[key]))
     doubt = question.doubt * _doubt(where, grids, keys)[key]
@@ -101,7 +101,7 @@ def in_tables(where: Places, question: Question, grids: Grids) -> Sightings:
         Routes(shared, route("shared", origin, run[key], column, slot, gap)[shared], doubt[shared]),
         Routes(several, pair[several], doubt[several]),
     ]
-    return Sightings(keys.member[key], first, last, found.identity, origin, routes)
+    return ValueCandidates(keys.member[key], first, last, found.identity, origin, routes)
 
 
 def _doubt(where: Places, grids: Grids, keys: Keys) -> np.ndarray:

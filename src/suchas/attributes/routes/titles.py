@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from suchas.arrays.ragged import distinct
-from suchas.attributes.routes.strips import Strip, running
+from suchas.attributes.routes.windows import Windows, running
 from suchas.attributes.routes.wording import label_words
 from suchas.index.read.corpus import Corpus
 from suchas.query.search import Search
@@ -27,9 +27,9 @@ def series_of(corpus: Corpus, docs: np.ndarray) -> np.ndarray:
     """A hash that documents share if they are of one site and their titles differ only in numbers."""
     first = corpus.doc_starts[docs].astype(np.int64)
     _, last = corpus.passage_spans(corpus.passages_at(first))
-    strip = Strip(corpus, first, np.minimum(last, first + _TITLE_WORDS))
-    sums = running(np.where(strip.has(Mark.NUMBER), np.uint64(0), mix(strip.words, 1)))
-    return mix(corpus.doc_sites[docs], np.diff(sums[strip.bounds]))
+    windows = Windows(corpus, first, np.minimum(last, first + _TITLE_WORDS))
+    sums = running(np.where(windows.has(Mark.NUMBER), np.uint64(0), mix(windows.words, 1)))
+    return mix(corpus.doc_sites[docs], np.diff(sums[windows.bounds]))
 
 
 class Topicality:

@@ -11,18 +11,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.arrays.ragged import distinct, find, highest, numbered, places
+from suchas.attributes.routes.candidates import ValueCandidates, number
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.reliability import RouteTable
-from suchas.attributes.routes.sightings import Sightings, number
 from suchas.attributes.routes.titles import series_of
 from suchas.index.read.corpus import Corpus
 from suchas.text.tokens import mix
 
 FAINT = 0.33
-"""A sighting under this is no evidence, however many there are."""
+"""A candidate under this is no evidence, however many there are."""
 
 _ROUNDS = 3
-# Only a sighting that the seeds or the column's name speak for, or whose route has proved itself, may judge others.
+# Only a candidate that the seeds or the column's name speak for, or whose route has proved itself, may judge others.
 # Otherwise "capital" drifts to "any city there", which far more pages agree on.
 _GROUNDED, _PROVEN = 0.5, 0.85
 _TEACHING = 0.45, 0.85  # the chances between which a value comes to count as known
@@ -35,15 +35,15 @@ _SETTING = (-7, -3, 4, 8)  # the words around a value that tell copied text
 class Beliefs:
     """A pair is a member and one value for it."""
 
-    reliability: np.ndarray  # by sighting
-    pair: np.ndarray  # by sighting
-    doc: np.ndarray  # by sighting: the document that it counts for
+    reliability: np.ndarray  # by candidate
+    pair: np.ndarray  # by candidate
+    doc: np.ndarray  # by candidate: the document that it counts for
     member: np.ndarray  # by pair
-    strength: np.ndarray  # by pair: minus the log of the chance that all its sightings are wrong
+    strength: np.ndarray  # by pair: minus the log of the chance that all its candidates are wrong
     score: np.ndarray  # by pair: its chance of being right, given its strongest rival
 
 
-def believe(corpus: Corpus, question: Question, seen: Sightings) -> Beliefs:
+def believe(corpus: Corpus, question: Question, seen: ValueCandidates) -> Beliefs:
     routes, votes = RouteTable(question, seen), _Votes(corpus, seen)
     right, known = routes.given.astype(float), routes.of_seed.astype(float)
     reliability = routes.reliability(right, known)
@@ -80,7 +80,7 @@ def _share(own: np.ndarray, other: np.ndarray) -> np.ndarray:
 class _Votes:
     """Each document has one vote on a pair. `strength` has a last entry of 0, for the rival of a pair with none."""
 
-    def __init__(self, corpus: Corpus, seen: Sightings) -> None:
+    def __init__(self, corpus: Corpus, seen: ValueCandidates) -> None:
         self._pairs, self.pair = number(mix(seen.identity, seen.member))
         self.member = np.zeros(self._pairs, np.int64)
         self.member[self.pair] = seen.member
@@ -104,7 +104,7 @@ class _Votes:
         self.rival = np.where(first == np.arange(self._pairs), second, first)
 
     def elsewhere(self, pair: np.ndarray) -> np.ndarray:
-        """For each sighting, the strength that one pair has without the sighting's document."""
+        """For each candidate, the strength that one pair has without the candidate's document."""
         left = self.strength[pair]
         at = np.flatnonzero(left)
         left[at] -= self._said[find(self._keys, pair[at] << 32 | self.docs[at])]
@@ -112,7 +112,7 @@ class _Votes:
 
 
 def _originals(corpus: Corpus, tokens: np.ndarray, pair: np.ndarray) -> np.ndarray:
-    """The document that each sighting counts for: the first of its series, or the first that has the same text."""
+    """The document that each candidate counts for: the first of its series, or the first that has the same text."""
     docs, setting = corpus.docs_at(tokens), pair
     for step in _SETTING:
         setting = mix(setting, corpus.word_at.take(tokens + step, mode="clip"))

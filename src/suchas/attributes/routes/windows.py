@@ -1,4 +1,4 @@
-"""The values that stand around some mentions, and what stands between."""
+"""Stretches of a corpus, copied end to end so that neighbours can be compared without going back to it."""
 
 from __future__ import annotations
 
@@ -6,69 +6,79 @@ from functools import cached_property
 
 import numpy as np
 
-from suchas.arrays.ragged import places
-from suchas.attributes.routes.places import Anchors, Places
-from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.sightings import Routes, Sightings
-from suchas.attributes.routes.strips import Strip, among, running
-from suchas.text.tokens import Mark, mix
+from suchas.arrays.ragged import pointers, spread
+from suchas.index.read.corpus import Corpus
+from suchas.text.tokens import Mark, Word
+
+_FILTERED = 1000
 
 
 class Windows:
-    """Each array has one entry for each value found, and its positions are those of `strip`."""
+    """A place in some windows is a position in its arrays."""
 
-    def __init__(
-        self, where: Places, question: Question, anchors: Anchors, low: np.ndarray, high: np.ndarray, prose: np.ndarray
-    ) -> None:
-        self.anchors, self.corpus = anchors, where.corpus
-        self.strip = strip = Strip(where.corpus, low, high)
-        found = question.shape.find(strip, prose, labelled=True)
-        owner = strip.owner[found.first]
-        self.shift = strip.bounds[:-1] - low  # by window: from a token to its place in the strip
-        shift = self.shift[owner]
-        name_first, name_last = anchors.first[owner] + shift, anchors.last[owner] + shift
-        after = found.first >= name_last
-        # A value at the edge of a window may go on beyond it.
-        cut_low, cut_high = (where.corpus.marks[edge] & (Mark.SENTENCE | Mark.CELL) == 0 for edge in (low, high))
-        whole = ~(strip.opens[found.first] & cut_low[owner]) & ~(strip.opens[found.last] & cut_high[owner])
-        kept = (after | (found.last <= name_first)) & whole
-        if not question.names_members:
-            kept &= ~prose[owner] | ~where.is_member(strip.terms[found.first])
-        if question.shape.kind is Kind.TEXT:
-            # Neither "Prime Minister of Canada" nor a surname on its bearer's page is a value.
-            head, tail = strip.words[found.first], strip.words[found.last - 1]
-            echo = among(where.topic_words, head) & among(where.topic_words, tail) & (head != tail)
-            echo |= (name_first == name_last) & (head == tail) & (head == where.last_words[anchors.member[owner]])
-            kept &= ~prose[owner] | ~echo | among(question.fillers, tail)
-        self.first, self.last, self.identity = found.where(kept)
-        self.owner, self.after = owner[kept], after[kept]
-        self.near = np.where(self.after, name_last[kept], self.last)  # the words between run from `near` to `far`
-        self.far = np.where(self.after, self.first, name_first[kept])
-        self.tokens = strip.tokens[self.first]
-        self.gap_before = strip.marks[self.first] & Mark.GAP
-        self.gap_after = where.corpus.marks[self.tokens + self.last - self.first] & Mark.GAP
+    def __init__(self, corpus: Corpus, first: np.ndarray, last: np.ndarray) -> None:
+        self.corpus = corpus
+        self.owner, self.tokens = spread(first, last)
+        self.bounds = pointers(np.maximum(last - first, 0))
+        self.words = corpus.word_at[self.tokens]
+        self.marks = corpus.marks[self.tokens]
+        self.opens = np.zeros(len(self.tokens) + 1, bool)  # also one past the end
+        self.opens[self.bounds] = True
 
     def __len__(self) -> int:
-        return len(self.first)
+        return len(self.tokens)
 
     @cached_property
-    def wording(self) -> np.ndarray:
-        """Running sums that hash any span of the strip, with its punctuation. All numbers are alike."""
-        strip = self.strip
-        return running(mix(np.where(strip.has(Mark.NUMBER), -1, strip.words), strip.marks & Mark.GAP))
+    def classes(self) -> np.ndarray:
+        return self.corpus.classes[self.tokens]
 
     @cached_property
-    def ordinal(self) -> np.ndarray:
-        """How many values stand between each and its name."""
-        side = self.owner * 2 + self.after
-        return np.where(self.after, places(side), places(side[::-1])[::-1])
+    def terms(self) -> np.ndarray:
+        return self.corpus.term_at[self.tokens]
 
-    def between(self, flags: np.ndarray) -> np.ndarray:
-        """How many of the gaps between each value and its name are flagged."""
-        sums = running(flags)
-        return sums[np.minimum(self.far + 1, len(flags))] - sums[self.near]
+    def has(self, bits: int) -> np.ndarray:
+        return self.marks & bits > 0
 
-    def sightings(self, origins: np.ndarray, routes: list[Routes]) -> Sightings:
-        last = self.tokens + self.last - self.first
-        return Sightings(self.anchors.member[self.owner], self.tokens, last, self.identity, origins, routes)
+    def is_a(self, bits: int) -> np.ndarray:
+        return self.classes & int(bits) > 0
+
+    def holds(self, words: np.ndarray) -> np.ndarray:
+        """Which stretches have one of some sorted words."""
+        return np.bincount(self.owner[among(words, self.words)], minlength=len(self.bounds) - 1) > 0
+
+    @cached_property
+    def dashed(self) -> np.ndarray:
+        return self.marks & (Mark.SPACE | Mark.HYPHEN) == Mark.SPACE | Mark.HYPHEN
+
+    def adjectives(self) -> np.ndarray:
+        """Which words run straight on into a lower-case noun, as "German" does in "the German state of"."""
+        return np.roll((self.marks == Mark.SPACE) & ~self.is_a(Word.FUNCTION_WORDS), -1)
+
+    def mentions(self) -> tuple[np.ndarray, np.ndarray]:
+        """The spans of the mentions that lie whole in one stretch."""
+        first = np.flatnonzero(self.terms >= 0)
+        last = first + self.corpus.size_at[self.tokens[first]]
+        whole = last <= self.bounds[self.owner[first] + 1]
+        return first[whole], last[whole]
+
+
+def running(values: np.ndarray) -> np.ndarray:
+    """Sums such that `sums[last] - sums[first]` is the total of a span."""
+    sums = np.zeros(len(values) + 1, np.int32 if values.dtype == bool else values.dtype)
+    np.cumsum(values, out=sums[1:])
+    return sums
+
+
+def among(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Which keys are in `sorted_keys`."""
+    if not len(sorted_keys):
+        return np.zeros(len(keys), bool)
+    if len(keys) < _FILTERED:
+        return sorted_keys[np.searchsorted(sorted_keys[:-1], keys)] == keys
+    # A binary search for each of many keys is slow, and their low bits rule out nearly all.
+    slots = np.zeros(1 << 16, bool)
+    slots[sorted_keys.astype(np.uint16)] = True
+    found = slots[keys.astype(np.uint16)]
+    keys = keys[found]
+    found[found] = sorted_keys[np.searchsorted(sorted_keys[:-1], keys)] == keys
+    return found

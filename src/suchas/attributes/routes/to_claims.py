@@ -1,4 +1,4 @@
-"""Turn the believed sightings of one column into claims, in the sources' own words."""
+"""Turn the believed candidates of one column into claims, in the sources' own words."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ import numpy as np
 
 from suchas.arrays.ragged import changes, distinct, highest, places
 from suchas.attributes.claims import Claim, Span, Witness
+from suchas.attributes.routes.candidates import ValueCandidates, number
 from suchas.attributes.routes.places import Places
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.sightings import Sightings, number
-from suchas.attributes.routes.strips import among
 from suchas.attributes.routes.trust import FAINT, Beliefs, pooled
+from suchas.attributes.routes.windows import among
 from suchas.index.read.corpus import Corpus
 from suchas.text.tokens import Mark, mix
 
@@ -24,7 +24,7 @@ _UNIT = re.compile(r"[%°]?")
 _ONE_PAGE, _OTHER_PAGES = 2.4, 0.8
 
 
-def state(where: Places, question: Question, seen: Sightings, beliefs: Beliefs) -> list[Claim]:
+def to_claims(where: Places, question: Question, seen: ValueCandidates, beliefs: Beliefs) -> list[Claim]:
     """One claim for each value and site. Its weight is that of all the site's pages together."""
     corpus = where.corpus
     strongest = highest(beliefs.member, beliefs.strength, int(beliefs.member.max()) + 1)[beliefs.member]
@@ -61,7 +61,9 @@ def _weights(reliability: np.ndarray, group: np.ndarray) -> np.ndarray:
     return -np.expm1(-best - np.minimum(best, _OTHER_PAGES) * np.tanh(others / _OTHER_PAGES)).round(3)
 
 
-def _trimmed(corpus: Corpus, question: Question, seen: Sightings, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _trimmed(
+    corpus: Corpus, question: Question, seen: ValueCandidates, at: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Say "Labour" for "Labour Party" if the seeds do."""
     first, last = seen.first[at], seen.last[at]
     if question.shape.kind is not Kind.TEXT:
@@ -82,7 +84,7 @@ def _spellings(where: Places, question: Question, first: np.ndarray, last: np.nd
     if question.shape.kind in (Kind.NUMBER, Kind.TEXT):
         figures = np.flatnonzero(where.corpus.marks[first] & Mark.NUMBER)
         for n, (before, after) in zip(
-            figures.tolist(), where.shelf.margins(first[figures], last[figures]), strict=True
+            figures.tolist(), where.store.margins(first[figures], last[figures]), strict=True
         ):
             texts[n] = _SIGN.findall(before)[0] + texts[n] + _UNIT.findall(after)[0]
     return texts

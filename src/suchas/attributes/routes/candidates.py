@@ -16,9 +16,9 @@ _FILTER_BITS = 18
 
 
 class Routes(NamedTuple):
-    """One way of reaching some sightings, such as "two cells to the right, in this table"."""
+    """One way of reaching some candidates, such as "two cells to the right, in this table"."""
 
-    sighting: np.ndarray
+    candidate: np.ndarray
     route: np.ndarray  # a hash
     doubt: np.ndarray | float  # how readily such a route meets a right value by chance
     prior: np.ndarray | float = 0.0  # its reliability before any value is known, from its label
@@ -26,11 +26,11 @@ class Routes(NamedTuple):
 
     def where(self, kept: np.ndarray) -> Routes:
         doubt, prior = (x[kept] if isinstance(x, np.ndarray) else x for x in (self.doubt, self.prior))
-        return Routes(self.sighting[kept], self.route[kept], doubt, prior, self.roaming)
+        return Routes(self.candidate[kept], self.route[kept], doubt, prior, self.roaming)
 
 
 @dataclass(frozen=True)
-class Sightings:
+class ValueCandidates:
     member: np.ndarray
     first: np.ndarray  # tokens
     last: np.ndarray
@@ -41,40 +41,40 @@ class Sightings:
     def __len__(self) -> int:
         return len(self.member)
 
-    def reaching(self, kept: np.ndarray) -> Sightings:
+    def reaching(self, kept: np.ndarray) -> ValueCandidates:
         """Without the routes to the others."""
-        return replace(self, routes=[way.where(kept[way.sighting]) for way in self.routes])
+        return replace(self, routes=[way.where(kept[way.candidate]) for way in self.routes])
 
 
 _NONE = np.zeros(0, np.int64)
-NO_SIGHTINGS = Sightings(_NONE, _NONE, _NONE, _NONE.astype(np.uint64), _NONE)
+NO_CANDIDATES = ValueCandidates(_NONE, _NONE, _NONE, _NONE.astype(np.uint64), _NONE)
 
 
-def together(batches: Iterable[Sightings]) -> Sightings:
-    parts, routes, count = [NO_SIGHTINGS, *batches], [], 0
+def together(batches: Iterable[ValueCandidates]) -> ValueCandidates:
+    parts, routes, count = [NO_CANDIDATES, *batches], [], 0
     for part in parts:
-        routes += [way._replace(sighting=way.sighting + count) for way in part.routes]
+        routes += [way._replace(candidate=way.candidate + count) for way in part.routes]
         count += len(part)
     member, first, last, identity, origin = (
         np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS
     )
-    return Sightings(member, first, last, identity, origin, routes)
+    return ValueCandidates(member, first, last, identity, origin, routes)
 
 
-def promising(seen: Sightings, right: np.ndarray) -> Sightings:
-    """Only the routes that have a prior or reach a `right` sighting, and what they reach. Most do neither."""
+def promising(seen: ValueCandidates, right: np.ndarray) -> ValueCandidates:
+    """Only the routes that have a prior or reach a `right` candidate, and what they reach. Most do neither."""
     alive = np.zeros(1 << _FILTER_BITS, bool)  # a route that shares its slot with a live one is only wasted work
     slots = [(way.route >> np.uint64(64 - _FILTER_BITS)).view(np.int64) for way in seen.routes]
     for way, slot in zip(seen.routes, slots, strict=True):
-        alive[slot[right[way.sighting] | (way.prior > 0)]] = True
+        alive[slot[right[way.candidate] | (way.prior > 0)]] = True
     routes = [way.where(np.flatnonzero(alive[slot])) for way, slot in zip(seen.routes, slots, strict=True)]
     reached = np.zeros(len(seen), bool)
     for way in routes:
-        reached[way.sighting] = True
+        reached[way.candidate] = True
     renumbered = np.cumsum(reached) - 1
     member, first, last, identity, origin = (getattr(seen, name)[reached] for name in _ARRAYS)
-    routes = [way._replace(sighting=renumbered[way.sighting]) for way in routes if len(way.sighting)]
-    return Sightings(member, first, last, identity, origin, routes)
+    routes = [way._replace(candidate=renumbered[way.candidate]) for way in routes if len(way.candidate)]
+    return ValueCandidates(member, first, last, identity, origin, routes)
 
 
 def route(name: str, first: np.ndarray, *parts: np.ndarray) -> np.ndarray:
