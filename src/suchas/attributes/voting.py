@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import exp, log1p
 from typing import NamedTuple
 
+from suchas.arrays.witnesses import discount
 from suchas.attributes.claims import Claim
 from suchas.text.folding import words
 from suchas.text.values import same_value
@@ -17,6 +18,7 @@ _MOST_RIVALS = 3
 _MOST_CLAIMS = 3  # shown for one value
 _COMPANION = 0.6  # the share of the winner's strength that a second value of the same statement needs
 _SURE_STATEMENT = 0.75
+_SITE_DEPENDENCE = 1.75  # the least at which all that one site says counts for less than two
 
 
 class Verdict(NamedTuple):
@@ -66,7 +68,9 @@ def strength(claims: Sequence[Claim]) -> float:
     for claim in claims:
         by_site.setdefault(claim.witness.site, []).append(-log1p(-claim.weight))
     return sum(
-        said * 0.45**repeat for site in by_site.values() for repeat, said in enumerate(sorted(site, reverse=True))
+        said * discount(repeat, _SITE_DEPENDENCE)
+        for site in by_site.values()
+        for repeat, said in enumerate(sorted(site, reverse=True))
     )
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs, pack, unpack
 from suchas.arrays.ragged import distinct, spread
 from suchas.attributes.routes.candidates import Routes, ValueCandidates, route, together
 from suchas.attributes.routes.places import Places, doc_spans, first_few
@@ -29,18 +30,18 @@ class Years:
     """The members' years."""
 
     def __init__(self, member: np.ndarray, year: np.ndarray) -> None:
-        self._pairs = distinct(member << 16 | year.astype(np.int64))
-        self.member, self.year = self._pairs >> 16, self._pairs & 0xFFFF
+        self._pairs = distinct(pack(member, year.astype(np.int64)))
+        self.member, self.year = unpack(self._pairs)
 
     def lag(self, member: np.ndarray, year: np.ndarray) -> np.ndarray:
         """By how much each member's year follows another: 0, 1, or -1 for anything else."""
-        same, next_ = (among(self._pairs, member << 16 | year + lag) for lag in (0, 1))
+        same, next_ = (among(self._pairs, pack(member, year + lag)) for lag in (0, 1))
         return np.where(same, 0, np.where(next_, 1, -1))
 
     def follows(self, member: np.ndarray, year: np.ndarray) -> np.ndarray:
         """Which years are the one after their member's own."""
         year = year.astype(np.int64)
-        return among(self._pairs, member << 16 | year - 1) & ~among(self._pairs, member << 16 | year)
+        return among(self._pairs, pack(member, year - 1)) & ~among(self._pairs, pack(member, year))
 
 
 def dated(where: Places, question: Question, years: Years, loose: ValueCandidates) -> list[ValueCandidates]:
@@ -73,9 +74,7 @@ def _in_leads(where: Places, question: Question, years: Years) -> ValueCandidate
     page = Windows(corpus, leads.first[lead], np.minimum(leads.first[lead] + 2 * LEAD_WORDS, ends[lead]))
     topical = cued & (where.coverage(page) >= _ON_TOPIC)
     member, fitting = leads.anchors.member[lead], cued & (lag == 0)
-    sole = (
-        np.bincount(distinct((leads.subject[lead] << 23 | member)[fitting]) & (1 << 23) - 1, minlength=where.count) == 1
-    )
+    sole = np.bincount(distinct_pairs(leads.subject[lead][fitting], member[fitting]).second, minlength=where.count) == 1
     prior = np.where(topical, _TOPICAL, _SOLE * sole[member]) * fitting
     routes = [Routes(lead, route("lead", lag, cued, topical, sole[member]), question.doubt, prior, roaming=True)]
     return leads.candidates(routes)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.arrays.pairs import count_distinct
 from suchas.arrays.ragged import distinct, tally
 from suchas.attributes.claims import Claim, Span, Witness
 from suchas.attributes.routes.cards import labelled_facts
@@ -115,7 +116,7 @@ def _trusted_tables(where: Places) -> np.ndarray:
     """The tables of the trusted lists, best first, from the pages that hold a fair part of the set."""
     listed = where.listed.where(where.accepted[where.listed.member])
     docs = where.corpus.docs_at(listed.first)
-    pages, counts = tally(distinct(docs << 23 | listed.member) >> 23)
+    pages, counts = count_distinct(listed.member, by=docs)
     tokens = listed.first[among(pages[counts >= _COVERAGE * where.accepted.sum()], docs)]
     order = np.argsort(tokens, kind="stable")
     tables, sizes = np.empty((2, len(order)), np.int64)

@@ -36,7 +36,7 @@ def _asked(where: Places, names: Sequence[str]) -> list[Claim]:
     """An infobox has dozens of fields, and a corpus holds few of them. The likeliest get the most reading."""
     calendar, sheets = Calendar(where.corpus), FactSheets(where)
     inquiries = [Inquiry(where, Question(name, where, calendar), sheets) for name in names]
-    if len(inquiries) <= _EFFORT or where.is_small:
+    if len(inquiries) <= _EFFORT or where.search.effort.thorough:
         return _in_turn([(inquiry, 1) for inquiry in inquiries])
     likeliest = sorted(inquiries, key=lambda inquiry: -inquiry.promise)[:_MOST_FILLED]
     weights = np.array([inquiry.promise for inquiry in likeliest]) ** 2 + 0.5

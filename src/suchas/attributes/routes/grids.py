@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import changes, pointers, spread
 from suchas.index.read.corpus import Corpus
 from suchas.index.storage import Arrays, slices
@@ -65,7 +66,7 @@ class TableStore:
                 bounds[table + 1] - (shard["table.columns"][table + 1] - shard["table.columns"][table]),
             )
             ends = np.maximum(shard["cell.end"][last_row[0] - 1], shard["cell.end"][last_row[1] % bounds[-1]])
-            tables[run] = np.where((table >= 0) & (offsets < ends), number << 32 | table, -1)
+            tables[run] = np.where((table >= 0) & (offsets < ends), pack(np.full(len(table), number), table), -1)
             sizes[run] = bounds[table + 1] - bounds[table]
             compact[run] = ends - starts[table] <= _SHORT_CELL * sizes[run]
         return tables, sizes, compact & (tables >= 0)
@@ -75,8 +76,8 @@ class TableStore:
         headers: list[str] = []
         none = np.zeros(0, np.int64)
         parts = [(none, none, none, none)]
-        for number, shard, run in self._shards(tables >> 32):
-            local = tables[run] & 0xFFFFFFFF
+        for number, shard, run in self._shards(unpack(tables).first):
+            local = unpack(tables[run]).second
             (left, right), (top, bottom) = ((shard[name][local], shard[name][local + 1]) for name in _BOUNDS)
             columns, cells = spread(left, right)[1], spread(top, bottom)[1]
             starts = shard["table.header.starts"]
@@ -107,6 +108,7 @@ class TableStore:
 
     def texts(self, table: int, cells: np.ndarray) -> list[str]:
         """Some cells of one table, counted from its first, with their line breaks and gaps."""
-        shard = self._corpus.texts.shard(table >> 32)
-        cells = cells + shard["table.cells"][table & 0xFFFFFFFF]
+        number, local = unpack(np.array(table))
+        shard = self._corpus.texts.shard(int(number))
+        cells = cells + shard["table.cells"][local]
         return slices(shard["text"], shard["cell.start"][cells], shard["cell.end"][cells])

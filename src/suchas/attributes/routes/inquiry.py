@@ -130,11 +130,11 @@ class Inquiry:
         """The members, other than seeds, that are worth reading more about."""
         wanted = self._where.likely.copy()
         wanted[self._question.seeds] = False
-        return wanted & (self._where.is_small | (self._scores() < _SETTLED))
+        return wanted & (self._where.search.effort.thorough | (self._scores() < _SETTLED))
 
     def _need(self) -> float:
         """From 0 to 1, how much more reading the open cells above the cut-off are worth."""
-        if self._where.is_small:
+        if self._where.search.effort.thorough:
             return 1
         accepted = self._where.accepted
         if accepted.sum() <= len(self._question.seeds):

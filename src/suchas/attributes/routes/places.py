@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from suchas.arrays.pairs import count_distinct, distinct_pairs
 from suchas.arrays.ragged import changes, distinct, find, highest, numbered, order_by, places, pointers, spread
 from suchas.attributes.routes.grids import TableStore
 from suchas.attributes.routes.windows import Windows, among
@@ -21,7 +22,6 @@ from suchas.text.tokens import Mark, Word
 
 MOST_MEMBERS = 5000
 _MOST_MENTIONS = 100_000
-_SMALL_CORPUS = 300_000  # words; here all reading is affordable
 _TRUSTED_LISTS = 60
 _LINE_OPENING = 4
 _SEARCHED_SEEDS = 4
@@ -57,7 +57,7 @@ class Anchors:
 class Places:
     def __init__(self, search: Search, members: Sequence[Member], lists: np.ndarray) -> None:
         self.search, self.corpus, self.lists = search, search.corpus, lists[:_TRUSTED_LISTS].astype(np.int64)
-        self.count, self.is_small = len(members), len(self.corpus.word_at) <= _SMALL_CORPUS
+        self.count = len(members)
         self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
         self.accepted = np.array([member.score >= ACCEPTED or member.seed is not None for member in members], bool)
         self.store = TableStore(self.corpus)
@@ -246,9 +246,9 @@ class Places:
         first, last = doc_spans(self.corpus, docs)
         windows = Windows(self.corpus, first, np.minimum(last, first + _OPENING_WORDS))
         content = ~windows.is_a(Word.FUNCTION_WORDS)
-        pairs = distinct(windows.owner[content] << 32 | windows.words[content])
-        page, (_, word) = pairs >> 32, numbered(pairs & 0xFFFFFFFF)
-        members = np.bincount(distinct(member[page] << 32 | word) & 0xFFFFFFFF)
+        page, word = distinct_pairs(windows.owner[content], windows.words[content])
+        _, word = numbered(word)
+        _, members = count_distinct(member[page], by=word)
         return np.bincount(page, members[word] - 1, len(docs))
 
 

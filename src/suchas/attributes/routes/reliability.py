@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import distinct, highest
 from suchas.attributes.routes.candidates import ValueCandidates, number
 from suchas.attributes.routes.question import Question
@@ -68,7 +69,7 @@ class RouteTable:
         right = self.given[self._candidate]
         # One year may be met by chance, however many seeds share it.
         years = np.bincount(
-            distinct(self._route[right] << 32 | seen.identity[self._candidate[right]].astype(np.int64)) >> 32,
+            distinct_pairs(self._route[right], seen.identity[self._candidate[right]].astype(np.int64)).first,
             minlength=self._count,
         )
         fitting = np.flatnonzero(~self._roaming & covered & (years > 1) & (2 * hits >= trials))

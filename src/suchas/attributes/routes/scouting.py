@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs, pack, unpack
 from suchas.arrays.ragged import best, distinct, highest, tally
 from suchas.attributes.routes.places import Places, first_few
 from suchas.attributes.routes.question import KnownValues, Question
@@ -40,22 +41,22 @@ class Clues(NamedTuple):
     def support(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The distinct keys, and for each the sum over its members of their most telling clue."""
         found = distinct(keys)
-        pairs = np.searchsorted(found, keys) << 23 | self.member
+        pairs = pack(np.searchsorted(found, keys), self.member)
         once = distinct(pairs)
         strongest = highest(np.searchsorted(once, pairs), self.telling, len(once))
-        return found, np.bincount(once >> 23, strongest, len(found)).astype(float)
+        return found, np.bincount(unpack(once).first, strongest, len(found)).astype(float)
 
 
 def lined_up(where: Places, examples: KnownValues) -> Clues:
     """The mentions that have the member's known value near or above them."""
     corpus, none = where.corpus, np.zeros(0, np.int64)
-    pairs = distinct((examples.member << 32 | examples.word)[examples.word >= 0])
+    pairs = np.stack(distinct_pairs(examples.member[examples.word >= 0], examples.word[examples.word >= 0]), 1)
     found = [(none, none, none, none)]
-    for pair in pairs[:: len(pairs) // _MOST_EXAMPLES + 1].tolist():
-        tokens, values = where.of(pair >> 32), corpus.occurrences[pair & 0xFFFFFFFF]
+    for known, word in pairs[:: len(pairs) // _MOST_EXAMPLES + 1].tolist():
+        tokens, values = where.of(known), corpus.occurrences[word]
         if len(values):
             at = values.searchsorted(tokens.astype(values.dtype))
-            found.append((np.full(len(at), pair >> 32), tokens, values.take(at - 1), values.take(at, mode="clip")))
+            found.append((np.full(len(at), known), tokens, values.take(at - 1), values.take(at, mode="clip")))
     member, tokens, before, after = (np.concatenate(part) for part in zip(*found, strict=True))
     distance = np.minimum(np.abs(tokens - before), np.abs(after - tokens))
     above = (tokens > before) & (tokens - before <= _ABOVE)

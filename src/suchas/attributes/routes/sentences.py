@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import distinct, places, spread
 from suchas.attributes.routes.candidates import Routes, ValueCandidates, route
 from suchas.attributes.routes.clauses import joined, stated
@@ -141,18 +142,20 @@ def _own_sentences(where: Places, question: Question, docs: np.ndarray, count: i
     first, last = doc_spans(corpus, docs)
     start, end = corpus.passages_at(first), corpus.passages_at(last)
     page, passage = spread(start + 1, np.minimum(end, start + _OPENING_PASSAGES))
-    opening = (page << 40 | passage)[corpus.passage_is_prose[passage]]
+    opening = pack(page, passage)[corpus.passage_is_prose[passage]]
     rarest = max(where.search.topics, key=lambda topic: topic.weight, default=None)
     words = rarest.related if rarest and question.needs_topic else question.fillers
     later = [opening[:0]]
     for word in words.tolist():
         spots = corpus.occurrences[word]
         page, at = spread(*(spots.searchsorted(edge.astype(spots.dtype)) for edge in (first, last)))
-        later.append(page << 40 | corpus.passages_at(spots[at]))
+        later.append(pack(page, corpus.passages_at(spots[at])))
     found = distinct(np.concatenate(later))
-    found = found[corpus.passage_is_prose[found & (1 << 40) - 1]]
-    found = distinct(np.append(opening[places(opening >> 40) < count], found[places(found >> 40) < count]))
-    return found >> 40, found & (1 << 40) - 1
+    found = found[corpus.passage_is_prose[unpack(found).second]]
+    found = distinct(
+        np.append(opening[places(unpack(opening).first) < count], found[places(unpack(found).first) < count])
+    )
+    return unpack(found)
 
 
 def _of_joining(where: Places, text: Reading, page: np.ndarray, blank: np.ndarray) -> list[Routes]:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import find, runs, spread
 from suchas.attributes.routes.windows import Windows, among, running
 from suchas.index.read.corpus import Corpus
@@ -135,8 +136,8 @@ class Shape:
         useless = (sizes == 0) | among(self.fillers, words)
         if self.kind is Kind.DATE:
             useless |= self._calendar.read(words) < _YEARS[0]
-        ranked = np.append(np.where(useless, 1 << 30, sizes) << 32 | np.maximum(words, 0), 0)
-        return np.minimum.reduceat(ranked, np.stack([first, last], 1).ravel())[::2] & 0xFFFFFFFF
+        ranked = np.append(pack(np.where(useless, 1 << 30, sizes), np.maximum(words, 0)), 0)
+        return unpack(np.minimum.reduceat(ranked, np.stack([first, last], 1).ravel())[::2]).second
 
     def _spellings(self, text: str) -> list[str]:
         if self.kind is Kind.TEXT:

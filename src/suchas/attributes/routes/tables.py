@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import changes, distinct, highest, places, spread
 from suchas.attributes.routes.candidates import Routes, ValueCandidates, route
 from suchas.attributes.routes.grids import Grids
@@ -46,8 +47,8 @@ def find_keys(where: Places, grids: Grids) -> Keys:
     last = np.append(anchors.last, grids.first[named] + corpus.size_at[grids.first[named]])
     before = (first == grids.first[cell]) | _parted(where, first, first - 1)
     after = (last >= grids.last[cell]) | _parted(where, last, last)
-    pairs = distinct((cell << 23 | member)[before & after])
-    return Keys(pairs & (1 << 23) - 1, *grids.locate(pairs >> 23))
+    cell, member = distinct_pairs(cell[before & after], member[before & after])
+    return Keys(member, *grids.locate(cell))
 
 
 def _parted(where: Places, gaps: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
@@ -106,7 +107,7 @@ def in_tables(where: Places, question: Question, grids: Grids) -> ValueCandidate
 
 def _doubt(where: Places, grids: Grids, keys: Keys) -> np.ndarray:
     """For each key. A table that names its members again and again is about something else."""
-    members = np.bincount(distinct(keys.column << 23 | keys.member) >> 23)[keys.column]
+    members = np.bincount(distinct_pairs(keys.column, keys.member).first)[keys.column]
     rows = (np.diff(grids.cells) // np.diff(grids.columns))[keys.table]
     return where.doubt_in(members, np.maximum(rows, members)) * (np.bincount(keys.column)[keys.column] / members) ** 2
 

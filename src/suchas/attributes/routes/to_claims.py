@@ -6,7 +6,8 @@ import re
 
 import numpy as np
 
-from suchas.arrays.ragged import changes, distinct, highest, places
+from suchas.arrays.pairs import count_distinct
+from suchas.arrays.ragged import changes, highest, places
 from suchas.attributes.claims import Claim, Span, Witness
 from suchas.attributes.routes.candidates import ValueCandidates, number
 from suchas.attributes.routes.places import Places
@@ -74,7 +75,7 @@ def _trimmed(
         return first, last
     # A value of one member alone is a proper name, such as "Mexico City", unless pages pad the seeds' as a rule.
     _, value = number(mix(seen.identity[at], 0))
-    shared = np.bincount(distinct(value << 23 | seen.member[at]) >> 23)[value] > 1
+    shared = count_distinct(seen.member[at], by=value)[1][value] > 1
     return first, last - (padded[at] & (shared | (theirs.mean() > 0.5)))
 
 

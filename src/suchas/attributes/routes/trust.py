@@ -10,7 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import distinct, find, highest, numbered, places
+from suchas.arrays.witnesses import discount
 from suchas.attributes.routes.candidates import ValueCandidates, number
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.reliability import RouteTable
@@ -27,7 +29,7 @@ _ROUNDS = 3
 _GROUNDED, _PROVEN = 0.5, 0.85
 _TEACHING = 0.45, 0.85  # the chances between which a value comes to count as known
 _MISS_POWER = 1.5  # a contradiction between equals counts for little against either
-_REPEATS = 0.9  # the n-th document that agrees counts 1 / n ** _REPEATS
+_DEPENDENCE = 0.9  # of the documents that agree on a value
 _SETTING = (-7, -3, 4, 8)  # the words around a value that tell copied text
 
 
@@ -65,7 +67,7 @@ def believe(corpus: Corpus, question: Question, seen: ValueCandidates) -> Belief
 
 def pooled(reliability: np.ndarray, rank: np.ndarray) -> np.ndarray:
     """What each document adds to a value's strength, given how many stronger ones agree."""
-    return -np.log1p(-reliability) / (1 + rank) ** _REPEATS
+    return -np.log1p(-reliability) * discount(rank, _DEPENDENCE)
 
 
 def _sureness(strength: np.ndarray) -> np.ndarray:
@@ -88,9 +90,12 @@ class _Votes:
 
     def count(self, reliability: np.ndarray) -> None:
         strong = np.flatnonzero(reliability >= FAINT)
-        keys = self.pair[strong] << 32 | self.docs[strong]
+        keys = pack(self.pair[strong], self.docs[strong])
         self._keys = distinct(keys)
-        said, pair = highest(np.searchsorted(self._keys, keys), reliability[strong], len(self._keys)), self._keys >> 32
+        said, pair = (
+            highest(np.searchsorted(self._keys, keys), reliability[strong], len(self._keys)),
+            unpack(self._keys).first,
+        )
         order = np.lexsort((-said, pair))
         said[order] = pooled(said[order], places(pair))
         self._said = np.append(said, 0)
@@ -107,7 +112,7 @@ class _Votes:
         """For each candidate, the strength that one pair has without the candidate's document."""
         left = self.strength[pair]
         at = np.flatnonzero(left)
-        left[at] -= self._said[find(self._keys, pair[at] << 32 | self.docs[at])]
+        left[at] -= self._said[find(self._keys, pack(pair[at], self.docs[at]))]
         return np.where(left > 1e-9, left, 0)
 
 
