@@ -219,21 +219,16 @@ def test_bare_names_get_the_well_filled_columns_of_all_pages():
     assert fill(documents, CAPITALS, seeds, all_columns=True)[1] == ("Capital", "Notes")
 
 
-def test_in_a_large_corpus_a_table_about_something_else_is_not_shown():
+def test_where_many_pages_list_the_set_a_table_about_something_else_is_not_shown():
     votes = [(name, str(100 + 7 * n)) for n, name in enumerate(CAPITALS)]
     documents = [
         page("a", table(votes, ["Country", "Votes"]), "2004 song contest"),
         page("b", table(CAPITALS.items(), ["Country", "Capital"]), "List of African countries"),
-        *notes(),
+        *(page(title, items(CAPITALS), title) for title in ("Embassies", "Flags", "Flights")),
     ]
     seeds = [Seed("Ghana"), Seed("Kenya")]
     assert fill(documents, CAPITALS, seeds, "African countries")[1] == ("Capital",)
     assert fill(documents, CAPITALS, seeds, "African countries", all_columns=True)[1] == ("Capital", "Votes")
-
-
-def notes():
-    """Enough other documents that the corpus is not one of hand-picked pages."""
-    return [Document(f"note{n}", f"Note {n}", "text") for n in range(60)]
 
 
 def article(title, text):
@@ -242,13 +237,13 @@ def article(title, text):
 
 def test_a_table_of_the_set_shows_its_columns_with_no_title_given_but_not_its_ranks():
     rows = [(str(40 - n), name, city, f"{n}0") for n, (name, city) in enumerate(CAPITALS.items())]
-    documents = [page("a", table(rows, ["Rank", "Country", "Capital", "Trade with"]), "Countries by area"), *notes()]
+    documents = [page("a", table(rows, ["Rank", "Country", "Capital", "Trade with"]), "Countries by area")]
     assert fill(documents, CAPITALS, [Seed("Ghana"), Seed("Kenya")])[1] == ("Capital",)
 
 
 def test_a_list_of_other_things_that_mentions_the_members_gives_no_columns():
     rows = [(city, name, f"{n}00,000") for n, (name, city) in enumerate(CAPITALS.items(), 1)]
-    documents = [page("a", table(rows, ["City", "Country", "Population"]), "List of cities in Africa"), *notes()]
+    documents = [page("a", table(rows, ["City", "Country", "Population"]), "List of cities in Africa")]
     assert fill(documents, CAPITALS, [Seed("Ghana"), Seed("Kenya")], "countries in Africa")[1] == ()
 
 

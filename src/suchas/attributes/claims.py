@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,21 @@ class Claim(NamedTuple):
     witness: Witness
     proof: Evidence | Span
     value: str = ""  # the normal form, where the reader has settled it
+
+
+def from_one_reader(records: Sequence[Claim], indexed: Sequence[Claim], asked: Collection[str]) -> list[Claim]:
+    """A page's cells come from one reader: the record extractor if it read them, and else the index's."""
+    spans = [claim.proof for claim in indexed if isinstance(claim.proof, Span)]
+    if not records or not spans:
+        return [*records, *indexed]
+
+    def cell(source: str, claim: Claim) -> tuple[str, int, str]:
+        """The two readers may label a new column differently, so a member's new columns count as one cell."""
+        return source, claim.member, claim.column if claim.column in asked else ""
+
+    read = {cell(claim.proof.source, claim) for claim in records if isinstance(claim.proof, Evidence)}
+    sources = spans[0].texts.evidence(*np.array([span[1:] for span in spans], np.int64).T)
+    return [*records, *(c for c, at in zip(indexed, sources, strict=True) if cell(at.source, c) not in read)]
 
 
 def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:

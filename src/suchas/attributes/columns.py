@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from heapq import nsmallest
 from itertools import islice
 
 from suchas.attributes.claims import Claim, Witness
@@ -15,6 +17,8 @@ _FEWEST_SHARED = 3
 _SAME_VALUES = 0.7  # the agreement at which two labels are one column
 _SAME_LABEL = 0.4  # the agreement under which one label is two columns
 _SAMPLE = 12
+_INDEXED = 40  # members, by whose values a column is found
+_MOST_ALIKE = 8  # columns found by one value
 _LONGEST_LABEL = 6  # words
 _POSITIONS = re.compile(
     r"(?i)(?:ranking|rk|pos|no|nr|s\W*no|sl\W*no|order|column \d+|notes?|refs?|references?)\b\W*(?:\(.*)?"
@@ -79,27 +83,54 @@ def align(claims: Iterable[Claim], asked: Sequence[str], judges: Set[int]) -> li
             labelled[label] = column
             column.witnesses.add(claim.witness)
         column.cells.setdefault(claim.member, []).append(claim)
-    aligned = list(columns.values())
+    aligned = _Aligned(judges)
+    for column in columns.values():
+        aligned.append(column)
     for new in labelled.values():
         if not new.asked:
-            _place(new, aligned, judges)
-    return aligned
+            aligned.place(new)
+    return aligned.columns
 
 
-def _place(new: Column, aligned: list[Column], judges: Set[int]) -> None:
-    """Two columns of one table stay two. One that repeats a seeds' column under another label is dropped."""
-    label = key(new.name)
-    for column in aligned:
-        if not new.witnesses.isdisjoint(column.witnesses):
-            continue
-        agreement, same_label = new.agreement(column, judges), key(column.name) == label
-        if same_label if agreement is None else agreement >= (_SAME_LABEL if same_label else _SAME_VALUES):
-            # Like values under another label, on a page about something else, add little but noise.
-            if not column.asked and (same_label or column.digresses or not new.digresses):
-                column.add(new)
-            return
-    names, name, count = {column.name for column in aligned}, new.name, 1
-    while new.name in names:
-        count += 1
-        new.name, new.is_namesake = f"{name} ({count})", True
-    aligned.append(new)
+class _Aligned:
+    """The columns so far, indexed by label and by value, so that a new one is compared with only a few."""
+
+    def __init__(self, judges: Set[int]) -> None:
+        self.columns: list[Column] = []
+        self._judges = judges
+        self._names: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+        self._index: dict[tuple[int, str], list[int]] = {}  # by member and value; member -1 stands for the label
+
+    def place(self, new: Column) -> None:
+        """Two columns of one table stay two. One that repeats a seeds' column under another label is dropped."""
+        for n in sorted({n for entry in self._entries(new) for n in self._index.get(entry, ())}):
+            column = self.columns[n]
+            if not new.witnesses.isdisjoint(column.witnesses):
+                continue
+            agreement, same_label = new.agreement(column, self._judges), key(column.name) == key(new.name)
+            if same_label if agreement is None else agreement >= (_SAME_LABEL if same_label else _SAME_VALUES):
+                # Like values under another label, on a page about something else, add little but noise.
+                if not column.asked and (same_label or column.digresses or not new.digresses):
+                    column.add(new)
+                    self._enter(new, n)
+                return
+        name = new.name
+        while new.name in self._names:
+            self._repeats[name] += 1
+            new.name, new.is_namesake = f"{name} ({self._repeats[name] + 1})", True
+        self.append(new)
+
+    def append(self, column: Column) -> None:
+        self._enter(column, len(self.columns))
+        self._names.add(column.name)
+        self.columns.append(column)
+
+    def _enter(self, column: Column, number: int) -> None:
+        for entry in self._entries(column):
+            if len(held := self._index.setdefault(entry, [])) < _MOST_ALIKE:
+                held.append(number)
+
+    def _entries(self, column: Column) -> list[tuple[int, str]]:
+        sample = nsmallest(_INDEXED, (n for n in column.cells if n in self._judges))
+        return [(-1, key(column.name)), *((n, text) for n in sample for text in column.spellings(n))]

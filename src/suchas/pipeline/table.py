@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from suchas.attributes.claims import Claim
+from suchas.attributes.claims import Claim, from_one_reader
 from suchas.attributes.routes import corpus_claims, record_claims
 from suchas.attributes.values import fuse
 from suchas.entities.found import Found
@@ -26,7 +26,10 @@ def claims_of(search: Search, candidates: Candidates, members: Sequence[Member])
     extractions = candidates.extractions.values()
     lists = np.concatenate([np.zeros(0, np.int64), *(extraction.lists for extraction in extractions)])
     record_sets = [some for extraction in extractions for some in extraction.record_sets]
-    return [*record_claims(record_sets, members, search), *corpus_claims(search, members, lists)]
+    asked = {name for seed in search.query.seeds for name in seed.attributes}
+    return from_one_reader(
+        record_claims(record_sets, members, search, lists), corpus_claims(search, members, lists), asked
+    )
 
 
 def tabulate(

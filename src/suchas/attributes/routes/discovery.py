@@ -161,6 +161,6 @@ def _is_furniture(header: str, texts: list[str], row_numbers: list[int]) -> bool
 
 def _values(cell: str) -> list[str]:
     """One for each line, unless it runs on. A quote cannot cross a gap, so a value ends at one."""
-    lines = (next(filter(str.windows, line.split(GAP)), "") for line in _LINE_BREAK.split(cell))
+    lines = (next(filter(str.strip, line.split(GAP)), "") for line in _LINE_BREAK.split(cell))
     values = (_UNFINISHED.sub("", " ".join(line.split())) for line in lines)
     return [value for value in values if any(map(str.isalnum, value))]

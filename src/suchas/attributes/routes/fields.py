@@ -15,20 +15,24 @@ from suchas.query.search import Search
 from suchas.steps import Member
 from suchas.text.folding import key
 
+_NO_LISTS = np.zeros(0, np.int64)
 _BEST_REGION = 0.9
 _LATER_REGION = 0.5  # of the same page, about a cell that a better region has filled
 
 
 def record_claims(
-    record_sets: Sequence[RecordSet], members: Sequence[Member], search: Search | None = None
+    record_sets: Sequence[RecordSet],
+    members: Sequence[Member],
+    search: Search | None = None,
+    lists: np.ndarray = _NO_LISTS,
 ) -> list[Claim]:
     """Every field of every record that names a member. A page's regions come best first.
 
-    Given the `search` that chose the pages, it also marks those that are about something other than the set.
+    Given the `search` that chose the pages and its trusted `lists`, it marks those that are about something other than the set.
     """
     if not any(record.fields for found in record_sets for record in found.records):
         return []
-    roll, topicality = _Roll(members), search and Topicality(search, np.zeros(0, np.int64))
+    roll, topicality = _Roll(members), search and Topicality(search, lists)
     claims = []
     filled: dict[str, dict[tuple[int, str], int]] = {}
     for number, found in enumerate(record_sets):

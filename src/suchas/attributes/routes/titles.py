@@ -16,7 +16,6 @@ from suchas.query.search import Search
 from suchas.text.tokens import Mark, mix
 
 _TITLE_WORDS = 24
-_CHOSEN_PAGES = 50
 _SHARED_WORD = 0.25
 _STEM = 5
 _HEAD = re.compile(r"(?i)^(?:lists? of )?(.*?)(?: (?:of|in|by) |$)", re.DOTALL)
@@ -36,15 +35,15 @@ class Topicality:
     """Tells a list that describes the members as such from one about their part in some event or other topic.
 
     A column called "Votes" needs its page's title to mean anything. So each word of the title must be explained: by
-    `about`, by the list's own labels, or by the titles of the other trusted lists.
+    `about`, by the list's own labels, or by the titles of a quarter of the pages that list the set. So where only
+    a few pages list it, all that they say is wanted.
     """
 
     def __init__(self, search: Search, lists: np.ndarray) -> None:
         corpus = search.corpus
-        self._chosen = len(corpus.doc_kinds) <= _CHOSEN_PAGES  # by the user, who wants whatever they hold
         pages = set(map(_title_words, titles_of(corpus, distinct(corpus.list_docs[lists]))))
         counts = Counter(word for title in pages for word in title)
-        shared = {word for word, count in counts.items() if count > max(_SHARED_WORD * len(pages), 1)}
+        shared = {word for word, count in counts.items() if count > _SHARED_WORD * len(pages)}
         self._topic = _stems(label_words(search.query.about) | shared) - {"list"}
 
     def holds(self, title: str, name_label: str, labels: Iterable[str], ahead: Iterable[str] = ()) -> bool:
@@ -52,15 +51,13 @@ class Topicality:
 
         One word may go unexplained if the names stand under the set's own word, and not under "Winner".
         """
-        if self._chosen:
-            return True
         head = _stems(label_words(_HEAD.findall(title)[0]))
         if head & _stems(label_words(" ".join(ahead))) - _stems(label_words(name_label)):
             return False
         stems = _stems(_title_words(title))
         rest = stems - self._topic - _stems(label_words(" ".join(labels))) - {"list"}
         spare = _stems(label_words(name_label)) <= self._topic | {"name"} and not any(map(str.isdigit, rest))
-        return bool(stems & self._topic) and len(rest) <= spare
+        return (not stems or bool(stems & self._topic)) and len(rest) <= spare
 
 
 def is_roster(title: str, name_label: str) -> bool:
