@@ -224,7 +224,7 @@ def test_where_many_pages_list_the_set_a_table_about_something_else_is_not_shown
     documents = [
         page("a", table(votes, ["Country", "Votes"]), "2004 song contest"),
         page("b", table(CAPITALS.items(), ["Country", "Capital"]), "List of African countries"),
-        *(page(title, items(CAPITALS), title) for title in ("Embassies", "Flags", "Flights")),
+        *(page(title, items([*CAPITALS, title]), title) for title in ("Embassies", "Flags", "Flights")),
     ]
     seeds = [Seed("Ghana"), Seed("Kenya")]
     assert fill(documents, CAPITALS, seeds, "African countries")[1] == ("Capital",)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -39,18 +40,22 @@ class Claim(NamedTuple):
 
 
 def from_one_reader(records: Sequence[Claim], indexed: Sequence[Claim], asked: Collection[str]) -> list[Claim]:
-    """A page's cells come from one reader: the record extractor if it read them, and else the index's."""
+    """A page's cell comes from one reader.
+
+    For the `asked` columns that is the index's, whose routes are tested on known values. For new columns it is the
+    record extractor, which reads more layouts. The two label new columns differently, so those count as one cell.
+    """
     spans = [claim.proof for claim in indexed if isinstance(claim.proof, Span)]
     if not records or not spans:
         return [*records, *indexed]
-
-    def cell(source: str, claim: Claim) -> tuple[str, int, str]:
-        """The two readers may label a new column differently, so a member's new columns count as one cell."""
-        return source, claim.member, claim.column if claim.column in asked else ""
-
-    read = {cell(claim.proof.source, claim) for claim in records if isinstance(claim.proof, Evidence)}
-    sources = spans[0].texts.evidence(*np.array([span[1:] for span in spans], np.int64).T)
-    return [*records, *(c for c, at in zip(indexed, sources, strict=True) if cell(at.source, c) not in read)]
+    claims = [*records, *indexed]
+    cells = [
+        (evidence.source, claim.member, claim.column if claim.column in asked else None)
+        for claim, evidence in zip(claims, evidence_for(claims), strict=True)
+    ]
+    preferred = [claim.witness.is_record != (claim.column in asked) for claim in claims]
+    read = set(compress(cells, preferred))
+    return [claim for claim, cell, first in zip(claims, cells, preferred, strict=True) if first or cell not in read]
 
 
 def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:

@@ -19,6 +19,7 @@ from suchas.attributes.routes.tables import find_keys
 from suchas.attributes.routes.titles import Topicality, is_roster, titles_of
 from suchas.attributes.routes.windows import among
 from suchas.markup.page import GAP
+from suchas.text.cells import ColumnSplitter
 from suchas.text.folding import key
 from suchas.text.tokens import Mark
 
@@ -31,7 +32,7 @@ _COVERAGE = 0.15  # of the set, that a page's tables must hold
 ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
 _LONGEST_VALUE = 14  # words; a column of longer cells holds remarks
 _WEIGHT = 0.8
-_LINE_BREAK = re.compile(r"(?<![,(])\n(?![(\[])")
+_SAMPLED = 60  # cells that show whether a column holds lists
 _UNFINISHED = re.compile(r",$| ?\([^()]*$")
 
 
@@ -63,7 +64,7 @@ def _from_cards(where: Places, topicality: Topicality, taken: set[str]) -> Itera
             topical = topicality.holds(titles_of(corpus, doc)[0], "", ())
             witnesses[fact.listed] = Witness(int(corpus.doc_sites[doc[0]]), fact.first, digresses=not topical)
         if key(fact.label) not in taken:
-            for value in _values(fact.text):
+            for value in _values(ColumnSplitter([fact.text], header=fact.label), fact.text):
                 span = Span(corpus.texts, fact.first, fact.last)
                 yield Claim(fact.member, fact.label, value, _WEIGHT, witnesses[fact.listed], span)
 
@@ -141,10 +142,11 @@ def _read(where: Places, grids: Grids, body: _Body, taken: set[str]) -> Iterator
         texts = where.store.texts(body.table, cells[filled] - grids.cells[body.place])
         if _is_furniture(header, list(compress(texts, judged[filled])), row_numbers[judged].tolist()):
             continue
+        splitter = ColumnSplitter(texts[:_SAMPLED], header=header)
         spans = zip(body.member[filled].tolist(), texts, first[filled].tolist(), last[filled].tolist(), strict=True)
         for member, text, begin, end in spans:
             span = Span(where.corpus.texts, begin, end)
-            for value in [text] if text.isprintable() else _values(text):
+            for value in _values(splitter, text):
                 yield Claim(member, header, value, _WEIGHT, body.witness, span)
         taken.add(key(header))
         if (count := count + 1) == _MOST_COLUMNS:
@@ -159,8 +161,8 @@ def _is_furniture(header: str, texts: list[str], row_numbers: list[int]) -> bool
     return (counting > few and " " not in header) or pictures > few or (len(set(texts)) == 1 and len(texts) > 2)
 
 
-def _values(cell: str) -> list[str]:
-    """One for each line, unless it runs on. A quote cannot cross a gap, so a value ends at one."""
-    lines = (next(filter(str.strip, line.split(GAP)), "") for line in _LINE_BREAK.split(cell))
+def _values(splitter: ColumnSplitter, cell: str) -> list[str]:
+    """A quote cannot cross a gap, so a value ends at one."""
+    lines = (next(filter(str.strip, part.split(GAP)), "") for part in splitter.split(cell))
     values = (_UNFINISHED.sub("", " ".join(line.split())) for line in lines)
     return [value for value in values if any(map(str.isalnum, value))]

@@ -28,7 +28,7 @@ def record_claims(
 ) -> list[Claim]:
     """Every field of every record that names a member. A page's regions come best first.
 
-    Given the `search` that chose the pages and its trusted `lists`, it marks those that are about something other than the set.
+    Given the `search` that chose the pages and its trusted `lists`, it marks those about something else.
     """
     if not any(record.fields for found in record_sets for record in found.records):
         return []

@@ -19,17 +19,17 @@ from suchas.arrays.ragged import find, runs, spread
 from suchas.attributes.routes.windows import Windows, among, running
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
-from suchas.text.dates import MONTHS, date_readings
+from suchas.text.dates import MONTHS, YEAR, date_readings
 from suchas.text.names import variants
 from suchas.text.numbers import number_readings
 from suchas.text.tokens import Mark, Word, mix, tokenise_each
 
-_YEARS = range(1000, 2200)
+_YEARS = range(1000, 2100)
 _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 _SIGNS = "$€£¥%° "
 _LONGEST_NAME = 10
 _HARD = Mark.OPEN | Mark.CLOSE | Mark.BAR | Mark.CELL | Mark.LINE
-_SEASON = re.compile(r"(\d{4})(?:[-–/](\d\d|\d{4}))?")
+_SEASON = re.compile(rf"({YEAR})(?:[-–/](\d\d|{YEAR}))?")
 _ADDRESS = re.compile(r"[^,]*[^\W\d], [^\W\d].*")
 
 
@@ -52,7 +52,7 @@ class Found(NamedTuple):
 
 
 def kind_of(text: str) -> Kind:
-    if len(text) == 4 and text.isdecimal() and int(text) in _YEARS:
+    if re.fullmatch(YEAR, text):
         return Kind.YEAR
     if any(date.day for date in date_readings(text).values()):
         return Kind.DATE
@@ -61,8 +61,9 @@ def kind_of(text: str) -> Kind:
 
 def _years_of(text: str) -> list[int]:
     """A year, or both years of a season."""
-    if not (found := _SEASON.fullmatch(text)) or (year := int(found[1])) not in _YEARS:
+    if not (found := _SEASON.fullmatch(text)):
         return []
+    year = int(found[1])
     return [year, year + 1] if found[2] and str(year + 1).endswith(found[2]) else [year]
 
 
