@@ -42,8 +42,9 @@ class Claim(NamedTuple):
 def from_one_reader(records: Sequence[Claim], indexed: Sequence[Claim], asked: Collection[str]) -> list[Claim]:
     """A page's cell comes from one reader.
 
-    For the `asked` columns that is the index's, whose routes are tested on known values. For new columns it is the
-    record extractor, which reads more layouts. The two label new columns differently, so those count as one cell.
+    For the `asked` columns that is the index's, whose routes are tested on known values; the record extractor can
+    only confirm one of its values. For new columns it is the record extractor, which reads more layouts. The two
+    label new columns differently, so those count as one cell.
     """
     spans = [claim.proof for claim in indexed if isinstance(claim.proof, Span)]
     if not records or not spans:
@@ -54,8 +55,14 @@ def from_one_reader(records: Sequence[Claim], indexed: Sequence[Claim], asked: C
         for claim, evidence in zip(claims, evidence_for(claims), strict=True)
     ]
     preferred = [claim.witness.is_record != (claim.column in asked) for claim in claims]
-    read = set(compress(cells, preferred))
-    return [claim for claim, cell, first in zip(claims, cells, preferred, strict=True) if first or cell not in read]
+    read: dict[tuple[str, int, str | None], set[str]] = {}
+    for claim, cell in compress(zip(claims, cells, strict=True), preferred):
+        read.setdefault(cell, set()).add(claim.text)
+    return [
+        claim
+        for claim, cell, first in zip(claims, cells, preferred, strict=True)
+        if first or cell not in read or (claim.column in asked and claim.text in read[cell])
+    ]
 
 
 def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:
