@@ -1,18 +1,14 @@
-"""An Excel workbook: the table on one sheet and the evidence on the next.
-
-The XML is written here because a library's call for each cell is several times too slow for a large result.
-Text goes in as inline strings, which a spreadsheet never evaluates or converts.
-"""
+"""An Excel workbook: the table on one sheet and the evidence on the next."""
 
 from __future__ import annotations
 
+import datetime
 import io
-import re
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from html import escape
-from itertools import count
+from collections.abc import Iterator, Sequence
+
+from xlsxwriter import Workbook
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from suchas.export.controls import printable
 from suchas.export.options import ExportOptions
@@ -22,49 +18,21 @@ from suchas.userfiles.layout import LONG_COLUMNS
 
 SHEET_ROWS = 1_048_575  # what Excel holds below a header
 CELL_CHARS = 32_767
-BATCH = 500  # rows that are held as XML at one time
+WIDTH_SAMPLE = 500  # rows that settle a column's width
 
-_MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
-_RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as "A"
-_NOT_XML = re.compile("[\ufffe\uffff]")
-
-# Cell styles: 0 is a number, 1 is text that stays text when it is edited, 2 is a header.
-_STYLES = (
-    f'<styleSheet xmlns="{_MAIN}"><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
-    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
-    '<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>'
-    '</fills><borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
-    '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
-    '<cellXfs count="3"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
-    '<xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>'
-    '<xf numFmtId="49" fontId="1" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/></cellXfs>'
-    '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
-)
+_CREATED = datetime.datetime(2000, 1, 1)  # a fixed date, so that one result always gives the same bytes
 
 
 def xlsx(result: ResultTable, options: ExportOptions) -> bytes:
-    sheets = {"Entities": _sheet(wide_header(result), _entity_rows(result))}
-    evidence = list(_evidence_rows(result))
-    for part, start in enumerate(range(0, len(evidence) or 1, SHEET_ROWS), start=1):
-        title = "Evidence" if part == 1 else f"Evidence {part}"
-        sheets[title] = _sheet([*LONG_COLUMNS, "rival"], evidence[start : start + SHEET_ROWS])
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, xml in _package(list(sheets)):
-            _store(archive, name, [xml])
-        for number, pieces in enumerate(sheets.values(), start=1):
-            _store(archive, f"xl/worksheets/sheet{number}.xml", pieces)
+    with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"created": _CREATED})
+        _add_sheet(book, "Entities", wide_header(result), _entity_rows(result))
+        evidence = list(_evidence_rows(result))
+        for part, start in enumerate(range(0, len(evidence) or 1, SHEET_ROWS), start=1):
+            title = "Evidence" if part == 1 else f"Evidence {part}"
+            _add_sheet(book, title, [*LONG_COLUMNS, "rival"], evidence[start : start + SHEET_ROWS])
     return file.getvalue()
-
-
-def _store(archive: zipfile.ZipFile, name: str, pieces: Iterable[str]) -> None:
-    with archive.open(name, "w") as member:
-        member.write(b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n')
-        for piece in pieces:
-            member.write(piece.encode())
 
 
 def _entity_rows(result: ResultTable) -> list[list[Cell]]:
@@ -84,83 +52,36 @@ def _evidence_rows(result: ResultTable) -> Iterator[Sequence[Cell]]:
                 yield entity.name, column, value.value, item.source, item.quote, item.retrieved, "yes" * value.rival
 
 
-def _sheet(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
-    letters = [_letters(place) for place in range(len(header))]
-    extent = f"A1:{letters[-1]}{len(rows) + 1}"
-    widths = [max(len(str(row[place])) for row in (header, *rows[:BATCH])) for place in range(len(header))]
-    columns = "".join(
-        f'<col min="{place}" max="{place}" width="{min(width + 4, 60)}" customWidth="1"/>'
-        for place, width in enumerate(widths, start=1)
-    )
-    head = "".join(f'<c r="{letter}1"{_text_cell(cell, 2)}' for letter, cell in zip(letters, header, strict=True))
-    yield (
-        f'<worksheet xmlns="{_MAIN}"><dimension ref="{extent}"/><sheetViews><sheetView workbookViewId="0">'
-        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
-        f'<cols>{columns}</cols><sheetData><row r="1">{head}</row>'
-    )
-    for start in range(0, len(rows), BATCH):
-        yield "".join(_rows(rows[start : start + BATCH], start + 2, letters))
-    yield f'</sheetData><autoFilter ref="{extent}"/></worksheet>'
+def _add_sheet(book: Workbook, title: str, header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+    """Text is written as text, which a spreadsheet never evaluates or converts, even when the cell is edited."""
+    sheet = book.add_worksheet(title)
+    as_text, as_header = book.add_format({"num_format": 49}), book.add_format({"num_format": 49, "bold": True})
+    for place, heading in enumerate(header):
+        _write_text(sheet, 0, place, heading, as_header)
+        width = max(len(str(row[place])) for row in (header, *rows[:WIDTH_SAMPLE]))
+        sheet.set_column(place, place, min(width + 4, 60))
+    for number, row in enumerate(rows, start=1):
+        for place, cell in enumerate(row):
+            if not isinstance(cell, str):
+                sheet.write(number, place, cell)
+            elif cell:
+                _write_text(sheet, number, place, cell, as_text)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(rows), len(header) - 1)
 
 
-def _rows(rows: Sequence[Sequence[Cell]], first: int, letters: Sequence[str]) -> Iterator[str]:
-    text_cell = cache(_text_cell)  # names, attributes and sources repeat down the evidence
-    for number, row in zip(map(str, count(first)), rows, strict=False):
-        cells = [
-            f'<c r="{letter}{number}"{text_cell(cell) if isinstance(cell, str) else _number_cell(cell)}'
-            for letter, cell in zip(letters, row, strict=True)
-            if cell != ""
-        ]
-        yield f'<row r="{number}">{"".join(cells)}</row>'
+def _write_text(sheet: Worksheet, row: int, column: int, text: str, style: Format) -> None:
+    text = _fitted(text)
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup, unescaped
+        sheet.write_rich_string(row, column, "<", "r", text[2:], style)
+    else:
+        sheet.write_string(row, column, text, style)
 
 
-def _letters(place: int) -> str:
-    return (_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
-
-
-def _text_cell(text: str, style: int = 1) -> str:
-    """The rest of a cell's element, after its address."""
+def _fitted(text: str) -> str:
+    """`text` without control characters, and no longer than Excel allows. Excel counts UTF-16 units."""
     if not text.isprintable():
-        text = _NOT_XML.sub("\ufffd", printable(text))
+        text = printable(text)
     if len(text) > CELL_CHARS // 2 and len(units := text.encode("utf-16-le")) > 2 * CELL_CHARS:
         text = units[: 2 * CELL_CHARS - 2].decode("utf-16-le", "ignore") + "…"
-    if "_x" in text:
-        text = _LOOKS_ESCAPED.sub("_x005F_", text)
-    return f' s="{style}" t="inlineStr"><is><t xml:space="preserve">{escape(text, quote=False)}</t></is></c>'
-
-
-def _number_cell(value: float | bool) -> str:
-    return f' t="b"><v>{value:d}</v></c>' if isinstance(value, bool) else f"><v>{value:.15g}</v></c>"
-
-
-def _package(sheets: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The files that ECMA-376 wants round sheets with these titles."""
-    kinds = {f"worksheets/sheet{number}.xml": "worksheet" for number in range(1, len(sheets) + 1)}
-    kinds["styles.xml"] = "styles"
-    overrides = "".join(
-        f'<Override PartName="/xl/{path}" ContentType="{_TYPE}.{kind}+xml"/>'
-        for path, kind in {"workbook.xml": "sheet.main", **kinds}.items()
-    )
-    yield (
-        "[Content_Types].xml",
-        f'<Types xmlns="{_PACKAGE}/content-types">'
-        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-        f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
-    )
-    yield "_rels/.rels", _relations({"xl/workbook.xml": "officeDocument"})
-    listed = "".join(f'<sheet name="{title}" sheetId="{n}" r:id="rId{n}"/>' for n, title in enumerate(sheets, start=1))
-    yield (
-        "xl/workbook.xml",
-        f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}">'
-        f"<bookViews><workbookView/></bookViews><sheets>{listed}</sheets></workbook>",
-    )
-    yield "xl/_rels/workbook.xml.rels", _relations(kinds)
-    yield "xl/styles.xml", _STYLES
-
-
-def _relations(kinds: dict[str, str]) -> str:
-    listed = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATION}/{kind}" Target="{path}"/>'
-        for number, (path, kind) in enumerate(kinds.items(), start=1)
-    )
-    return f'<Relationships xmlns="{_PACKAGE}/relationships">{listed}</Relationships>'
+    return text
