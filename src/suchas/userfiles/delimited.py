@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 
 from suchas.errors import SuchasError
@@ -15,6 +16,7 @@ from suchas.userfiles.table import SAMPLE, Entry, Table, filled, find_header, fr
 
 DELIMITERS = "\t;,|"
 
+_SNIFFED_CHARS = 8192  # its time grows with the square of the text
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _DECLARED = re.compile(r'"?sep=(.)"?\n')  # Excel's way to name the delimiter
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)])\s+")
@@ -28,9 +30,8 @@ def from_text(text: str, is_table_file: bool) -> Table:
         return from_grid(_rows("\n" + text[declared.end() :], declared[1]), "line")
     if names := _names_in_one_line(text):
         return Table(Entry("line 1", name, {}) for name in names)
-    fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
-    if fits:
-        return from_grid(_rows(text, max(fits, key=fits.__getitem__)), "line")
+    if delimiter := find_delimiter(text, is_table_file):
+        return from_grid(_rows(text, delimiter), "line")
     return from_grid(_list_rows(text), "line", is_table_file)
 
 
@@ -66,8 +67,18 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         ) from error
 
 
-def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float, int] | None:
-    """How well `delimiter` gives a table: a known header, then the share of even rows, then the width."""
+def find_delimiter(text: str, is_table_file: bool) -> str | None:
+    """None for a plain list. The sniffer cannot tell a list from a table, so it chooses among the best tables only."""
+    fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
+    best = [delimiter for delimiter, fit in fits.items() if fit == max(fits.values())]
+    if len(best) > 1:
+        with suppress(csv.Error):
+            return csv.Sniffer().sniff(text[:_SNIFFED_CHARS], "".join(best)).delimiter
+    return best[0] if best else None
+
+
+def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float] | None:
+    """How well `delimiter` gives a table: whether its header is a known one, then the share of even rows."""
     sample = list(islice(filled(_until_error(_rows(text, delimiter))), SAMPLE))
     if not sample:
         return None
@@ -86,7 +97,7 @@ def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float, i
             f'"{", ".join(header):.60}" could be one name or a header. Put "name" on a line above a list of names; '
             'in a table, call the column of names "name".'
         )
-    return (is_known, even, width(header)) if is_table else None
+    return (is_known, even) if is_table else None
 
 
 def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimiter: str, text: str) -> bool:
