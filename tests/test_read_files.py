@@ -16,6 +16,7 @@ from suchas.sources.files import framing
 from suchas.sources.files.documents import read_documents, read_span, survey
 from suchas.sources.files.dump import read_pages
 from suchas.sources.files.pathlist import read_path_list
+from suchas.sources.truncation import CUT_SHORT
 
 
 def in_pieces(compress, size=5_000):
@@ -206,7 +207,7 @@ def test_a_warc_gives_only_its_pages(read):
         + warc_record("https://c.example/", "Mars\nVenus", kind="conversion")
         + warc_record("https://d.example/", "<ul><li>Mars<li>Ven", extra="WARC-Truncated: length\r\n"),
     )
-    assert reasons == []
+    assert reasons == [f"the record of https://d.example/: {CUT_SHORT}"]
     assert sources(documents) == [f"https://{site}.example/" for site in "abcd"]
     assert (documents[0].content, documents[0].retrieved) == ("Łódź", "2024-05-06")
     assert (documents[2].format, documents[3].content) == ("text", "<ul><li>Mars")

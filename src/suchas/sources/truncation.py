@@ -9,6 +9,7 @@ CUT_SHORT = "the page was cut short, so its last record was left out"
 
 # Records that hold other blocks come first: a paragraph inside a broken row is no place to stop.
 _RECORD_TAGS = ("tr", "li", "dt", "article", "p", "div")
+_LONGEST_RECORD = 1 << 15
 
 
 def without_last_record(content: str, is_text: bool) -> str:
@@ -26,14 +27,13 @@ def ends_inside_record(html: str) -> bool:
     """Whether a page that closes its other rows or items stops in the middle of one, as a broken download does."""
     if html[-200:].rstrip().lower().endswith(("</html>", "</body>")):
         return False
-    return any(
-        _last(rf"<{tag}[\s>]", html) > _last_end(tag, html) and _last(f"</{tag}>", html) >= 0 for tag in ("tr", "li")
-    )
+    end = html[-_LONGEST_RECORD:]
+    return any(_last(rf"<{tag}[\s>]", end) > _last_end(tag, end) and f"</{tag}>" in end for tag in ("tr", "li"))
 
 
 def _last_end(tag: str, html: str) -> int:
     """Where the last such element was closed. HTML lets the end of its parent do that."""
-    parents = {"tr": "table", "li": "ul|ol", "dt": "dl"}.get(tag, "body")
+    parents = {"tr": "table", "li": "ul|ol", "dt": "dl", "p": "div|table|ul|ol"}.get(tag, "body")
     return _last(f"</(?:{'dd' if tag == 'dt' else tag}|{parents}|html)>", html)
 
 

@@ -14,7 +14,7 @@ from suchas.userfiles.seeds import as_text
 from suchas.userfiles.table import SAMPLE, Entry, Table, from_grid
 
 _START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*["'{\[\]])""")
-_BETWEEN = re.compile(r"(?:[\s,]|^(?://|#).*)*", re.MULTILINE)
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]|^(?://|#).*)*", re.MULTILINE)
 # Numbers stay as they were typed: 1.50 is not 1.5.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
 
@@ -24,7 +24,7 @@ def looks_like_json(text: str) -> bool:
 
 
 def from_json(text: str) -> Table:
-    values = list(_values(text))
+    values = _checked_values(text)
     items = _items(values[0]) if len(values) == 1 else values
     if items and all(isinstance(item, list) for item in items):
         return from_grid(((number, list(map(as_text, item))) for number, item in enumerate(items, 1)), "item")
@@ -34,13 +34,17 @@ def from_json(text: str) -> Table:
     return Table(_entries(items, column), notes=() if headers.says_name(column) else notes)
 
 
-def _values(text: str) -> Iterator[Any]:
-    """Each value in turn, so that one document and a value on each line read alike."""
+def json_values(text: str) -> Iterator[Any]:
+    """Each value in turn, so that one document and a value on each line read alike. Numbers come as text."""
     position = 0
+    while (between := _BETWEEN.match(text, position)) and between.end() < len(text):
+        value, position = _DECODER.raw_decode(text, between.end())
+        yield value
+
+
+def _checked_values(text: str) -> list[Any]:
     try:
-        while (between := _BETWEEN.match(text, position)) and between.end() < len(text):
-            value, position = _DECODER.raw_decode(text, between.end())
-            yield value
+        return list(json_values(text))
     except json.JSONDecodeError as error:
         raise SuchasError(
             f"line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}). Correct it there."

@@ -13,13 +13,14 @@ from typing import IO, Literal
 from w3lib.encoding import html_to_unicode, read_bom
 
 from suchas import limits
-from suchas.errors import SuchasError
+from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files import framing
 from suchas.sources.files.jsonlines import read_json, read_json_lines
 from suchas.sources.files.locations import describe, explain, list_files, open_location
 from suchas.sources.files.querylog import read_query_log
-from suchas.sources.files.unpack import Codec, codec_of, cuts, refuse_damage, unpack
+from suchas.sources.files.unpack import GAP, Codec, codec_of, cuts, read_whole, unpack
+from suchas.sources.truncation import CUT_SHORT, ends_inside_record, without_last_record
 
 Kind = Literal["html", "text", "markdown", "json", "jsonl", "warc", "dump", "queries"]
 
@@ -72,8 +73,10 @@ def survey(location: str, size: int, is_log: bool, step: Callable[[Codec], int] 
     """Tell what a file is and, if it can be cut, cut it about every `step(codec)` bytes."""
     with open_location(location) as raw:
         codec = codec_of(raw)
-        head = framing.head(unpack(raw, codec, 0, size, lambda why: None), _HEAD_BYTES)
-        kind = _kind(location, b"".join(framing.without_bom(iter([head]))).lstrip(), is_log)
+        damage: list[str] = []
+        chunks = itertools.takewhile(lambda chunk: not damage, unpack(raw, codec, 0, size, damage.append))
+        head = framing.head(chunks, _HEAD_BYTES) or GAP * len(damage)
+        kind = _kind(location, b"".join(framing.without_bom(iter([head]))).lstrip(), is_log, bool(damage))
         edges = [0, size]
         if step and kind in ("warc", "dump", "jsonl", "queries") and read_bom(head)[0] in (None, "utf-8"):
             edges[1:1] = cuts(raw, codec, size, step(codec), b"WARC/" if kind == "warc" else b"")
@@ -97,7 +100,7 @@ def read_span(span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lamb
             skip(Skipped(span.location, str(error)))
 
 
-def _kind(location: str, head: bytes, is_log: bool) -> Kind:
+def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
     name = re.sub(r"\.(gz|bz2|xz|zstd?)$", "", location.lower())
     ending = os.path.splitext(name)[1]
     named = next((kind for kind, endings in _ENDINGS.items() if ending in endings), None)
@@ -118,7 +121,7 @@ def _kind(location: str, head: bytes, is_log: bool) -> Kind:
         return named
     if is_text and not re.fullmatch(r"\.[a-z]\w{0,4}", ending):
         return "text"
-    if head.startswith(b"\0\n"):
+    if is_damaged:
         raise SuchasError("the compressed data is damaged or cut short")
     raise SuchasError("not HTML, text, Markdown, JSON Lines, WARC, WET or a MediaWiki dump")
 
@@ -138,10 +141,12 @@ def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterable[Document
         return read_json_lines(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, span.start, on_skip)
     if span.kind == "queries":
         return read_query_log(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, on_skip)
-    chunks = unpack(raw, span.codec, 0, span.size, refuse_damage)
     if span.kind == "json":
-        return read_json(chunks, span.location, on_skip)
-    return [_saved_page(framing.whole(chunks, limits.PAGE_BYTES), span)]
+        try:
+            return read_json(read_whole(raw, limits.LINE_BYTES)[0], span.location, on_skip)
+        except LimitError as error:
+            raise LimitError(f"{error}; write it as JSON Lines, one record a line") from None
+    return [_saved_page(raw, span, on_skip)]
 
 
 def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSkip) -> Iterator[bytes]:
@@ -155,8 +160,14 @@ def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSki
     return framing.onwards(content(), mark) if span.start else content()
 
 
-def _saved_page(data: bytes, span: Span) -> Document:
+def _saved_page(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Document:
+    data, is_cut_short = read_whole(raw, limits.PAGE_BYTES)
     content = html_to_unicode(None, data)[1]
+    if is_cut_short or (span.kind == "html" and ends_inside_record(content)):
+        content = without_last_record(content, span.kind != "html")
+        if not content.strip():
+            raise SuchasError("the file was cut short before its first record ends")
+        on_skip(Skipped(span.location, CUT_SHORT))
     if not content.strip():
         raise SuchasError(_EMPTY)
     if span.kind == "markdown":

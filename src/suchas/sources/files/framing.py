@@ -3,30 +3,21 @@
 from __future__ import annotations
 
 import codecs
+import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 from w3lib.encoding import read_bom
 
 from suchas import limits
-from suchas.errors import LimitError
 
 _LONGEST_MARK = 64
 
 
 def too_large(limit: int) -> str:
     return f"larger than the limit of {limit // limits.MB} MB"
-
-
-def whole(chunks: Iterable[bytes], limit: int) -> bytes:
-    held, size = [], 0
-    for chunk in chunks:
-        held.append(chunk)
-        size += len(chunk)
-        if size > limit:
-            raise LimitError(too_large(limit))
-    return b"".join(held)
 
 
 def head(chunks: Iterable[bytes], size: int) -> bytes:
@@ -67,17 +58,32 @@ def split(chunks: Iterable[bytes], separator: bytes, limit: int) -> Iterator[byt
     yield None if overflowed or len(held) > limit else bytes(held)
 
 
-def lines(chunks: Iterator[bytes], limit: int) -> Iterator[bytes | None]:
-    """The lines, whichever system's line ends they have."""
-    return split(_line_feeds(without_bom(chunks)), b"\n", limit)
+def lines(chunks: Iterator[bytes], limit: int, errors: str) -> Iterator[str | None]:
+    """The lines of a text, whichever system's line ends it has. None stands for one of over `limit` characters."""
+    stream = io.BufferedReader(ChunkReader(without_bom(chunks)))
+    text = io.TextIOWrapper(stream, "utf-8", errors)
+    while line := text.readline(limit + 1):
+        too_long = len(line.removesuffix("\n")) > limit
+        yield None if too_long else line.removesuffix("\n")
+        while too_long and line and not line.endswith("\n"):
+            line = text.readline(limit + 1)
 
 
-def _line_feeds(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    after_return = False
-    for chunk in filter(None, chunks):
-        text = chunk.removeprefix(b"\n") if after_return else chunk
-        after_return = chunk.endswith(b"\r")
-        yield text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+class ChunkReader(io.RawIOBase):
+    """A stream of chunks as a file, for the libraries that read one."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size], self._rest = rest[:size], rest[size:]
+        return size
 
 
 def before(chunks: Iterable[bytes], mark: re.Pattern[bytes]) -> Iterator[bytes]:

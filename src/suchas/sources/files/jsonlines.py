@@ -10,10 +10,9 @@ from typing import Any
 from suchas import limits
 from suchas.errors import LimitError
 from suchas.model import Document, OnSkip, Skipped
-from suchas.sources.files.framing import lines, too_large, whole, without_bom
+from suchas.sources.files.framing import lines, too_large, without_bom
+from suchas.userfiles.structured import json_values
 
-_DECODER = json.JSONDecoder(strict=False)
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -21,7 +20,7 @@ def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip:
     """`start` is the byte at which the chunks begin: lines can be counted from there only."""
     place = f"byte={start}&line=" if start else "line="
     last_good = 0
-    for number, line in enumerate(lines(chunks, limits.LINE_BYTES), 1):
+    for number, line in enumerate(lines(chunks, limits.LINE_BYTES, "surrogateescape"), 1):
         if number - last_good > limits.BARREN_LINES:
             raise LimitError(
                 f"no record in the {limits.BARREN_LINES:,} lines before line {number}; the rest was not read"
@@ -29,19 +28,18 @@ def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip:
         try:
             if line is None:
                 raise ValueError(too_large(limits.LINE_BYTES))
-            for value in _values(line.decode()):
+            line.encode()  # fails on the escapes that stand for bytes which are not UTF-8
+            for value in _records(line):
                 yield _document(value, f"{location}#{place}{number}")
                 last_good = number
         except (ValueError, RecursionError) as error:
             on_skip(Skipped(location, f"line {number}: {_reason(error)}"))
 
 
-def read_json(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterator[Document]:
+def read_json(data: bytes, location: str, on_skip: OnSkip) -> Iterator[Document]:
     """An array of records, or records that each take several lines."""
     try:
-        values = list(_values(whole(without_bom(chunks), limits.LINE_BYTES).decode()))
-    except LimitError as error:
-        raise LimitError(f"{error}; write it as JSON Lines, one record a line") from None
+        values = list(_records(b"".join(without_bom(iter([data]))).decode()))
     except (ValueError, RecursionError) as error:
         line = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         on_skip(Skipped(location, line + _reason(error)))
@@ -53,17 +51,15 @@ def read_json(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterat
             on_skip(Skipped(location, f"record {number}: {error}"))
 
 
-def _values(text: str) -> Iterator[Any]:
-    position = 0
-    while (gap := _BETWEEN.match(text, position)) and gap.end() < len(text):
-        value, position = _DECODER.raw_decode(text, gap.end())
+def _records(text: str) -> Iterator[Any]:
+    for value in json_values(text):
         yield from value if isinstance(value, list) else [value]
 
 
 def _reason(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
-    if isinstance(error, UnicodeDecodeError):
+    if isinstance(error, UnicodeError):
         return "not UTF-8; save the file as UTF-8"
     return "nested too deeply" if isinstance(error, RecursionError) else str(error)
 

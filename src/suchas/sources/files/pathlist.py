@@ -6,9 +6,8 @@ import os
 
 from suchas import limits
 from suchas.errors import SuchasError
-from suchas.sources.files.framing import whole
-from suchas.sources.files.locations import describe, explain, is_url, open_location
-from suchas.sources.files.unpack import codec_of, refuse_damage, unpack
+from suchas.sources.files.locations import explain, is_url, open_location
+from suchas.sources.files.unpack import read_whole
 
 COMMON_CRAWL = "https://data.commoncrawl.org/"
 _CRAWLS = "crawl-data/"
@@ -17,9 +16,11 @@ _CRAWLS = "crawl-data/"
 def read_path_list(location: str) -> list[str]:
     """Common Crawl's paths lead to the mirror that holds the list, or else to its own server."""
     try:
-        size, _ = describe(location)
         with open_location(location) as raw:
-            text = whole(unpack(raw, codec_of(raw), 0, size, refuse_damage), limits.PAGE_BYTES).decode("utf-8-sig")
+            data, is_cut_short = read_whole(raw, limits.PAGE_BYTES)
+        if is_cut_short:
+            raise SuchasError("it was cut short")
+        text = data.decode("utf-8-sig")
     except Exception as error:  # each of fsspec's drivers has errors of its own
         raise SuchasError(f'Cannot read the list of paths "{location}": {explain(error)}. Check it.') from error
     paths = [line.strip() for line in text.splitlines() if line.strip()]

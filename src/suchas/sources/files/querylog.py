@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from w3lib.encoding import to_unicode
-
 from suchas import limits
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import lines
@@ -26,9 +24,8 @@ def read_query_log(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> I
 
 def _entries(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterator[str]:
     is_csv = re.search(r"\.csv(\.\w+)?$", location, re.IGNORECASE) is not None
-    for number, raw in enumerate(lines(chunks, 4 * limits.QUERY_CHARS), 1):
-        line = to_unicode(raw or b"", "utf-8")
-        if raw is None or len(line) > limits.QUERY_CHARS:
+    for number, line in enumerate(lines(chunks, limits.QUERY_CHARS, "replace"), 1):
+        if line is None:
             on_skip(Skipped(location, f"line {number}: longer than the limit of {limits.QUERY_CHARS:,} characters"))
         elif "\0" in line:
             on_skip(Skipped(location, f"line {number}: not text"))

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import bz2
+import gzip
 import lzma
 import re
+import sys
 import zlib
 from collections.abc import Callable, Generator, Iterator
-from typing import IO, Literal, NoReturn
+from typing import IO, Any, Literal
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
 from suchas.sources.files import bzip2
+from suchas.sources.files.framing import too_large
 
 Codec = Literal["plain", "gz", "bz2", "xz", "zst"]
 OnDamage = Callable[[str], None]
@@ -24,8 +28,13 @@ _MAGIC: dict[Codec, bytes] = {
     "xz": rb"\xfd7zXZ\x00",
     "zst": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
+_TITLES = {"gz": "gzip", "bz2": "bzip2", "xz": "xz", "zst": "zstd"}
 _READ = 1 << 16
 _CHUNK = 1 << 20
+
+
+class _Damaged(Exception):
+    """Compressed data that is wrong, rather than incomplete."""
 
 
 def codec_of(raw: IO[bytes]) -> Codec:
@@ -33,6 +42,23 @@ def codec_of(raw: IO[bytes]) -> Codec:
     raw.seek(0)
     head = raw.read(10)
     return next((codec for codec, magic in _MAGIC.items() if re.match(magic, head)), "plain")
+
+
+def read_whole(raw: IO[bytes], limit: int) -> tuple[bytes, bool]:
+    """All that a plain or compressed file holds, and whether it was cut short. Any other damage is an error."""
+    codec = codec_of(raw)
+    raw.seek(0)
+    data = bytearray()
+    try:
+        for chunk in _plain(raw, 0, limit + 1) if codec == "plain" else _stream(raw, codec):
+            data += chunk
+            if len(data) > limit:
+                raise LimitError(too_large(limit))
+    except EOFError:
+        return bytes(data), True
+    except _Damaged as error:
+        raise SuchasError(f"the {_TITLES[codec]} data is damaged") from error
+    return bytes(data), False
 
 
 def unpack(
@@ -44,19 +70,18 @@ def unpack(
     """
     raw.seek(start)
     total = 0
-    arguments = raw, start, end, on_damage
-    for chunk in _bzip2(*arguments, ahead) if codec == "bz2" else _READERS[codec](*arguments):
+    readers = {
+        "plain": lambda: _plain(raw, start, end),
+        "gz": lambda: _gzip(raw, start, end, on_damage),
+        "bz2": lambda: _bzip2(raw, start, end, on_damage, ahead),
+    }
+    for chunk in readers[codec]() if codec in readers else _until_damage(raw, codec, on_damage):
         total += len(chunk)
         if total > limits.UNPACKED_BYTES and total > limits.UNPACKED_RATIO * (raw.tell() - start):
             raise LimitError(
                 f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does"
             )
         yield chunk
-
-
-def refuse_damage(why: str) -> NoReturn:
-    """The `OnDamage` of a file that is of no use in part."""
-    raise SuchasError(why)
 
 
 def cuts(raw: IO[bytes], codec: Codec, size: int, step: int, opening: bytes) -> list[int]:
@@ -71,13 +96,14 @@ def cuts(raw: IO[bytes], codec: Codec, size: int, step: int, opening: bytes) -> 
     return sorted({member for member in members if member is not None})
 
 
-def _plain(raw: IO[bytes], start: int, end: int, on_damage: OnDamage) -> Iterator[bytes]:
+def _plain(raw: IO[bytes], start: int, end: int) -> Iterator[bytes]:
     while chunk := raw.read(min(_CHUNK, end - start)):
         start += len(chunk)
         yield chunk
 
 
 def _gzip(raw: IO[bytes], start: int, end: int, on_damage: OnDamage) -> Iterator[bytes]:
+    """Unlike `gzip.open`, this stops at `end` and goes on after a damaged member."""
     position: int | None = start
     while position is not None and position < end:
         try:
@@ -121,32 +147,30 @@ def _bzip2(raw: IO[bytes], start: int, end: int, on_damage: OnDamage, ahead: boo
         yield content or GAP
 
 
-def _xz(raw: IO[bytes], start: int, end: int, on_damage: OnDamage) -> Iterator[bytes]:
+def _until_damage(raw: IO[bytes], codec: Codec, on_damage: OnDamage) -> Iterator[bytes]:
     try:
-        with lzma.open(raw) as stream:
-            yield from iter(lambda: stream.read1(_CHUNK), b"")
-    except (lzma.LZMAError, EOFError):
-        on_damage("the xz data is damaged or cut short")
+        yield from _stream(raw, codec)
+    except (_Damaged, EOFError):
+        on_damage(f"the {_TITLES[codec]} data is damaged or cut short")
         yield GAP
 
 
-def _zstd(raw: IO[bytes], start: int, end: int, on_damage: OnDamage) -> Iterator[bytes]:
-    import zstandard
-
-    # Archives packed with --long need the largest window.
-    decompressor = zstandard.ZstdDecompressor(max_window_size=1 << 31)
-    frame = decompressor.decompressobj()
+def _stream(raw: IO[bytes], codec: Codec) -> Iterator[bytes]:
+    """A compressed file from its start, through the codec's own library. One that is cut short raises EOFError."""
+    errors: tuple[type[Exception], ...] = (OSError, zlib.error, lzma.LZMAError)
+    stream: Any
+    if codec == "zst":
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+        # Archives packed with --long need the largest window.
+        stream, errors = zstd.open(raw, options={zstd.DecompressionParameter.window_log_max: 31}), (zstd.ZstdError,)
+    else:
+        stream = {"gz": gzip, "bz2": bz2, "xz": lzma}[codec].open(raw)
     try:
-        # The library cannot bound its output, and four bytes may stand for 128 kB: feed it little at a time.
-        while data := (frame.unused_data if frame.eof else b"") or raw.read(2048):
-            if frame.eof:
-                frame = decompressor.decompressobj()
-            yield frame.decompress(data)
-        if not frame.eof:
-            raise EOFError
-    except (zstandard.ZstdError, EOFError):
-        on_damage("the zstd data is damaged or cut short")
-        yield GAP
-
-
-_READERS = {"plain": _plain, "gz": _gzip, "xz": _xz, "zst": _zstd}
+        yield from iter(lambda: stream.read1(_CHUNK), b"")
+    except errors as error:
+        if getattr(error, "errno", None):  # the disk or the network failed, which may pass
+            raise
+        raise _Damaged from error
