@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import functools
+import io
 import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from suchas import export
+from suchas import export, limits
 from suchas.cli import table
 from suchas.errors import SuchasError
 from suchas.export import atomic
 from suchas.export.controls import one_line, printable
+from suchas.export.overwriting import check_replaceable, lost_input
 from suchas.export.rows import has_wiki, tally, unexplained_seeds
+from suchas.sources.files.own import remember
+from suchas.userfiles.content import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from suchas.result import Result
@@ -94,10 +99,20 @@ def _with_columns(result: Result, wanted: Sequence[str]) -> Result:
 
 
 def check_output(path: str | Path, inputs: Sequence[str]) -> None:
-    """Fail now, not after the work, if `path` could not be written or is one of `inputs`."""
+    """Fail now, not after the work, if `path` could not be written or would replace one of `inputs`."""
     atomic.check_writable(path)
-    if os.path.isfile(path) and any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
-        raise SuchasError(f'"{path}" is one of the inputs, and would be lost. Choose another name.')
+    check_replaceable(path, [each for each in inputs if each != STANDARD_INPUT])
+    if STANDARD_INPUT in inputs and _is_on_standard_input(Path(path).expanduser()):
+        raise lost_input(path)
+
+
+def _is_on_standard_input(path: Path) -> bool:
+    """By content, since `cat FILE |` hides the file. What is read here is put back for the command."""
+    if not path.is_file() or not 0 < path.stat().st_size <= limits.USER_FILE_BYTES:
+        return False
+    given = sys.stdin.buffer.read(limits.USER_FILE_BYTES + 1)
+    sys.stdin = io.TextIOWrapper(io.BytesIO(given))
+    return given == path.read_bytes()
 
 
 def say(content: str | bytes) -> None:
@@ -112,6 +127,10 @@ def say(content: str | bytes) -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with suppress(OSError, ValueError):  # standard output may be a file, as in `> pages/names.txt`
+        remember(
+            content if isinstance(content, bytes) else click.unstyle(content).encode(), os.fstat(sys.stdout.fileno())
+        )
 
 
 def note(message: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +11,10 @@ from suchas.collector import collector_paused
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import check_writable, write_atomically
 from suchas.export.options import ExportOptions
+from suchas.export.overwriting import check_replaceable
+from suchas.export.rows import cited_sources
 from suchas.model import ResultTable
+from suchas.sources.files.own import origin_of
 
 __all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "left_out", "render", "write"]
 
@@ -92,7 +96,9 @@ def left_out(result: ResultTable, format: str, options: ExportOptions = DEFAULTS
 
 
 def write(result: ResultTable, path: str | Path, format: str | None = None, options: ExportOptions = DEFAULTS) -> None:
-    """Write `path` whole or not at all, in `format` or in the one that its ending names."""
+    """Write `path` whole or not at all, in `format` or in the one that its ending names. Never replace a source."""
     format = format or format_of(path)
     check_writable(path)
+    if origin_of(os.path.expanduser(path)) != "export":
+        check_replaceable(path, cited_sources(result))
     write_atomically(path, render(result, format, options))

@@ -95,6 +95,13 @@ def claims(entity: Entity, columns: Sequence[str]) -> Iterator[tuple[str, Value]
             yield column, value
 
 
+def cited_sources(result: ResultTable) -> Iterator[str]:
+    """Each file or address that the evidence names, once, with and without the place after "#"."""
+    values = (value for entity in result for _, value in claims(entity, list(entity.attributes)))
+    sources = {item.source for value in values for item in value.evidence}
+    yield from sources | {source.rpartition("#")[0] for source in sources if "#" in source}
+
+
 def citable(evidence: Sequence[Evidence]) -> Evidence | None:
     """The best evidence that a wiki takes as a reference: no path on this machine, and not Wikipedia itself."""
     for item in evidence:

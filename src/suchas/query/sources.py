@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from suchas.sources.web.settings import WebSettings
 
 
+_NO_SOURCES = "they hold no pages or texts; a file that suchas wrote is read only when it is named itself"
+
+
 @dataclass(frozen=True)
 class Sources:
     """Read once, and usable for any number of queries."""
@@ -71,7 +74,7 @@ def open_sources(
 
         documents += fetch_urls(urls, web or WebSettings(), skipped.append, progress)
     if not documents and not indexes:
-        reasons = "; ".join(f"{each.source}: {each.reason}" for each in skipped[:3]) or "they hold no pages or texts"
+        reasons = "; ".join(f"{each.source}: {each.reason}" for each in skipped[:3]) or _NO_SOURCES
         raise SuchasError(f"Nothing could be read from the sources ({reasons}).")
     return Sources(tuple(documents), tuple(indexes), skipped)
 

@@ -9,14 +9,17 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 from suchas.errors import SuchasError, require
 from suchas.model import OnSkip, Skipped
+from suchas.sources.files.own import origin_of
 
 INDEX_MARKER = "suchas-index.json"
 """The file that makes a folder an index. An index inside a folder of pages is not one of its pages."""
 
 _URL = re.compile(r"[A-Za-z][\w+.-]+://")
+_LOCAL_URL = re.compile(r"(?:file|local)://")
 _ASSET = re.compile(
     r"(\.(png|jpe?g|gif|svg|webp|avif|bmp|ico|css|m?js|js\.download|map|woff2?|[ot]tf|eot|mp[34]|webm|ogg)"
     r"|^thumbs\.db|^desktop\.ini)$",
@@ -28,8 +31,22 @@ def is_url(location: str) -> bool:
     return _URL.match(location) is not None
 
 
+def local_path(source: str | Path) -> str:
+    """The path that `~/pages` or `file:///pages` stands for. Any other address stays as it is."""
+    scheme = _LOCAL_URL.match(str(source))
+    if not scheme:
+        return os.path.expanduser(source)
+    path = os.path.expanduser(str(source)[scheme.end() :])
+    return path if os.path.exists(path) else unquote(path)
+
+
 def list_files(source: str | Path, on_skip: OnSkip) -> list[str]:
-    """The files that a path, a folder, a glob or an fsspec URL stands for, sorted."""
+    """The files that a path, a folder, a glob or an fsspec URL stands for, sorted.
+
+    A local folder or pattern leaves out what suchas wrote. A file that is named outright is always listed.
+    """
+    if _LOCAL_URL.match(str(source)):
+        return [file for file in _list_remote(str(source)) if file == source or not origin_of(local_path(file))]
     if is_url(str(source)):
         return _list_remote(str(source))
     path = os.path.expanduser(source)
@@ -96,7 +113,7 @@ def _enter(path: str, on_skip: OnSkip, visited: set[str]) -> Iterator[str]:
         return
     if os.path.isdir(path):
         yield from _walk(path, on_skip, visited)
-    elif not _ASSET.search(name):
+    elif not _ASSET.search(name) and not origin_of(path):
         yield path
 
 

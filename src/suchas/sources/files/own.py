@@ -1,0 +1,105 @@
+"""Recognise the files that suchas wrote, so that a folder's results are not read back as its sources.
+
+Most formats show their origin in their first bytes. A plain list cannot without gaining a line that is no name, so
+such a file is known by a fingerprint that is kept in the user's state folder.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import stat
+from contextlib import suppress
+from io import BufferedReader
+from pathlib import Path
+from typing import IO, Literal
+
+import platformdirs
+
+from suchas.userfiles.layout import LONG_COLUMNS, OWN_COLUMNS, OWN_PREFIX
+
+Origin = Literal["export", "decisions"]
+"""An export can be made again. A review or a labelling sheet holds the user's decisions, which cannot."""
+
+_HEAD_BYTES = 1 << 15  # room for the header of a table of a thousand columns
+_BETWEEN = '"?[,;\t]"?'  # a spreadsheet may have saved the table again, in its own dialect
+_BOM = '(?:\ufeff)?"?'
+
+
+def _header(*columns: str) -> str:
+    return _BETWEEN.join(f"(?:{OWN_PREFIX})?{column}" for column in columns) + r"\b"
+
+
+_OPENINGS: dict[Origin, list[str]] = {
+    "export": [
+        rf"{_BOM}{_header('name')}[^\n]*?{_header(*OWN_COLUMNS)}",
+        _BOM + _header(*LONG_COLUMNS),
+        _BOM + _header("id", "name", "desc", "url", "type", "q", "autoq"),
+        r'\{\s*"schema": ?\d+,\s*"about": ?".*?",\s*"columns":',
+        r'\{"schema": ?\d+, ?"name": ?".*?", ?"aliases":',
+        r'\{"label": ".*?", "pattern": .*?, "id": "',
+        r'\{"suchas_ranker":',
+        r"\| name \|[^\n]* score \| source \|\r?\n[-| ]+---: \| --- \|",
+        r"<!DOCTYPE html>(?s:.{0,300})script-src 'sha256-[^']+'\">\s*<meta name=\"referrer\" content=\"no-referrer\">",
+    ],
+    "decisions": [r'\{"format": ?"suchas-review"', _BOM + _header("name", "label", "quote", "source")],
+}
+_PATTERNS = {origin: re.compile("|".join(openings).encode()) for origin, openings in _OPENINGS.items()}
+
+
+def origin_of(path: str | Path) -> Origin | None:
+    """What suchas wrote this file as. None for anyone else's file, and for one that cannot be read."""
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        with open(path, "rb") as file:
+            head = file.read(_HEAD_BYTES)
+            if origin := _origin_shown(head):
+                return origin
+            return "export" if _is_remembered(file, status) or (head.startswith(b"PK") and _is_workbook(file)) else None
+    except OSError:
+        return None
+
+
+def remember(content: bytes, status: os.stat_result) -> None:
+    """Note that the file of this status was just written with `content`, unless that shows anyway."""
+    if stat.S_ISREG(status.st_mode) and status.st_size == len(content) and not _origin_shown(content[:_HEAD_BYTES]):
+        with suppress(OSError):  # a home folder that is read-only must not cost the export
+            fingerprint = Path(_fingerprint(status))
+            fingerprint.parent.mkdir(parents=True, exist_ok=True)
+            fingerprint.write_bytes(hashlib.sha256(content).digest())
+
+
+def _origin_shown(head: bytes) -> Origin | None:
+    return next((origin for origin, pattern in _PATTERNS.items() if pattern.match(head)), None)
+
+
+def _fingerprint(status: os.stat_result) -> str:
+    """Size and time survive a move, and tell an export from a list of the user's that has the same names."""
+    return os.path.join(platformdirs.user_state_dir("suchas"), "written", f"{status.st_size}-{status.st_mtime_ns}")
+
+
+def _is_remembered(file: BufferedReader, status: os.stat_result) -> bool:
+    try:
+        with open(_fingerprint(status), "rb") as fingerprint:
+            digest = fingerprint.read()
+    except OSError:
+        return False
+    file.seek(0)
+    return digest == hashlib.file_digest(file, "sha256").digest()
+
+
+def _is_workbook(file: IO[bytes]) -> bool:
+    """Whether a zip file is the xlsx export: its two sheets, the first of them ending in our own columns."""
+    import zipfile
+
+    from suchas.userfiles.content import sheets
+
+    with suppress(Exception), zipfile.ZipFile(file) as archive, archive.open("xl/workbook.xml") as listing:
+        if re.findall(rb'<sheet name="(\w+)"', listing.read(_HEAD_BYTES))[:2] == [b"Entities", b"Evidence"]:
+            file.seek(0)
+            _, rows = next(sheets(file.read()))
+            return _origin_shown("\t".join(next(rows)[1]).encode()) == "export"
+    return False
