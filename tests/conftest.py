@@ -18,6 +18,7 @@ def no_user_settings(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(PROVIDER_PREFIXES)]:
             patch.delenv(name)
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -69,7 +69,8 @@ def command(
     """
     from suchas.sources.wiki import locate
 
-    output.check(inputs=[*exclude_files, *sources, *filter(None, (wiki, options["review"], options["model"]))])
+    files = (wiki, options["wordnet"], options["review"], options["model"])
+    output.check(inputs=[*exclude_files, *sources, *filter(None, files)])
     wiki = locate.DEFAULT_WIKI if wiki is None else wiki
     exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
     if not web.contact and locate.is_wikipedia(locate.split_category(category, wiki)[1]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 
 import click
@@ -108,7 +109,9 @@ def _train_general(question: Question, files: list[str], sample: int | None, hol
         raise click.UsageError("Task files hold their own queries, so --tasks takes only --from, --hold-out and -o.")
     if not question.sources:
         raise click.UsageError("Name the corpus that the tasks are put to, as in: --from my.index")
-    check_output(output, [*files, *question.sources])
+    held_out = glob.glob(os.path.join(glob.escape(hold_out), "*.txt")) if hold_out else []
+    for path in (output, *held_out):
+        check_output(path, [*files, *question.sources])
     with show_progress() as progress:
         train_general(files, question.sources, output, hold_out=hold_out, progress=progress)
     note(f"Wrote {output}" + (f", and the held-out rankers in {hold_out}." if hold_out else "."))
