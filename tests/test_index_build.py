@@ -7,7 +7,7 @@ import threading
 
 import pytest
 from click.testing import CliRunner
-from corpus_files import METALS, PLANETS, contents, holds, json_lines, page, write_corpus
+from corpus_files import PLANETS, contents, holds, json_lines, page, write_corpus
 
 import suchas
 from suchas.cli import main
@@ -104,27 +104,12 @@ def test_a_later_build_adds_to_the_index_from_any_working_folder(corpus, index, 
     assert build_index("corpus/*.html", index).changes == Changes(unchanged=2)
 
 
-@pytest.mark.parametrize("source", ["", "*.*"])
-def test_a_deleted_page_leaves_but_a_deleted_archive_stays_until_pruned(corpus, index, small_shards, source):
-    build_index(corpus / source, index)
-    (corpus / "metals.html").unlink()
-    (corpus / "crawl.warc.gz").unlink()
-    info = build_index(corpus / source, index)
-    assert (info.changes, info.counts["pages"]) == (Changes(unchanged=3, removed=1, absent=1), 61)
-    assert build_index(corpus / source, index, prune=True).counts["pages"] == 1
-    build_index(corpus / source, index)
+def test_files_that_no_build_uses_are_deleted(corpus, index, small_shards):
+    build_index(corpus, index)
+    for _ in range(2):
+        build_index(corpus / "planets.html", index, prune=True)
     assert sorted((index / "shards").glob("*.shard")) == sorted(read_manifest(index).shards)
     assert list((index / "reduced").iterdir()) == [read_manifest(index).reduced]
-
-
-def test_a_change_never_drops_a_neighbour_that_cannot_be_read_again(corpus, index):
-    build_index(corpus, index)
-    before = contents(index)
-    (corpus / "crawl.warc.gz").unlink()
-    (corpus / "metals.html").write_text(page(METALS[:3]))
-    with pytest.raises(SuchasError, match=r'crawl\.warc\.gz" shares a shard.*--prune'):
-        build_index(corpus, index)
-    assert contents(index) == before
 
 
 def test_a_query_log_inside_a_source_folder_is_read_as_a_log(corpus, index):

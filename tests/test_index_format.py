@@ -37,7 +37,7 @@ ARRAYS = {
     "shard": {
         "bool": "definiens.head token.prose",
         "float32": "query.count",
-        "int32": """chunk.term cue.id definiens.definition definiens.token doc.signature doc.subject entry.term
+        "int32": """chunk.term cue.id definiens.definition definiens.token doc.file doc.signature doc.subject entry.term
             list.column list.cues list.signature list.size list.table token.word""",
         "int64": """definition.copula definition.start doc.byte doc.chars doc.html.starts doc.retrieved.starts
             doc.source.starts doc.token query.size query.token table.cells table.columns

@@ -88,7 +88,11 @@ def _describe(info: IndexInfo) -> None:
 
 def _report_changes(info: IndexInfo) -> None:
     counts = asdict(info.changes)
-    absent = counts.pop("absent")
+    absent, documents = counts.pop("absent"), counts.pop("absent_documents")
     click.echo("Files: " + ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) + ".", err=True)
     if absent:
-        click.echo(f"Files that no longer exist stay in the index ({absent:,}). --prune drops them.", err=True)
+        click.echo(
+            f"Documents that no longer have a file: {documents:,}, from {absent:,} file{'s' * (absent > 1)}. They stay "
+            "in the index. To drop them, name all the sources that you want to keep and add --prune.",
+            err=True,
+        )

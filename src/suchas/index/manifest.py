@@ -29,7 +29,9 @@ class Changes:
     changed: int = 0
     unchanged: int = 0
     removed: int = 0
-    absent: int = 0  # no longer on disk, but kept in the index
+    absent: int = 0  # no longer on disk, but kept in the index; they count as unchanged too
+    moved: int = 0  # read from a new path, in place of the old one
+    absent_documents: int = 0  # those of the absent files
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,7 @@ def find_labels(
 
 
 def _has_parts(groups: Groups, lists: Lists) -> np.ndarray:
-    """Which lists begin with a shorter list. The label before them is that one's."""
+    """Which lists begin with a shorter list, to which the label before them then belongs."""
     sizes = np.bincount(groups.group)[groups.group[lists.item]]
     starts, which = numbered(groups.first[lists.item])
     return sizes > 1.3 / highest(which, 1 / sizes, len(starts))[which]

@@ -75,7 +75,7 @@ def number_columns(elements: Elements, grids: list[Grid]) -> Columns:
 
 
 def element_groups(tokens: Tokens, elements: Elements, columns: Columns, doc_starts: np.ndarray) -> Groups:
-    """Elements on one path, under each ancestor that adds to them, and over the whole page."""
+    """Group the elements that have one tag path: by parent, by each ancestor that gathers more, and by page."""
     unit, first, last = _units(tokens, elements)
     ancestors = [unit]
     for _ in range(_ANCESTORS):

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
-from urllib.parse import urlsplit
 
 import numpy as np
 
@@ -22,7 +21,6 @@ label_hash = lru_cache(maxsize=1 << 16)(stable_hash)
 
 _COLUMN_GAP = re.compile(r"  +")
 _WRAPPED = re.compile(r"\n(?<=[^\n\t]{50}\n)(?=[a-z])")
-_SECOND_LEVELS = frozenset({"ac", "co", "com", "edu", "gov", "net", "org"})
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,7 @@ class Layout:
     """Each document is a line with its title, then its text."""
 
     documents: list[Document] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)  # among the documents given, some of which may be skipped
     kinds: list[DocKind] = field(default_factory=list)
     starts: list[int] = field(default_factory=lambda: [0])
     body_starts: list[int] = field(default_factory=list)
@@ -103,9 +102,10 @@ class Layout:
 
 def lay_out(documents: Iterable[Document], on_skip: OnSkip) -> Layout:
     layout = Layout()
-    for document in documents:
+    for position, document in enumerate(documents):
         try:
             layout.add(document)
+            layout.positions.append(position)
         except SuchasError as error:
             on_skip(Skipped(document.source, str(error)))
     return layout
@@ -121,19 +121,3 @@ def _plain(text: str) -> str:
 def _column_gap(gap: re.Match[str]) -> str:
     after_sentence = len(gap[0]) == 2 and gap.string[gap.start() - 1] in ".!?"
     return " " if after_sentence else "\t"
-
-
-def site_of(source: str) -> str:
-    """What the pages of one publisher share. A local file is a site of its own."""
-    return _domain(source.split("/", 3)[2]) if source.startswith(("http://", "https://")) else source
-
-
-@lru_cache(maxsize=1 << 12)
-def _domain(authority: str) -> str:
-    try:
-        labels = (urlsplit(f"//{authority}").hostname or "").split(".")
-    except ValueError:
-        return authority
-    if labels[-1].isdigit() or len(labels) < 2:
-        return authority
-    return ".".join(labels[-3:] if labels[-2] in _SECOND_LEVELS else labels[-2:])

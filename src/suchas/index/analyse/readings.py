@@ -132,13 +132,13 @@ def _swapped(tokens: Tokens, firsts: _Parts, seconds: _Parts, head_last: np.ndar
 
 
 def _read(
-    tokens: Tokens, groups: Groups, reading: Reading, parts: _Parts, telling: np.ndarray, hashes: np.ndarray | None
+    tokens: Tokens, groups: Groups, reading: Reading, parts: _Parts, supporting: np.ndarray, hashes: np.ndarray | None
 ) -> Lists:
-    """One reading of the groups in which enough items are `telling` for it, with each name once."""
+    """The lists that one reading gives, with each name once. A group needs enough items in `supporting`."""
     sizes = np.bincount(groups.group)
     group = groups.group[parts.item]
     short = parts.last - parts.first <= LONGEST_TERM
-    wanted = np.bincount(groups.group[telling], minlength=len(sizes)) >= np.maximum(_NEEDED[reading] * sizes, 2)
+    wanted = np.bincount(groups.group[supporting], minlength=len(sizes)) >= np.maximum(_NEEDED[reading] * sizes, 2)
     wanted &= np.bincount(group[short], minlength=len(sizes)) >= _NEEDED[Reading.HEAD] * sizes
     entry = np.flatnonzero(wanted[group] & short)
     hashes = tokens.hash(parts.first[entry], parts.last[entry]) if hashes is None else hashes[entry]

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import zstandard
 
 from suchas.arrays.hashes import first_uses, number_hashes
-from suchas.arrays.ragged import distinct, pointers, spread
+from suchas.arrays.pairs import distinct_pairs
+from suchas.arrays.ragged import pointers, spread
 from suchas.index.analyse.chunks import LONGEST_TERM, find_chunks, in_prose, is_dash
 from suchas.index.analyse.cues import Labels, find_cues, find_labels, label_hashes
 from suchas.index.analyse.definitions import find_definitions
 from suchas.index.analyse.groups import Columns, Groups, element_groups, line_groups, number_columns, plain_groups
-from suchas.index.analyse.layout import Elements, Layout, label_hash, lay_out, site_of
+from suchas.index.analyse.layout import Elements, Layout, label_hash, lay_out
 from suchas.index.analyse.readings import Lists, read_lists
 from suchas.index.analyse.series import find_series
 from suchas.index.schema import Chunk, Cue, DocKind, ListKind, Reading
 from suchas.index.storage import Arrays, pack_blobs, pack_strings, write_pieces
 from suchas.model import Document, OnSkip
+from suchas.sources.sites import site_of
 from suchas.text.tokens import Mark, Tokens, mix
 
 # What one occurrence counts towards a place in the vocabulary, which takes `vocabulary.ADMITTED`.
@@ -28,9 +30,11 @@ _CHUNK_SUPPORT[[Chunk.NAME, Chunk.PHRASE, Chunk.JOINED, Chunk.ENDING]] = 6, 3, 2
 _FULL_SUPPORT = 6
 
 
-def write_shard(documents: Iterable[Document], path: Path, on_skip: OnSkip) -> dict[str, int]:
-    """Analyse the documents into the file `path`, and count what they hold."""
-    shard = analyse(documents, on_skip)
+def write_shard(
+    documents: Sequence[Document], path: Path, on_skip: OnSkip, files: Sequence[int] = ()
+) -> dict[str, int]:
+    """Analyse the documents into the file `path`, and count what they hold. `files` says where each came from."""
+    shard = analyse(documents, on_skip, files)
     write_pieces(path, shard.items())
     kinds = np.bincount(shard["doc.kind"], minlength=len(DocKind)).tolist()
     return {
@@ -43,7 +47,8 @@ def write_shard(documents: Iterable[Document], path: Path, on_skip: OnSkip) -> d
     }
 
 
-def analyse(documents: Iterable[Document], on_skip: OnSkip) -> Arrays:
+def analyse(documents: Sequence[Document], on_skip: OnSkip, files: Sequence[int] = ()) -> Arrays:
+    """The arrays of one shard: its text, tokens, candidate terms, lists, tables and definitions."""
     layout = lay_out(documents, on_skip)
     # The last word belongs to no document, so that every array has something in it.
     text, elements = layout.text() + "the", layout.elements()
@@ -88,6 +93,7 @@ def analyse(documents: Iterable[Document], on_skip: OnSkip) -> Arrays:
         **_query_arrays(text, tokens, kind == DocKind.QUERIES),
         **find_definitions(tokens, prose),
         **_signature_arrays(fingerprints, signatures),
+        "doc.file": np.array(files or [0] * len(documents), np.int32)[layout.positions],
         "doc.byte": tokens.byte_offsets(np.array(layout.starts)),
         "chunk.first": chunks.first.astype(np.uint32),
         "chunk.size": (chunks.last - chunks.first).astype(np.uint8),
@@ -141,9 +147,9 @@ def _vocabulary(name: str, **uses: tuple[np.ndarray, np.ndarray | int, np.ndarra
 def _cue_arrays(tokens: Tokens, columns: Columns, labels: Labels) -> Arrays:
     owner, hashes, words = find_cues(tokens, columns, labels)
     cues, ids = _vocabulary("cues", all=(hashes, _FULL_SUPPORT, 0))
-    pairs = distinct(owner << 32 | ids["all"])
-    sizes = np.bincount(pairs >> 32, minlength=len(labels.column))
-    return cues | {"list.cues": sizes.astype(np.int32), "cue.id": pairs.astype(np.int32), "list.label_words": words}
+    lists, cue_ids = distinct_pairs(owner, ids["all"])
+    sizes = np.bincount(lists, minlength=len(labels.column))
+    return cues | {"list.cues": sizes.astype(np.int32), "cue.id": cue_ids.astype(np.int32), "list.label_words": words}
 
 
 def _signature_arrays(fingerprints: np.ndarray, signatures: np.ndarray) -> Arrays:

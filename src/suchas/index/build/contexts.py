@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.index.build.mentions import Mentions
+from suchas.arrays.pairs import pack
 from suchas.arrays.ragged import spread
 from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Word, mix
@@ -33,8 +34,8 @@ def text_contexts(mentions: Mentions, words: np.ndarray, marks: np.ndarray) -> E
         return ((words.take(position, mode="clip") + 1) * same).astype(np.int64)
 
     adjacent = np.flatnonzero(here[1:] == here[:-1])
-    before = mix(word_at(mentions.first - 1) << 32 | word_at(mentions.first - 2), marks[mentions.first] & _PAUSE)
-    after = mix(word_at(mentions.last) << 32 | word_at(mentions.last + 1), marks[mentions.last] & _PAUSE | 1)
+    before = mix(pack(word_at(mentions.first - 1), word_at(mentions.first - 2)), marks[mentions.first] & _PAUSE)
+    after = mix(pack(word_at(mentions.last), word_at(mentions.last + 1)), marks[mentions.last] & _PAUSE | 1)
     contexts = [before, after, mix(mentions.term[adjacent], 2), mix(mentions.term[adjacent + 1], 3)]
     terms = [mentions.term, mentions.term, mentions.term[adjacent + 1], mentions.term[adjacent]]
     return np.concatenate(contexts), np.concatenate(terms)
@@ -43,7 +44,10 @@ def text_contexts(mentions: Mentions, words: np.ndarray, marks: np.ndarray) -> E
 def definition_contexts(
     shard: Arrays, words: np.ndarray, term_at: np.ndarray, size_at: np.ndarray, subjects: np.ndarray
 ) -> Events:
-    """Twice each word that defines a term, plus one if it is a head. A document's first one is of its subject."""
+    """The words of each sentence that defines a term. A document's first definition is taken to be of its subject.
+
+    A context's key is twice the word's number, plus one if the word is the head of its phrase.
+    """
     start, copula, marks = shard["definition.start"], shard["definition.copula"], shard["token.marks"]
     doc = np.searchsorted(shard["doc.token"], start, "right") - 1
     opening = start + ((shard["token.classes"][start] & Word.ARTICLES.value > 0) & (term_at[start] < 0))

@@ -34,6 +34,10 @@ class Input:
     spans: tuple[Span, ...]
 
     @property
+    def size(self) -> int:
+        return self.spans[0].size
+
+    @property
     def is_log(self) -> bool:
         return self.spans[0].kind == "queries"
 

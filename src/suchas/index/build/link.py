@@ -8,7 +8,8 @@ import numpy as np
 
 from suchas.index.build.contexts import Events, definition_contexts, query_contexts, text_contexts
 from suchas.index.build.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
-from suchas.arrays.ragged import distinct, find, tally
+from suchas.arrays.pairs import distinct_pairs
+from suchas.arrays.ragged import find, tally
 from suchas.index.schema import Chunk, Count, DocKind, ListKind
 from suchas.index.storage import Arrays, narrowed
 from suchas.index.build.vocabulary import cuts_of
@@ -201,7 +202,7 @@ def _counted(
     return {
         Count.OCCURRENCES: (chunks.term, None),
         Count.CHUNKS: (stated.term, None),
-        Count.DOCUMENTS: (distinct(stated.term.astype(np.int64) << 32 | doc_at[stated.first]) >> 32, None),
+        Count.DOCUMENTS: (distinct_pairs(stated.term, doc_at[stated.first]).first, None),
         Count.PROSE: (prose.term, None),
         Count.CAPITALISED: (prose.term[marks & (Mark.CAPITAL | Mark.SENTENCE) == Mark.CAPITAL], None),
         Count.LOWER_CASE: (prose.term[marks & (Mark.CAPITAL | Mark.NUMBER) == 0], None),

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
 
 from suchas.index.build.folder import draft_in, publish, write_whole
 from suchas.index.build.plan import TEXT_WEIGHT, Part, weight
+from suchas.index.build.stored import Stored
 from suchas.model import Document, Skipped
 from suchas.sources.files.documents import read_span
 
@@ -45,6 +46,7 @@ class Job:
     shard_bytes: int
     shards: Path
     scratch: Path
+    stored: Mapping[str, Sequence[Stored]]  # the files that are read from older shards, and not from disk
 
     @property
     def name(self) -> str:
@@ -68,14 +70,14 @@ def receipts_of(part: Part, shards: Path) -> list[Receipt] | None:
 def map_part(job: Job) -> None:
     from suchas.index.analyse.shard import write_shard
 
-    batches = _Batches(job.part, job.shard_bytes)
+    batches = _Batches(job)
     for number in count():
-        documents, receipt = batches.take()
+        documents, files, receipt = batches.take()
         receipt.name = f"{job.part.key}-{number}"
         if number % job.turns == job.turn and not _finished(receipt.name, job.shards):
             if documents:
                 draft = draft_in(job.scratch)
-                receipt.counts = write_shard(documents, draft, receipt.skip)
+                receipt.counts = write_shard(documents, draft, receipt.skip, files)
                 receipt.bytes = draft.stat().st_size
                 publish(draft, receipt.shard(job.shards))
             write_whole(job.shards / f"{receipt.name}.json", [json.dumps(asdict(receipt))], draft_in(job.scratch))
@@ -102,34 +104,42 @@ def _finished(name: str, shards: Path) -> Receipt | None:
 class _Batches:
     """A part's documents, a shard's worth at a time, with what was skipped among them."""
 
-    def __init__(self, part: Part, shard_bytes: int) -> None:
+    def __init__(self, job: Job) -> None:
         self.read = 0.0  # in the units of `Part.weight`
-        self._shard_bytes = shard_bytes
+        self._shard_bytes = job.shard_bytes
         self._receipt = Receipt()
-        self._documents = self._read(part)
+        self._documents = self._read(job)
         self._next = next(self._documents, None)
 
-    def take(self) -> tuple[list[Document], Receipt]:
+    def take(self) -> tuple[list[Document], list[int], Receipt]:
+        """The next documents, the number in the part of each one's file, and the receipt to fill in."""
         batch: list[Document] = []
+        files: list[int] = []
         room = float(self._shard_bytes)
         while self._next is not None:
-            room -= _weight(self._next)
+            file, document = self._next
+            room -= _weight(document)
             if batch and room < 0:
                 break
-            batch.append(self._next)
+            batch.append(document)
+            files.append(file)
             self._next = next(self._documents, None)
         receipt, self._receipt = self._receipt, Receipt()
         receipt.last = self._next is None
-        return batch, receipt
+        return batch, files, receipt
 
-    def _read(self, part: Part) -> Iterator[Document]:
-        for span in part.spans:
+    def _read(self, job: Job) -> Iterator[tuple[int, Document]]:
+        for file, span in enumerate(job.part.spans):
             before, rate = self.read, weight(span) / max(1, span.end - span.start)
 
             def on_read(done: int, before: float = before, rate: float = rate) -> None:
                 self.read = before + done * rate
 
-            yield from read_span(span, lambda skipped: self._receipt.skip(skipped), on_read)
+            if span.location in job.stored:
+                yield from ((file, document) for some in job.stored[span.location] for document in some.read())
+            else:
+                documents = read_span(span, lambda skipped: self._receipt.skip(skipped), on_read)
+                yield from ((file, document) for document in documents)
 
 
 def _weight(document: Document) -> float:

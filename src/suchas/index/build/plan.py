@@ -1,4 +1,4 @@
-"""Divide the inputs into parts, keeping those of the last build that still hold.
+"""Divide the inputs into parts.
 
 A part is a span of one large file, or many small files. It depends on the inputs alone, never on the workers.
 """
@@ -28,8 +28,6 @@ TEXT_WEIGHT = 2.5
 """A byte of plain text costs as much as this many of HTML, most of which is markup."""
 
 _FILES_IN_A_PART = 10_000
-
-Look = Callable[[Sequence[tuple[str, bool, Input | None]]], list[Input | Skipped]]
 
 
 def digest(value: object) -> str:
@@ -97,56 +95,8 @@ class Plan:
             raise SuchasError(f'"{path}" is missing or damaged. Build the index again, into a new folder.') from error
 
 
-def revise(last: Plan, request: Request, look: Look, prune: bool) -> tuple[Plan, Changes]:
-    """The last plan, with the request's new and changed files."""
-    known = last.inputs
-    seen = look([(file, _is_log(file, request, known), known.get(file)) for file in request.files])
-    fresh = {found.location: found for found in seen if isinstance(found, Input) and found != known.get(found.location)}
-    unnamed = known.keys() - request.files.keys()
-    absent = {file for file in unnamed if not is_url(file) and _is_gone(file)}
-    # A saved page is cited by its path, so it goes with its file. An archive is often deleted only to save space.
-    deleted = {file for file in absent if known[file].spans[0].kind in SAVED_PAGES and request.covers(file)}
-    removed = unnamed if prune else deleted
-    outdated = removed | fresh.keys()
-    kept = [part for part in last.parts if all(span.location not in outdated for span in part.spans)]
-    neighbours = known.keys() - outdated - Plan(kept).inputs.keys()
-    reread = _reread([known[file] for file in sorted(neighbours)], look)
-    parts = sorted([*kept, *_divide([*fresh.values(), *reread])], key=lambda p: (p.spans[0].location, p.spans[0].start))
-
-    skipped = [*request.skipped, *(found for found in seen if isinstance(found, Skipped))]
-    if not prune:
-        skipped += [s for s in last.skipped if s.source not in request.files and not request.covers(s.source)]
-    changed = len(fresh.keys() & known.keys())
-    unchanged = len(known) - changed - len(removed)
-    changes = Changes(len(fresh) - changed, changed, unchanged, len(removed), len(absent - removed))
-    return Plan(parts, sorted(set(skipped), key=astuple)), changes
-
-
-def _is_log(file: str, request: Request, known: dict[str, Input]) -> bool:
-    """A query log stays one when only the folder around it is named again."""
-    return request.files[file] or (file in known and known[file].is_log and file not in request.sources)
-
-
-def _is_gone(file: str) -> bool:
-    try:
-        os.stat(file)
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False
-
-
-def _reread(neighbours: list[Input], look: Look) -> Iterator[Input]:
-    """Small files share a shard, which is written anew when one of them changes."""
-    for found in look([(file.location, file.is_log, None) for file in neighbours]):
-        if isinstance(found, Skipped):
-            raise SuchasError(
-                f'"{found.source}" shares a shard with a file that has changed, and cannot be read again '
-                f"({found.reason}). Put it back, or pass --prune to drop every file that this command does not name."
-            )
-        yield found
-
-
-def _divide(inputs: Iterable[Input]) -> Iterator[Part]:
+def divide(inputs: Iterable[Input]) -> Iterator[Part]:
+    """A part for each span of a large file, and for each shard's worth of small files."""
     group: list[Input] = []
     held = 0.0
     for file in sorted(inputs, key=lambda file: file.location):

@@ -1,7 +1,8 @@
 """Worker processes on this machine.
 
 multiprocessing will not do: forking is unsafe in a program with threads, spawning runs an unguarded script again,
-its pools break when one worker dies, and its workers outlive a killed parent.
+its pools break when one worker dies, and its workers outlive a killed parent. loky mends only the
+first two, and its helper processes import from the working folder, which may be a folder of downloaded files.
 """
 
 from __future__ import annotations

@@ -7,7 +7,7 @@ import math
 import os
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -24,7 +24,9 @@ from suchas.index.build.folder import check_usable, claim, draft_in, publish, sw
 from suchas.index.build.inputs import Input, Request, list_request, look_at
 from suchas.index.manifest import NAMED_SKIPS, PLANS, REDUCED, SHARDS, SKIPPED_FILE, Changes, IndexInfo, Manifest, last_manifest, render_manifest
 from suchas.index.build.mapping import Job, Receipt, map_part, receipts_of, shares_read
-from suchas.index.build.plan import Part, Plan, digest, revise
+from suchas.index.build.plan import Part, Plan, digest
+from suchas.index.build.revise import revise
+from suchas.index.build.stored import Stored
 from suchas.index.build.processes import Inline, Processes, default_workers
 from suchas.index.build.running import NO_SPACE, Pool, run_calls
 from suchas.model import Progress, Skipped, no_progress
@@ -101,8 +103,9 @@ class _Build:
 
     def run(self, request: Request, prune: bool) -> IndexInfo:
         last = last_manifest(self.folder)
-        planned, changes = revise(Plan.read(last.plan) if last else Plan(), request, self._look, prune)
-        receipts = self._map(planned.parts)
+        revision = revise(Plan.read(last.plan) if last else Plan(), request, self._look, self.folder / SHARDS, prune)
+        planned, changes = revision.plan, revision.changes
+        receipts = self._map(planned.parts, revision.stored)
         shards = [receipt.shard(self.folder / SHARDS) for receipt in receipts if receipt.bytes]
         if not shards:
             raise SuchasError(_nothing(_skipped(planned, receipts)))
@@ -129,9 +132,9 @@ class _Build:
         pool = self._pool_for(0) if len(calls) == 1 else self.pool
         return [found for batch in self._step(pool, "Looking at files", look_at, calls) for found in batch]
 
-    def _map(self, parts: list[Part]) -> list[Receipt]:
+    def _map(self, parts: list[Part], stored: Mapping[str, list[Stored]]) -> list[Receipt]:
         shards = self.folder / SHARDS
-        jobs = self._jobs([part for part in parts if receipts_of(part, shards) is None])
+        jobs = self._jobs([part for part in parts if receipts_of(part, shards) is None], stored)
         weights = [job.part.weight / job.turns for job in jobs]
         numbers = {job.name: number for number, job in enumerate(jobs)}
         total = sum(weights)
@@ -154,13 +157,14 @@ class _Build:
             receipts += found
         return receipts
 
-    def _jobs(self, parts: list[Part]) -> list[Job]:
+    def _jobs(self, parts: list[Part], stored: Mapping[str, list[Stored]]) -> list[Job]:
         """Largest first, so that the workers end together. A part larger than one worker's share gets several."""
         share = sum(part.weight for part in parts) / self.pool.size
         jobs = []
         for part in parts:
             turns = max(1, min(round(part.weight / share), math.ceil(part.weight / plan.SHARD_BYTES), _MOST_TURNS))
-            jobs += [Job(part, n, turns, plan.SHARD_BYTES, self.folder / SHARDS, self.scratch) for n in range(turns)]
+            own = {span.location: stored[span.location] for span in part.spans if span.location in stored}
+            jobs += [Job(part, n, turns, plan.SHARD_BYTES, self.folder / SHARDS, self.scratch, own) for n in range(turns)]
         return sorted(jobs, key=lambda job: -job.part.weight / job.turns)
 
     def _reduce(self, shards: list[Path], reduced: Path, pool: Pool) -> None:

@@ -15,6 +15,7 @@ import numpy as np
 from suchas.arrays.ragged import Rows, find, spread
 from suchas.index.build.reduce import REDUCED_FILES, reduce_in_memory
 from suchas.index.read.matrix import ContextMatrix
+from suchas.index.read.tables import Tables
 from suchas.index.read.texts import Texts
 from suchas.index.schema import LABELS, Count, Cue, DocKind
 from suchas.index.storage import Arrays, read_arrays
@@ -23,14 +24,13 @@ from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
 _OPEN_SHARDS = 96  # each holds a file descriptor, and macOS allows 256
 _SHARD_CHARS = 16_000_000
-_SMALL = 1000
 _TOGETHER = 0.15  # below this, a list or two merely spell one name in two ways
 
 
 class Corpus:
     def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
-        self.arrays = arrays
-        self.texts = Texts(arrays, shard)
+        self._arrays = arrays
+        self.texts, self.tables = Texts(arrays, shard), Tables(arrays, shard)
         self.term_count = len(arrays["terms.hash"])
         self.counts = arrays["term.counts"].reshape(-1, len(Count))
         self.shapes = arrays["term.shapes"].reshape(-1, 3)  # first word, last word, number of words
@@ -41,8 +41,8 @@ class Corpus:
         self.passage_starts, self.passage_is_prose = arrays["passage.token"], arrays["passage.prose"]
         self.doc_starts, self.doc_kinds, self.doc_sites = arrays["doc.token"], arrays["doc.kind"], arrays["doc.site"]
         self.doc_subjects = arrays["doc.subject"]  # the term that each document's title names, or -1
-
-        self.subject_sizes = arrays["doc.subject_size"]  # its words, from the document's first token on
+        self.doc_chars = arrays["doc.chars"]  # its length as it was read, markup included
+        self.subject_sizes = arrays["doc.subject_size"]  # the subject's words, from the document's first token on
 
         # By term: its tokens as a word, its tokens as a mention, its lists, the documents that it is the subject of.
         self.occurrences = Rows(arrays["words.size"], arrays["words"])
@@ -83,23 +83,26 @@ class Corpus:
     def document_count(self) -> int:
         return int(np.count_nonzero(self.doc_kinds != DocKind.QUERIES))
 
-    @property
-    def is_small(self) -> bool:
-        """A folder or a web search, where a query can afford to read every page that may help."""
-        return len(self.doc_kinds) <= _SMALL
-
     def terms(self, names: Sequence[str]) -> np.ndarray:
         """The term that each name spells, or -1."""
-        return find(self.arrays["terms.hash"], term_hashes(names))
+        return self.terms_by_hash(term_hashes(names))
+
+    def terms_by_hash(self, hashes: np.ndarray) -> np.ndarray:
+        """The term that has each of these hashes from `text.tokens`, or -1."""
+        return find(self._arrays["terms.hash"], hashes)
+
+    def term_hashes(self, terms: np.ndarray) -> np.ndarray:
+        """Each term's hash, which unlike its number is the same in every corpus."""
+        return self._arrays["terms.hash"][terms]
 
     def cues(self, cue: Cue, terms: np.ndarray) -> np.ndarray:
         """The number of each word as a cue of this kind, or -1."""
-        return find(self.arrays["cues.hash"], cue.of(self.arrays["terms.hash"][terms]))
+        return find(self._arrays["cues.hash"], cue.of(self.term_hashes(terms)))
 
     def search(self, phrase: str) -> tuple[np.ndarray, int]:
         """The tokens at which a phrase starts, whatever its case, accents and punctuation, and its length in words."""
         tokens = Tokens(phrase)
-        words = find(self.arrays["terms.hash"], tokens.words)
+        words = self.terms_by_hash(tokens.words)
         posted = np.flatnonzero(~tokens.is_a(Word.FUNCTION_WORDS))
         if not len(posted) or (words < 0).any():
             return np.zeros(0, np.int64), len(words)

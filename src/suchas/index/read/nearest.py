@@ -21,7 +21,7 @@ def nearest_spelling(corpus: Corpus, name: str) -> tuple[str, int]:
     from rapidfuzz.fuzz import ratio
 
     typed = key(name)[:_LONGEST]
-    terms = distinct(np.concatenate([_one_slip_away(corpus, typed), _sharing_a_word(corpus, name)]))
+    terms = distinct(np.concatenate([_one_edit_away(corpus, typed), _sharing_a_word(corpus, name)]))
     terms = terms[terms >= 0]
     owner, first = corpus.mentions.gather(terms, 1)
     spellings = corpus.texts.spellings(first, first + corpus.size_at[first])
@@ -34,12 +34,12 @@ def nearest_spelling(corpus: Corpus, name: str) -> tuple[str, int]:
     return spelling, times
 
 
-def _one_slip_away(corpus: Corpus, typed: str) -> np.ndarray:
+def _one_edit_away(corpus: Corpus, typed: str) -> np.ndarray:
     letters = sorted({*string.ascii_lowercase, *typed})
     cuts = [(typed[:n], typed[n:]) for n in range(len(typed) + 1)]
-    slips = [head + tail[1:] for head, tail in cuts] + [head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts]
+    edits = [head + tail[1:] for head, tail in cuts] + [head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts]
     return corpus.terms(
-        slips + [head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)]
+        edits + [head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)]
     )
 
 

@@ -6,11 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from suchas.arrays.ragged import highest, numbered, places
+from suchas.arrays.pairs import pack, unpack
+from suchas.arrays.ragged import highest, numbered
+from suchas.arrays.witnesses import discounts
 from suchas.index.read.corpus import Corpus
+
+_SITE_DEPENDENCE = 0.4  # the pages of one site repeat each other less than the lists of one page do
 
 
 class Pool:
+    """By entry: `owner` is its list's position in `lists`, and `which` is its term's position in `terms`."""
+
     def __init__(self, corpus: Corpus, lists: np.ndarray) -> None:
         self.corpus, self.lists = corpus, lists
         self.owner, self.slots = corpus.lists.slots(lists)
@@ -22,33 +28,31 @@ class Pool:
         return self.corpus.list_docs[self.lists].astype(np.int64)
 
     def sum(self, by_term: np.ndarray) -> np.ndarray:
-        """Each list's sum of a value that its terms have."""
+        """For each list, the sum of its terms' values."""
         return np.bincount(self.owner, by_term[self.which], len(self.lists))
 
     def mean(self, by_term: np.ndarray) -> np.ndarray:
         return self.sum(by_term) / np.maximum(self.sizes, 1)
 
     def total(self, by_list: np.ndarray) -> np.ndarray:
-        """Each term's sum of a value that its lists have."""
+        """For each term, the sum of its lists' values."""
         return np.bincount(self.which, by_list[self.owner], len(self.terms))
 
     def top(self, by_list: np.ndarray) -> np.ndarray:
+        """For each term, the highest value that one of its lists has."""
         return highest(self.which, by_list[self.owner], len(self.terms))
 
     def independence(self, weights: np.ndarray) -> np.ndarray:
         """A discount for each list that has better ones on its page or its site: they are not separate witnesses."""
-        discount = np.ones(len(self.lists))
-        for group, power in ((self.docs, 1.0), (self.corpus.doc_sites[self.docs], 0.4)):
-            order = np.lexsort((-weights * discount, group))
-            discount[order] /= (1 + places(group[order])) ** power
-        return discount
+        on_page = discounts(self.docs, weights)
+        return on_page * discounts(self.corpus.doc_sites[self.docs], weights * on_page, _SITE_DEPENDENCE)
 
     def best_slots(self, by_list: np.ndarray) -> np.ndarray:
         """For each term, its entry in its best list."""
         rank = np.argsort(np.argsort(-by_list, kind="stable"))
         first = np.full(len(self.terms), np.iinfo(np.int64).max)
-        np.minimum.at(first, self.which, rank[self.owner] << 32 | np.arange(len(self.slots)))
-        return self.slots[first & 0xFFFFFFFF]
+        np.minimum.at(first, self.which, pack(rank[self.owner], np.arange(len(self.slots))))
+        return self.slots[unpack(first).second]
 
 
 def within_budget(corpus: Corpus, ranked: np.ndarray, most_entries: int) -> np.ndarray:

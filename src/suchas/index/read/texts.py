@@ -9,14 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.arrays.ragged import changes
-from suchas.index.schema import DocKind
+from suchas.index.read.shard import Shard
 from suchas.index.storage import Arrays, blob_at, slices
 from suchas.model import Document, Evidence
+from suchas.text.wordlists import NAME_SUFFIXES
 
 _QUOTE_BYTES = 220  # on either side of what a quote supports
 _GAP = "\x1f"
 # What belongs to a name though it follows its last word: "Help!", "Jr.", "D.C.".
-_TRAILING = re.compile(r"[!?]+|(?:(?<=\.\w)|(?<=\b[JS]r)|(?<=\bCo)|(?<=\bInc)|(?<=\bLtd))\.|(?<=in)['’](?!\w)")
+_AFTER_SUFFIX = "|".join(rf"(?<=\b{word.title()})" for word in ["co", *NAME_SUFFIXES.split()] if word.strip("iv"))
+_TRAILING = re.compile(rf"[!?]+|(?:(?<=\.\w)|{_AFTER_SUFFIX})\.|(?<=in)['’](?!\w)")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class StoredTable:
 
 class Texts:
     def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
-        self._arrays, self.shard = arrays, shard
+        self._arrays, self._shard = arrays, shard
 
     def _by_shard(self, unit: str, numbers: np.ndarray) -> Iterator[tuple[Arrays, int, np.ndarray]]:
         """Each shard that holds some of these tokens, documents or lists, its first number, and which it holds."""
@@ -38,11 +40,11 @@ class Texts:
         shards = np.searchsorted(bases, numbers, "right") - 1
         order = np.argsort(numbers, kind="stable")  # in the order of the files, which is kind to caches
         for which in np.split(order, np.flatnonzero(changes(shards[order])))[1:]:
-            yield self.shard(int(shards[which[0]])), int(bases[shards[which[0]]]), which
+            yield self._shard(int(shards[which[0]])), int(bases[shards[which[0]]]), which
 
     def _locate(self, unit: str, number: int) -> tuple[Arrays, int]:
         shard = int(np.searchsorted(self._arrays[f"shard.{unit}"], number, "right")) - 1
-        return self.shard(shard), number - int(self._arrays[f"shard.{unit}"][shard])
+        return self._shard(shard), number - int(self._arrays[f"shard.{unit}"][shard])
 
     def _read(self, first: np.ndarray, last: np.ndarray, read: Callable[..., list[str]]) -> list[str]:
         first, last = first.astype(np.int64), last.astype(np.int64)
@@ -71,6 +73,15 @@ class Texts:
             return names
 
         return self._read(first, last, read)
+
+    def margins(self, first: np.ndarray, last: np.ndarray) -> list[tuple[str, str]]:
+        """The few characters before and after each span of tokens, where a sign or a unit may stand."""
+
+        def read(shard: Arrays, base: int, which: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+            return slices(shard["text"], np.maximum(starts - 8, 0), starts)
+
+        after = self._read(first, last, lambda shard, base, which, starts, ends: slices(shard["text"], ends, ends + 4))
+        return list(zip(self._read(first, last, read), after, strict=True))
 
     def quotes(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """The sentence, line or row around each span of tokens, cut where the page's hidden text was dropped."""
@@ -126,15 +137,7 @@ class Texts:
     def document(self, doc: int) -> Document:
         """A document as it was read, but for plain text's white space."""
         shard, local = self._locate("doc", doc)
-        ((source, retrieved),) = self.sources(np.array([doc]))
-        wiki = bool(shard["doc.kind"][local] == DocKind.WIKI)
-        if packed := blob_at(shard, "doc.html", local):
-            import zstandard
-
-            return Document(source, zstandard.decompress(packed).decode(), "html", wiki=wiki, retrieved=retrieved)
-        start, end = shard["doc.byte"][local : local + 2]
-        title, _, text = shard["text"][start:end].tobytes().decode().partition("\n")
-        return Document(source, text, "text", title, wiki, retrieved)
+        return Shard(shard).document(local)
 
     def table(self, listed: int) -> StoredTable | None:
         """The table that a list stands in, if it does. Cells keep their line breaks and gaps."""
