@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from suchas.arrays.pairs import pack
 from suchas.arrays.ragged import find, spread
 from suchas.index.schema import Chunk
 from suchas.index.storage import Arrays
@@ -48,7 +49,7 @@ def choose_mentions(
     joined = np.flatnonzero(kinds == Chunk.JOINED)
     eligible[joined] = _is_one_name(shard, listed, support, chunks.where(joined))
     known = (kinds != Chunk.NAME) | ((listed > 0) | (support > 60)).take(chunks.term)
-    bids = (chunks.last - chunks.first + 16 * known) << 32 | np.arange(len(kinds))
+    bids = pack(chunks.last - chunks.first + 16 * known, np.arange(len(kinds)))
     open_, taken, chosen = np.flatnonzero(eligible), np.zeros(len(shard["token.marks"]), bool), []
     for _ in range(_ROUNDS):
         owner, word = spread(chunks.first[open_], chunks.last[open_])
