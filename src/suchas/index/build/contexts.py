@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from suchas.index.build.mentions import Mentions
 from suchas.arrays.pairs import pack
 from suchas.arrays.ragged import spread
+from suchas.index.build.mentions import Mentions
 from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Word, mix
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from suchas.arrays.ragged import changes, order_by, pointers
 from suchas.index.build.contexts import pmi
 from suchas.index.build.link import POSTINGS, Packing
-from suchas.arrays.ragged import changes, order_by, pointers
+from suchas.index.build.vocabulary import part_size, share, stretch
 from suchas.index.schema import FAMILIES, Count
 from suchas.index.storage import Arrays, narrowed
-from suchas.index.build.vocabulary import part_size, share, stretch
 
 _MOST_COUNTED = np.iinfo(np.uint16).max
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.index.build.contexts import Events, definition_contexts, query_contexts, text_contexts
-from suchas.index.build.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
 from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import find, tally
+from suchas.index.build.contexts import Events, definition_contexts, query_contexts, text_contexts
+from suchas.index.build.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
+from suchas.index.build.vocabulary import cuts_of
 from suchas.index.schema import Chunk, Count, DocKind, ListKind
 from suchas.index.storage import Arrays, narrowed
-from suchas.index.build.vocabulary import cuts_of
 from suchas.text.tokens import Mark, Word
 
 POSTINGS = {"words": "terms", "mentions": "terms", "listings": "terms", "subjects": "terms", "cued": "cues"}

@@ -7,19 +7,17 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from suchas import limits
 from suchas.errors import SuchasError
-from suchas.index.build.inputs import PACKED_RATIO, Input, Request
-from suchas.index.manifest import FORMAT_VERSION, Changes
+from suchas.index.build.inputs import PACKED_RATIO, Input
+from suchas.index.manifest import FORMAT_VERSION
 from suchas.model import Skipped
-from suchas.sources.files.documents import SAVED_PAGES, Span
-from suchas.sources.files.locations import is_url
+from suchas.sources.files.documents import Span
 
 SHARD_BYTES = 30 * limits.MB
 """How much HTML a shard takes. The memory that a worker needs follows from this."""

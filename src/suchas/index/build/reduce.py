@@ -16,9 +16,9 @@ import numpy as np
 
 from suchas.index.build.invert import context_slice, invert, posting_slice, weigh
 from suchas.index.build.link import POSTINGS, Extent, Packing, link_shard
+from suchas.index.build.vocabulary import merge_vocabularies, vocabulary_slice
 from suchas.index.schema import FAMILIES
 from suchas.index.storage import Arrays, read_arrays, write_pieces
-from suchas.index.build.vocabulary import merge_vocabularies, vocabulary_slice
 
 Run = Callable[[str, Callable[..., Any], Sequence[tuple]], list]
 Pieces = Iterator[tuple[str, np.ndarray]]

@@ -17,18 +17,28 @@ from typing import Any
 
 from suchas import limits
 from suchas.errors import SuchasError
-from suchas.index.build import inputs
-from suchas.index.build import plan
+from suchas.index.build import inputs, plan
 from suchas.index.build.cluster import Cluster
 from suchas.index.build.folder import check_usable, claim, draft_in, publish, sweep, write_whole
 from suchas.index.build.inputs import Input, Request, list_request, look_at
-from suchas.index.manifest import NAMED_SKIPS, PLANS, REDUCED, SHARDS, SKIPPED_FILE, Changes, IndexInfo, Manifest, last_manifest, render_manifest
 from suchas.index.build.mapping import Job, Receipt, map_part, receipts_of, shares_read
 from suchas.index.build.plan import Part, Plan, digest
-from suchas.index.build.revise import revise
-from suchas.index.build.stored import Stored
 from suchas.index.build.processes import Inline, Processes, default_workers
+from suchas.index.build.revise import revise
 from suchas.index.build.running import NO_SPACE, Pool, run_calls
+from suchas.index.build.stored import Stored
+from suchas.index.manifest import (
+    NAMED_SKIPS,
+    PLANS,
+    REDUCED,
+    SHARDS,
+    SKIPPED_FILE,
+    Changes,
+    IndexInfo,
+    Manifest,
+    last_manifest,
+    render_manifest,
+)
 from suchas.model import Progress, Skipped, no_progress
 from suchas.sources.files.locations import INDEX_MARKER, explain, is_url
 
@@ -164,7 +174,9 @@ class _Build:
         for part in parts:
             turns = max(1, min(round(part.weight / share), math.ceil(part.weight / plan.SHARD_BYTES), _MOST_TURNS))
             own = {span.location: stored[span.location] for span in part.spans if span.location in stored}
-            jobs += [Job(part, n, turns, plan.SHARD_BYTES, self.folder / SHARDS, self.scratch, own) for n in range(turns)]
+            jobs += [
+                Job(part, n, turns, plan.SHARD_BYTES, self.folder / SHARDS, self.scratch, own) for n in range(turns)
+            ]
         return sorted(jobs, key=lambda job: -job.part.weight / job.turns)
 
     def _reduce(self, shards: list[Path], reduced: Path, pool: Pool) -> None:
