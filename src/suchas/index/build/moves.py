@@ -58,10 +58,17 @@ def _folder_moves(gone: Sequence[Input], added: Sequence[Input]) -> list[tuple[s
     for file in gone:
         namesakes = next((by_name[ending] for ending in _endings(file.location) if ending in by_name), [])
         for other in namesakes[:_NAMESAKES]:
-            shared = os.path.commonprefix([file.location[::-1], other[::-1]]).rindex(os.sep)
-            folders = file.location[:-shared], other[:-shared]
+            folders = _differing_folders(file.location, other)
             support[folders] = support.get(folders, 0) + 1
     return sorted(support, key=lambda folders: -support[folders])[:_NAMESAKES]
+
+
+def _differing_folders(old: str, new: str) -> tuple[str, str]:
+    """Two paths without the ending that they share, each with a closing separator."""
+    before, after = old.split(os.sep), new.split(os.sep)
+    while min(len(before), len(after)) > 1 and before[-1] == after[-1]:
+        del before[-1], after[-1]
+    return os.sep.join([*before, ""]), os.sep.join([*after, ""])
 
 
 def _endings(location: str) -> Iterator[tuple[str, ...]]:
