@@ -11,11 +11,11 @@ from suchas.arrays.ragged import best, distinct, tally, totals
 from suchas.arrays.witnesses import discount
 from suchas.errors import LimitError
 from suchas.extractors.records import DEFAULT, RecordConfig, extract_records
-from suchas.index.analyse.layout import site_of
 from suchas.index.schema import ListKind
 from suchas.model import ACCEPTED, Document, RecordSet, Seed
 from suchas.query.effort import Effort
 from suchas.query.search import Search
+from suchas.sources.sites import site_of
 from suchas.steps import NOTHING, Extraction
 from suchas.text.folding import key
 
@@ -62,7 +62,7 @@ class RecordExtractor:
         docs, seeds = docs[seeds > 1], seeds[seeds > 1]
         ranked = [*listing[np.isin(listing, docs)].tolist(), *docs[best(seeds, most_pages)].tolist()]
         pages = np.array(list(dict.fromkeys(ranked))[:most_pages], np.int64)
-        chars = corpus.arrays["doc.chars"][pages]
+        chars = corpus.doc_chars[pages]
         fits = (chars <= most_chars) | effort.thorough & (np.arange(len(pages)) == 0)
         return pages[fits][np.cumsum(np.minimum(chars[fits], most_chars)) <= most_chars]
 

@@ -40,6 +40,9 @@ class Word(IntEnum):
     MONTHS = 128
 
 
+LONGEST_PASSAGE = 1_000
+"""In words. Queries read the whole passage around each mention, so its length must not grow with the text's."""
+
 _UPPER, _LOWER, _DIGIT, _IDEOGRAPH, _ACCENT, _SILENT = (1 << n for n in range(16, 22))
 _GAPS = {
     "\n": Mark.LINE,
@@ -158,9 +161,9 @@ class Tokens:
             ~np.roll(shortened, 1) | self.is_a(Word.FUNCTION_WORDS) & ~one_letter
         )
         opens = self.has(Mark.CAPITAL) | (self.shapes & _IDEOGRAPH > 0)
-        in_row = _same_line_has(self.has(Mark.CELL), self.has(Mark.LINE))
+        in_row = _in_rows(self.has(Mark.CELL), self.has(Mark.LINE))
         begins = self.has(Mark.LINE) | stop & self.has(Mark.SPACE) & opens & ~self.has(Mark.COMMA) & ~in_row
-        self.marks |= begins * np.uint16(Mark.SENTENCE)
+        self.marks |= _bounded(begins) * np.uint16(Mark.SENTENCE)
 
     def has(self, bits: int) -> np.ndarray:
         """Which words carry any of these `Mark` bits."""
@@ -257,9 +260,19 @@ def _marks(kinds: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return marks, shapes
 
 
-def _same_line_has(flag: np.ndarray, new_line: np.ndarray) -> np.ndarray:
+def _in_rows(new_cell: np.ndarray, new_line: np.ndarray) -> np.ndarray:
+    """Which words stand in a line of several cells. A very long line is prose with a stray tab."""
     lines = np.flatnonzero(new_line)
-    return np.repeat(np.logical_or.reduceat(flag & ~new_line, lines), np.diff(lines, append=len(flag)))
+    sizes = np.diff(lines, append=len(new_line))
+    return np.repeat(np.logical_or.reduceat(new_cell & ~new_line, lines) & (sizes <= LONGEST_PASSAGE), sizes)
+
+
+def _bounded(begins: np.ndarray) -> np.ndarray:
+    """Begin a new passage wherever one runs too long, as in text without punctuation."""
+    edges = np.append(np.flatnonzero(begins), len(begins))
+    for long in np.flatnonzero(np.diff(edges) > LONGEST_PASSAGE).tolist():
+        begins[edges[long] : edges[long + 1] : LONGEST_PASSAGE] = True
+    return begins
 
 
 _CLASS_TEXT = "\n".join(" ".join(getattr(wordlists, kind.name).split()) for kind in Word)

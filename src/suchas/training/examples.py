@@ -86,7 +86,7 @@ def _few_documents(query: Query, members: Sequence[Seed], corpus: Corpus, chance
         places = Search(replace(query, seeds=seeds), corpus).seed_places
         docs, named = tally(np.concatenate([distinct(corpus.docs_at(first)) for first, _ in places]))
         merit = named + (corpus.doc_kinds[docs] == DocKind.HTML) * 0.5 + np.array([2 * chance.random() for _ in docs])
-        merit -= 9 * (corpus.arrays["doc.chars"][docs] > 3_000_000 // most)
+        merit -= 9 * (corpus.doc_chars[docs] > 3_000_000 // most)
         chosen += docs[best(merit, share)].tolist()
     return Corpus.of([corpus.texts.document(doc) for doc in dict.fromkeys(chosen)], lambda skipped: None)
 

@@ -13,11 +13,11 @@ from suchas.arrays.pairs import count_distinct
 from suchas.arrays.ragged import distinct, tally
 from suchas.attributes.claims import Claim, Span, Witness
 from suchas.attributes.routes.cards import labelled_facts
-from suchas.attributes.routes.grids import Grids
 from suchas.attributes.routes.places import Places
 from suchas.attributes.routes.tables import find_keys
 from suchas.attributes.routes.titles import Topicality, is_roster, titles_of
 from suchas.attributes.routes.windows import among
+from suchas.index.read.tables import Grids
 from suchas.markup.page import GAP
 from suchas.text.cells import ColumnSplitter
 from suchas.text.folding import key

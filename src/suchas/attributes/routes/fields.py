@@ -9,9 +9,10 @@ import numpy as np
 from suchas.attributes.claims import Claim, Witness
 from suchas.attributes.routes.discovery import ROWS_PER_MEMBER
 from suchas.attributes.routes.titles import Topicality
-from suchas.index.analyse.layout import label_hash, site_of
+from suchas.index.analyse.layout import label_hash
 from suchas.model import ACCEPTED, Evidence, Record, RecordSet
 from suchas.query.search import Search
+from suchas.sources.sites import site_of
 from suchas.steps import Member
 from suchas.text.folding import key
 

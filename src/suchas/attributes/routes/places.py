@@ -11,7 +11,6 @@ import numpy as np
 
 from suchas.arrays.pairs import count_distinct, distinct_pairs
 from suchas.arrays.ragged import changes, distinct, find, highest, numbered, order_by, places, pointers, spread
-from suchas.attributes.routes.grids import TableStore
 from suchas.attributes.routes.windows import Windows, among
 from suchas.attributes.routes.wording import is_about_membership, label_words
 from suchas.index.read.corpus import Corpus
@@ -60,7 +59,7 @@ class Places:
         self.count = len(members)
         self.seeds = {member.seed: n for n, member in enumerate(members) if member.seed is not None}
         self.accepted = np.array([member.score >= ACCEPTED or member.seed is not None for member in members], bool)
-        self.store = TableStore(self.corpus)
+        self.store = self.corpus.tables
         # The doubtful members that come next in rank are read about too. The rest get only what tables say.
         self.likely = self.accepted | (np.cumsum(~self.accepted) <= max(_DOUBTFUL, self.accepted.sum() // 2))
         read = sorted({*range(min(len(members), MOST_MEMBERS)), *self.seeds.values()})

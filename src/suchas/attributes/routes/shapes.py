@@ -122,7 +122,7 @@ class Shape:
             return self._identify_dates(texts)
         spellings = [(n, spelling) for n, text in enumerate(texts) for spelling in self._spellings(text)]
         tokens, first, last = tokenise_each([spelling for _, spelling in spellings])
-        words = find(self._corpus.arrays["terms.hash"], tokens.words)
+        words = self._corpus.terms_by_hash(tokens.words)
         unknown = running(words < 0)
         known = (unknown[last] == unknown[first]) & (last > first)
         first, last = first[known], last[known]

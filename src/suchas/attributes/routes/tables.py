@@ -9,13 +9,13 @@ import numpy as np
 from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import changes, distinct, highest, places, spread
 from suchas.attributes.routes.candidates import Routes, ValueCandidates, route
-from suchas.attributes.routes.grids import Grids
 from suchas.attributes.routes.places import Places
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.shapes import Kind
 from suchas.attributes.routes.titles import series_of
 from suchas.attributes.routes.windows import Windows, among
 from suchas.index.analyse.layout import label_hash
+from suchas.index.read.tables import Grids
 from suchas.text.tokens import Mark, Word
 
 _LONGEST_CELL = 30

@@ -85,7 +85,7 @@ def _spellings(where: Places, question: Question, first: np.ndarray, last: np.nd
     if question.shape.kind in (Kind.NUMBER, Kind.TEXT):
         figures = np.flatnonzero(where.corpus.marks[first] & Mark.NUMBER)
         for n, (before, after) in zip(
-            figures.tolist(), where.store.margins(first[figures], last[figures]), strict=True
+            figures.tolist(), where.corpus.texts.margins(first[figures], last[figures]), strict=True
         ):
             texts[n] = _SIGN.findall(before)[0] + texts[n] + _UNIT.findall(after)[0]
     return texts

@@ -94,7 +94,7 @@ def defining_mentions(corpus: Corpus, terms: np.ndarray) -> tuple[np.ndarray, np
     tokens, sizes = np.full(len(terms), -1), np.zeros(len(terms), np.int64)
     which, doc = corpus.subject_of.gather(terms, 1)
     # The title serves where the first sentence spells the name more fully.
-    tokens[which], sizes[which] = corpus.doc_starts[doc], corpus.arrays["doc.subject_size"][doc]
+    tokens[which], sizes[which] = corpus.doc_starts[doc], corpus.subject_sizes[doc]
     span, token = corpus.mentions_within(tokens[which] + 1, tokens[which] + sizes[which] + _OPENING)
     same = corpus.term_at[token] == terms[which[span]]
     opening = which[span[same]], token[same]

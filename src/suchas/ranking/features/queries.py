@@ -68,7 +68,7 @@ def _cosines(with_triggers: Associations, centroid: np.ndarray, terms: np.ndarra
 def _spelled(corpus: Corpus, contexts: np.ndarray) -> list[str]:
     """A name for each trigger word. One that no text holds goes by its hash."""
     terms = corpus.queries.keys[contexts].astype(np.int64)
-    names = [f"{key:x}" for key in corpus.arrays["terms.hash"][terms].tolist()]
+    names = [f"{key:x}" for key in corpus.term_hashes(terms).tolist()]
     which, token = corpus.mentions.gather(terms, 1)
     for n, spelling in zip(which.tolist(), corpus.texts.spans(token, token + corpus.size_at[token]), strict=True):
         names[n] = spelling.casefold()
