@@ -1,0 +1,1 @@
+"""Plan the parts, map each to shards, and reduce the shards to one corpus."""
