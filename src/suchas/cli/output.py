@@ -49,19 +49,22 @@ class Output:
         if spec.binary and not self.path and sys.stdout.isatty():
             raise click.UsageError(f"A terminal cannot show {self.format}. Add -o result{spec.endings[0]}.")
 
-    def show(self, result: Result, explain: str | None = None) -> None:
-        """Write the result, then its notes. The explanation of a name takes the place of a printed table."""
+    def show(self, result: Result, explain: str | None = None, summary: str | None = None) -> None:
+        """Write the result, then its notes. The explanation of a name takes the place of a printed table.
+
+        `summary` takes the place of the count of what was found, and of the note on columns left empty.
+        """
         result = _with_columns(result, self.columns) if self.columns else result
         if explain is None:
-            self._show_result(result)
+            self._show_result(result, summary)
         elif self.format == TABLE and not self.path:
             say(printable(result.explain(explain)).rstrip() + "\n")
         else:
-            self._show_result(result)
+            self._show_result(result, summary)
             click.echo(printable(result.explain(explain)).rstrip(), err=True)
         show_report(result)
 
-    def _show_result(self, result: Result) -> None:
+    def _show_result(self, result: Result, summary: str | None) -> None:
         hidden: Sequence[str] = ()
         if self.format != TABLE:
             self._write(export.render(result, self.format, self.options))
@@ -70,8 +73,8 @@ class Output:
         elif len(result):
             text, hidden = table.draw(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
             say(text)
-        note(_summary(result) + (f" Wrote {self.path}." if self.path else ""))
-        if empty := _unfilled(result):
+        note((summary or _summary(result)) + (f" Wrote {self.path}." if self.path else ""))
+        if not summary and (empty := _unfilled(result)):
             note(f"No values were found for {_some(empty, LISTED)}. Check the examples' values against the sources.")
         if hidden:
             note(f"No room for {_some(hidden, 12)}. Choose with --column, or add -o result.xlsx.")

@@ -35,7 +35,7 @@ def read_bytes(path: str | Path) -> bytes:
         raise SuchasError("it is a folder. Name one file.") from error
     except OSError as error:
         raise SuchasError(f"it cannot be read ({error.strerror}). Check the path and its permissions.") from error
-    _check_size(len(data))
+    check_size(len(data))
     return data
 
 
@@ -47,7 +47,7 @@ def _nearest(path: Path) -> str:
     return f' Did you mean "{path.with_name(near[0])}"?' if near else " Check the path."
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > limits.USER_FILE_BYTES:
         raise LimitError(
             f"it holds more than {limits.USER_FILE_BYTES // limits.MB} MB. Keep only the rows that you need."
@@ -93,7 +93,7 @@ def sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
 def _check_unpacked(data: bytes) -> None:
     """The reader lays a sheet out as a full grid, so two far-apart cells could exhaust memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        _check_size(sum(member.file_size for member in archive.infolist()))
+        check_size(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             letters, height = b"A", 0
             for cell in _FILLED_CELL.finditer(archive.read(member)):

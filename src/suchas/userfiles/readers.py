@@ -1,4 +1,4 @@
-"""The four kinds of file, each a view of the same table."""
+"""Seeds, rows to fill, gold, names and labels: each a view of the same table."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from suchas.model import Seed
 from suchas.text.folding import fold
 from suchas.userfiles import content, headers
 from suchas.userfiles.delimited import from_text
-from suchas.userfiles.seeds import distinct, from_fields, name_key
+from suchas.userfiles.seeds import distinct, from_fields, name_key, with_every_column
 from suchas.userfiles.structured import from_json, looks_like_json
 from suchas.userfiles.table import SAMPLE, Entry, Table, filled, from_grid
 
@@ -31,6 +31,24 @@ def read_seeds(path: str | Path, note: Note = _no_note) -> list[Seed]:
     """Examples with their attributes. "-" is standard input. `note` hears of each choice that the file left open."""
     with _opened(path, note) as table:
         return _described(table, limits.SEEDS)
+
+
+def parse_seeds(data: bytes, name: str, note: Note = _no_note) -> list[Seed]:
+    """`read_seeds` for an upload or for pasted text. Messages call it `name`, whose ending counts as a file's does."""
+    with _opened(name, note, data) as table:
+        return _described(table, limits.SEEDS)
+
+
+def read_rows(path: str | Path, note: Note = _no_note) -> list[Seed]:
+    """Every row of a sheet, in order: repeats, rows without a name, blank cells and empty columns are kept."""
+    with _opened(path, note) as table:
+        return _rows(table)
+
+
+def parse_rows(data: bytes, name: str, note: Note = _no_note) -> list[Seed]:
+    """`read_rows` for an upload or for pasted text."""
+    with _opened(name, note, data) as table:
+        return _rows(table)
 
 
 def read_gold(path: str | Path, note: Note = _no_note) -> list[Seed]:
@@ -84,6 +102,17 @@ def _label_column(seeds: Sequence[Seed]) -> str:
 
 def _described(table: Table, most: int | None) -> list[Seed]:
     seeds = distinct((seed for _, seed in _seeds(table)), most)
+    _check_usable(seeds, table)
+    return seeds
+
+
+def _rows(table: Table) -> list[Seed]:
+    rows = with_every_column(_seed(entry, needs_name=False) for entry in table.every_row or table.entries)
+    _check_usable([row for row in rows if row.name], table)
+    return rows
+
+
+def _check_usable(seeds: Sequence[Seed], table: Table) -> None:
     if not seeds:
         raise SuchasError("it holds no names. Write one on each line, or a row for each under a header.")
     if not table.has_header:
@@ -91,7 +120,6 @@ def _described(table: Table, most: int | None) -> list[Seed]:
             f'the row of "{seeds[0].name}" looks like data, so the table has no header. '
             'Add a first row that names the columns, with "name" over the names.'
         )
-    return seeds
 
 
 def _seeds(table: Table) -> Iterator[tuple[str, Seed]]:
@@ -99,19 +127,21 @@ def _seeds(table: Table) -> Iterator[tuple[str, Seed]]:
         yield entry.place, _seed(entry)
 
 
-def _seed(entry: Entry) -> Seed:
+def _seed(entry: Entry, needs_name: bool = True) -> Seed:
     try:
-        return from_fields(entry.name, entry.fields)
+        return from_fields(entry.name, entry.fields, needs_name)
     except SuchasError as error:
         raise type(error)(f"{entry.place}: {error}") from error
 
 
 @contextmanager
-def _opened(path: str | Path, note: Note) -> Iterator[Table]:
+def _opened(path: str | Path, note: Note, data: bytes | None = None) -> Iterator[Table]:
     """The table in a file. Each error and note from here on starts with the file's name."""
     name = "Standard input" if str(path) == content.STANDARD_INPUT else str(path)
     try:
-        table = _table(content.read_bytes(path), Path(path).suffix.lower(), lambda text: note(f"{name}: {text}"))
+        data = content.read_bytes(path) if data is None else data
+        content.check_size(len(data))
+        table = _table(data, Path(path).suffix.lower(), lambda text: note(f"{name}: {text}"))
         yield table
     except SuchasError as error:
         raise type(error)(f"{name}: {error}") from error

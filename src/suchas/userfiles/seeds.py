@@ -6,6 +6,8 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from suchas import limits
@@ -25,6 +27,19 @@ def as_seeds(examples: Iterable[SeedLike]) -> list[Seed]:
     return distinct((as_seed(example) for example in _each(examples)), most=limits.SEEDS)
 
 
+def as_rows(examples: Iterable[SeedLike]) -> list[Seed]:
+    """One seed for each row, in order. Repeats and rows without a name stay, and every row has every column."""
+    return with_every_column(as_seed(example, needs_name=False) for example in _each(examples))
+
+
+def with_every_column(seeds: Iterable[Seed]) -> list[Seed]:
+    rows = list(islice(seeds, limits.SEEDS + 1))
+    if len(rows) > limits.SEEDS:
+        raise LimitError(f"There are more than {limits.SEEDS:,} rows. Split the table.")
+    blanks: dict[str, tuple[str, ...]] = {column: () for row in rows for column in row.attributes}
+    return [replace(row, attributes={**blanks, **row.attributes}) for row in rows]
+
+
 def distinct(seeds: Iterable[Seed], most: int | None = None) -> list[Seed]:
     """One seed for each name, in the first spelling, with the values and aliases of all its repeats."""
     repeats: dict[str, list[Seed]] = {}
@@ -42,13 +57,13 @@ def name_key(name: str) -> str:
     return key(name) or name
 
 
-def as_seed(example: object) -> Seed:
+def as_seed(example: object, needs_name: bool = True) -> Seed:
     if isinstance(example, Seed):
-        return _seed(example.name, example.attributes, example.aliases)
+        return _seed(example.name, example.attributes, example.aliases, needs_name)
     if isinstance(example, Mapping):
-        return _from_mapping(example)
-    if isinstance(example, str | int | float):
-        return _seed(example, {}, ())
+        return _from_mapping(example, needs_name)
+    if isinstance(example, str | int | float) or (example is None and not needs_name):
+        return _seed(example, {}, (), needs_name)
     raise SuchasError(f'A seed is a name, or a mapping such as {{"name": "Ghana"}}, but one is {example!r:.80}.')
 
 
@@ -84,24 +99,24 @@ def _each(examples: Any) -> Iterable[object]:
     return examples
 
 
-def _from_mapping(example: Mapping[Any, Any]) -> Seed:
+def _from_mapping(example: Mapping[Any, Any], needs_name: bool) -> Seed:
     fields = {as_text(column): value for column, value in example.items()}
     column = "name" if "name" in fields else next((each for each in fields if each.lower() == "name"), None)
     if column is None:
         raise SuchasError(f'The seed {dict(example)!r:.80} has no "name". Put the thing\'s name under that key.')
-    return from_fields(fields.pop(column), fields)
+    return from_fields(fields.pop(column), fields, needs_name)
 
 
-def from_fields(name: object, fields: Mapping[str, Any]) -> Seed:
+def from_fields(name: object, fields: Mapping[str, Any], needs_name: bool = True) -> Seed:
     """A field called "aliases", or the like, holds other names rather than an attribute."""
     of_aliases = [column for column in fields if _ALIAS_COLUMN.fullmatch(column)]
     attributes = {column: value for column, value in fields.items() if column not in of_aliases}
-    return _seed(name, attributes, [alias for column in of_aliases for alias in _values(fields[column])])
+    return _seed(name, attributes, [alias for column in of_aliases for alias in _values(fields[column])], needs_name)
 
 
-def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str]) -> Seed:
+def _seed(name: object, attributes: Mapping[str, Any], aliases: Iterable[str], needs_name: bool) -> Seed:
     text, *others = _values(name) or ("",)
-    if not text:
+    if needs_name and not text:
         raise SuchasError("A name is empty. Fill it in, or remove its row.")
     if len(text) > limits.NAME_CHARS:
         raise LimitError(

@@ -35,6 +35,7 @@ class Table:
     has_header: bool = True  # if not, the fields have no names
     notes: Sequence[str] = ()  # choices that the file left open; complete once the entries are read
     doubtful_header: str = ""  # the name column's header, where it could as well be a name
+    every_row: Iterable[Entry] | None = None  # the sheet with nothing merged or left out; read this or `entries`
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -105,14 +106,14 @@ def _from_headed(header: list[str], sample: Sequence[list[str]], rows: Iterable[
     if len(names) == 1 and not headers.says_name(title):
         notes.append(f'the names are taken from the column "{title}". To choose another, call it "name".')
     doubtful = "" if any(map(headers.is_header_word, header)) else title
-    return Table(_entries(header, names, rows, unit, notes), notes=notes, doubtful_header=doubtful)
+    entries, every_row = _entries(header, names, rows, unit, notes), _every_row(header, names, rows, unit)
+    return Table(entries, notes=notes, doubtful_header=doubtful, every_row=every_row)
 
 
 def _entries(
     header: list[str], names: Sequence[int], rows: Iterable[Row], unit: str, notes: list[str]
 ) -> Iterator[Entry]:
     columns = _attribute_columns(header, names)
-    unheaded = [place for place, cell in enumerate(header) if not cell and place > names[0]]
     for count, (number, cells) in enumerate(rows):
         cells = _padded(cells, len(header))
         name = " ".join(layout.unguard(cells[place]) for place in names).strip()
@@ -121,13 +122,39 @@ def _entries(
         if _is_total(name, cells) or (count == 0 and not name and all(map(_UNIT.fullmatch, cells))):
             notes.append(f"{unit} {number} is left out, as a row of totals or units.")
             continue
-        if stray := next(filter(None, [*cells[len(header) :], *(cells[place] for place in unheaded)]), None):
-            raise SuchasError(
-                f'{unit} {number} has "{stray:.40}" under no header. '
-                "Name that column, or put quotes round any value that holds the separator."
-            )
+        _refuse_stray(header, names, cells, f"{unit} {number}")
         fields = {column: [part for place in places for part in _split(cells[place])] for column, places in columns}
         yield Entry(f"{unit} {number}", name, fields)
+
+
+def _every_row(header: list[str], names: Sequence[int], rows: Iterable[Row], unit: str) -> Iterator[Entry]:
+    """Each column keeps its own cells, and a cell is split only if joining the parts gives it back."""
+    columns = {
+        f"{column} ({count})" if count > 1 else column: place
+        for column, places in _attribute_columns(header, names if len(names) == 1 else ())
+        for count, place in enumerate(places, 1)
+    }
+    for number, cells in rows:
+        cells = _padded(cells, len(header))
+        if (_is_comment(cells) and width(cells) == 1) or cells[: len(header)] == header:
+            continue
+        _refuse_stray(header, names, cells, f"{unit} {number}")
+        name = " ".join(layout.unguard(cells[place]) for place in names).strip()
+        yield Entry(f"{unit} {number}", name, {column: _split_losslessly(cells[at]) for column, at in columns.items()})
+
+
+def _refuse_stray(header: Sequence[str], names: Sequence[int], cells: Sequence[str], where: str) -> None:
+    for place in range(names[0] + 1, len(cells)):
+        if cells[place] and (place >= len(header) or not header[place]):
+            raise SuchasError(
+                f'{where} has "{cells[place]:.40}" under no header. '
+                "Name that column, or put quotes round any value that holds the separator."
+            )
+
+
+def _split_losslessly(cell: str) -> list[str]:
+    parts, typed = _split(cell), layout.unguard(cell)
+    return parts if layout.SEPARATOR.join(dict.fromkeys(filter(None, map(str.strip, parts)))) == typed else [typed]
 
 
 def _split(cell: str) -> list[str]:
