@@ -136,6 +136,14 @@ def test_an_export_that_is_named_as_an_input_is_not_replaced():
     assert "is one of the inputs" in expand("--from", "pages", "--exclude", "result.csv", "-o", "result.csv").stderr
 
 
+def test_the_seeds_own_file_is_no_source():
+    Path("pages/seeds.txt").write_text("Mars\nVenus\n")
+    done = run("expand", "--seeds", "pages/seeds.txt", "--from", "pages", "--format", "json")
+    assert "Neptune" in done.stdout
+    assert "seeds.txt" not in done.stdout
+    assert len(suchas.open_sources("pages", without=["pages/seeds.txt"]).documents) == 1
+
+
 def test_the_workbooks_filter_has_its_defined_name():
     countries().save("a.xlsx")
     assert b"_xlnm._FilterDatabase" in zipfile.ZipFile("a.xlsx").read("xl/workbook.xml")

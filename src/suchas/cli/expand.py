@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -13,9 +14,10 @@ from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
 from suchas.cli.query_options import query_options
 from suchas.cli.web_options import web_options
-from suchas.model import Seed
+from suchas.model import Progress, Seed
 
 if TYPE_CHECKING:
+    from suchas.query.sources import SourceLike
     from suchas.sources.web.settings import WebSettings
 
 _FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".md", ".html", ".htm", ".gz", ".index")
@@ -77,9 +79,10 @@ def command(
     seeds: list[str | Seed] = [seed for path in seed_files for seed in userfiles.read_seeds(path, note)]
     exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
     with show_progress() as progress:
+        own_files = [*seed_files, *exclude_files]
         result = suchas.expand(
             [*seeds, *names],
-            sources=list(sources) or None,
+            sources=opened_without(own_files, sources, web, progress),
             about=about,
             top=top,
             negatives=negatives,
@@ -92,6 +95,15 @@ def command(
             progress=progress,
         )
     output.show(result, explain)
+
+
+def opened_without(
+    user_files: Sequence[str], sources: Sequence[str], web: WebSettings, progress: Progress
+) -> Sequence[SourceLike] | None:
+    """The value for `sources=`. A file of seeds or of names to exclude is no source, even in a source folder."""
+    if not (user_files and sources):
+        return sources or None
+    return [suchas.open_sources(sources, web=web, progress=progress, without=user_files)]
 
 
 def _check_usage(

@@ -29,6 +29,7 @@ class Sources:
     indexes: tuple[Corpus, ...] = ()
     skipped: list[Skipped] = field(default_factory=list)
     notes: tuple[str, ...] = ()
+    web: WebSettings | None = None  # set only if the user typed addresses, whose links may then be followed
 
     @cached_property
     def corpora(self) -> tuple[Corpus, ...]:
@@ -42,9 +43,16 @@ SourceLike = str | os.PathLike[str] | Document | Sources
 
 
 def open_sources(
-    sources: Iterable[SourceLike] | SourceLike, *, web: WebSettings | None = None, progress: Progress = no_progress
+    sources: Iterable[SourceLike] | SourceLike,
+    *,
+    web: WebSettings | None = None,
+    progress: Progress = no_progress,
+    without: Iterable[str] = (),
 ) -> Sources:
-    """Read files, folders and addresses, and open indexes. Pass the result as `sources=` to ask several questions."""
+    """Read files, folders and addresses, and open indexes. Pass the result as `sources=` to ask several questions.
+
+    Folders and patterns pass over the files in `without`, such as the seeds' own sheet, which is no evidence.
+    """
     given = [sources] if isinstance(sources, str | os.PathLike | Document | Sources) else list(sources)
     if len(given) == 1 and isinstance(given[0], Sources):
         return given[0]
@@ -54,6 +62,7 @@ def open_sources(
     documents = [d for some in opened for d in some.documents] + [s for s in given if isinstance(s, Document)]
     indexes = [index for some in opened for index in some.indexes]
     skipped = [each for some in opened for each in some.skipped]
+    typed_with = next((some.web for some in opened if some.web), None)
     urls, paths = [], []
     for location in dict.fromkeys(_location(s) for s in given if not isinstance(s, Document | Sources)):
         if location.lower().startswith(("http://", "https://")):
@@ -65,18 +74,19 @@ def open_sources(
     if paths:
         from suchas.sources.files.documents import read_documents
 
-        for document in read_documents(paths, skipped.append):
+        for document in read_documents(paths, skipped.append, without=without):
             documents.append(document)
             progress("Reading", len(documents))
     if urls:
         from suchas.sources.web.fetch import fetch_urls
         from suchas.sources.web.settings import WebSettings
 
-        documents += fetch_urls(urls, web or WebSettings(), skipped.append, progress)
+        typed_with = web or WebSettings()
+        documents += fetch_urls(urls, typed_with, skipped.append, progress)
     if not documents and not indexes:
         reasons = "; ".join(f"{each.source}: {each.reason}" for each in skipped[:3]) or _NO_SOURCES
         raise SuchasError(f"Nothing could be read from the sources ({reasons}).")
-    return Sources(tuple(documents), tuple(indexes), skipped)
+    return Sources(tuple(documents), tuple(indexes), skipped, web=typed_with)
 
 
 def _location(source: object) -> str:

@@ -17,7 +17,7 @@ from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files import framing
 from suchas.sources.files.jsonlines import read_json, read_json_lines
-from suchas.sources.files.locations import describe, explain, list_files, open_location
+from suchas.sources.files.locations import describe, explain, list_files, local_path, open_location
 from suchas.sources.files.querylog import read_query_log
 from suchas.sources.files.unpack import GAP, Codec, codec_of, cuts, read_whole, unpack
 from suchas.sources.truncation import CUT_SHORT, ends_inside_record, without_last_record
@@ -54,13 +54,19 @@ class Span:
 
 
 def read_documents(
-    paths: Iterable[str | Path], on_skip: OnSkip, *, queries: Iterable[str | Path] = ()
+    paths: Iterable[str | Path], on_skip: OnSkip, *, queries: Iterable[str | Path] = (), without: Iterable[str] = ()
 ) -> Iterator[Document]:
-    """The documents in these files, folders and globs, then those of the query logs."""
+    """The documents in these files, folders and globs, then those of the query logs.
+
+    A file in `without` is read only if it is named outright.
+    """
+    unwanted = {os.path.realpath(local_path(file)) for file in without}
     found: dict[str, tuple[str, bool]] = {}
     for sources, is_log in ((paths, False), (queries, True)):
         for source in sources:
-            found |= {os.path.abspath(location): (location, is_log) for location in list_files(source, on_skip)}
+            for location in list_files(source, on_skip):
+                if not unwanted or location == local_path(source) or os.path.realpath(location) not in unwanted:
+                    found[os.path.abspath(location)] = location, is_log
     for location, is_log in found.values():
         try:
             for span in survey(location, describe(location)[0], is_log):
