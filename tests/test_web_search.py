@@ -62,12 +62,12 @@ def test_brave_is_paged_and_neither_its_key_nor_its_hits_are_stored(serve, tmp_p
     settings = keyed("brave", brave.url, cache=tmp_path)
     found, notes, _ = search(settings)
     assert (len(found), notes) == (4, "Searched with Brave Search: 4 hits.")
-    assert [visit.query["q"] for visit in brave.visits] == ['"Ghana" "Kenya" Countries Africa list'] * 2
+    assert [visit.query["q"] for visit in brave.visits] == ['"Ghana" "Kenya" Countries Africa list'] * 2 + ["Countries Africa"]
     assert brave.visits[0].headers["X-Subscription-Token"] == KEY
     stored = b"".join(zlib.decompress(entry.read_bytes()) for entry in tmp_path.glob("*/*"))
     assert KEY not in f"{stored} {settings} {site.visits}"
     search(settings)
-    assert (len(brave.visits), len(site.paths())) == (4, 4)
+    assert (len(brave.visits), len(site.paths())) == (6, 4)
 
 
 def test_serper_drops_the_quotes_for_a_free_account(serve):
@@ -88,8 +88,8 @@ def test_hits_are_shared_among_the_pairs_up_to_the_limit_and_cached(serve):
     )
     seeds = [*SEEDS, Seed("Togo")]
     for _ in range(2):
-        assert len(search(quick(searxng_url=engine.url, max_hits=7), seeds)[0]) == 7
-        assert [visit.query["pageno"] for visit in engine.visits] == ["1", "1", "1", "2"]
+        assert len(search(quick(searxng_url=engine.url, max_hits=13), seeds)[0]) == 10
+        assert [visit.query["pageno"] for visit in engine.visits] == ["1", "1", "1", "2", "2", "1"]
 
 
 def test_without_lists_the_search_is_repeated_without_the_nouns(serve):

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import suchas
+from suchas.api import make_query
+from suchas.api.web import search_sources
 from suchas.errors import SuchasError
 from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, WikiMatch, no_progress
 from suchas.result import Result
 from suchas.review import read_review
-from suchas.sources.web.search import WIDER_WEB, search_web
+from suchas.sources.web.search import WIDER_WEB
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.waiting import cancellable
 from suchas.sources.wiki import locate
@@ -61,8 +63,7 @@ class OpenCategory:
             self.notes.append(f"Only the dump itself was read, since its names may be private. {WIDER_WEB}")
             return suchas.open_sources(self.location, progress=progress)
         settings = locate.searching(self.wiki, self.settings)
-        told = self.skipped.append, self.notes.append
-        return suchas.open_sources(search_web(seeds, about, settings, *told, progress, beyond_wiki=self.wiki.address))
+        return search_sources(make_query(seeds, about), settings, progress, beyond_wiki=self.wiki.address)
 
     def compare(self, result: Result, progress: Progress, top: int | None = None, all_columns: bool = False) -> Result:
         """`result`, with each entity's status, and with what the category lacks first."""

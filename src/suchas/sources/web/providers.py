@@ -25,6 +25,10 @@ class QuotaError(SuchasError):
     """The key is good, but it buys no more searches for now."""
 
 
+class MaybeBlockedError(SuchasError):
+    """The provider gave no hits, and cannot tell whether there are none."""
+
+
 class Provider(Protocol):
     name: str
     cache_key: str  # what tells its hits from another's in the cache; "" if they may not be stored
@@ -138,6 +142,8 @@ class Serper:
 
 class Searxng:
     name = "SearXNG"
+    # Its limiter takes a client for a bot unless it accepts HTML and names a language.
+    _HEADERS = (("Accept", "application/json, text/html;q=0.9"), ("Accept-Language", "*"))
 
     def __init__(self, settings: WebSettings) -> None:
         if not settings.searxng_url:
@@ -149,7 +155,7 @@ class Searxng:
     def search(self, query: str, page: int) -> list[str]:
         # A word that starts with one of these would pick an engine, a language or a time-out.
         fields = {"q": re.sub(r"(?<!\S)[!:<]+", "", query), "format": "json", "pageno": page + 1}
-        reply = self._service.call(requests.Request("GET", self._url, params=fields))
+        reply = self._service.call(requests.Request("GET", self._url, dict(self._HEADERS), params=fields))
         answer = reply.json()
         if reply.status == 403:
             raise SuchasError("This SearXNG refuses JSON. Its owner must add json to search.formats in settings.yml.")
@@ -157,7 +163,9 @@ class Searxng:
             raise _failure(self.name, reply)
         hits = _addresses(answer.get("results"), "url")
         if not hits and page == 0 and (silent := answer.get("unresponsive_engines")):
-            raise SuchasError(f"SearXNG gave no hits, and its engines may be blocked: {str(silent)[:200]}. Try later.")
+            raise MaybeBlockedError(
+                f"SearXNG gave no hits, and its engines may be blocked: {str(silent)[:200]}. Try later."
+            )
         return hits
 
 

@@ -1,4 +1,7 @@
-"""The synthetic query of Bing et al. 2013, section 3: two seeds' names, the category's nouns and "list"."""
+"""What is sent to a search engine.
+
+The first queries are those of Bing et al. 2013, section 3: two seeds' names, the category's nouns and "list".
+"""
 
 from __future__ import annotations
 
@@ -8,13 +11,15 @@ from itertools import combinations
 
 from suchas.model import Seed
 from suchas.text.names import strip_qualifier
-from suchas.text.wordlists import FUNCTION_WORDS
+from suchas.text.wordlists import CONNECTORS, FUNCTION_WORDS
 
 PAIRS = 5
 _FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
+_CONNECTORS = frozenset(CONNECTORS.split())
+_WORD = re.compile(r"[^\s\"“”()|:;,!<>*?~\\-]+")  # without the signs that engines read as operators
 _PARTICIPLE = re.compile(r"[a-z]{3,}[^e]ed")
 # Brave takes 50 words and 400 characters.
-_NAME_WORDS, _NAME_CHARS, _NOUNS, _NOUN_CHARS = 15, 100, 6, 25
+_NAME_WORDS, _NAME_CHARS, _NOUNS, _NOUN_CHARS, _PLAIN_WORDS = 15, 100, 6, 25, 14
 
 
 def seed_pairs(seeds: Sequence[Seed]) -> list[tuple[Seed, Seed]]:
@@ -26,13 +31,30 @@ def seed_pairs(seeds: Sequence[Seed]) -> list[tuple[Seed, Seed]]:
 
 def nouns(about: str) -> list[str]:
     """With no tagger, every word but the function words and participles."""
-    found = re.findall(r"[^\s\"“”()|:;,!<>*?~\\-]+", about)
+    found = _WORD.findall(about)
     is_noun = (word for word in found if word.isupper() or word.lower() not in {*_FUNCTION_WORDS, "list"})
     return [word[:_NOUN_CHARS] for word in is_noun if not _PARTICIPLE.fullmatch(word)][:_NOUNS]
 
 
-def synthetic_query(pair: tuple[Seed, Seed], optional_terms: Sequence[str]) -> str:
-    return " ".join([*(_phrase(seed.name) for seed in pair), *optional_terms])
+def synthetic_query(names: Sequence[Seed], optional_terms: Sequence[str]) -> str:
+    """Each name as a phrase that a page must hold, and then words that it may hold."""
+    return " ".join([*(_phrase(seed.name) for seed in names), *optional_terms])
+
+
+def plain_query(*texts: str) -> str:
+    """The words of `texts`, unquoted, so that the engine may match another spelling."""
+    found = (word for text in texts for word in _WORD.findall(text) if word.lower() not in _CONNECTORS)
+    return " ".join([word[:_NOUN_CHARS] for word in found][:_PLAIN_WORDS])
+
+
+def looser_queries(pairs: Sequence[tuple[Seed, Seed]], about: str) -> list[str]:
+    """For seeds that few pages name together as they are spelt: no other words, then no quotes, then one name."""
+    first, terms = pairs[0], nouns(about)
+    return [
+        *(synthetic_query(pair, []) for pair in pairs),
+        plain_query(*(strip_qualifier(seed.name) for seed in first), *terms),
+        *(synthetic_query([seed], terms) for seed in first),
+    ]
 
 
 def _phrase(name: str) -> str:
