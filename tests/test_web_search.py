@@ -62,7 +62,9 @@ def test_brave_is_paged_and_neither_its_key_nor_its_hits_are_stored(serve, tmp_p
     settings = keyed("brave", brave.url, cache=tmp_path)
     found, notes, _ = search(settings)
     assert (len(found), notes) == (4, "Searched with Brave Search: 4 hits.")
-    assert [visit.query["q"] for visit in brave.visits] == ['"Ghana" "Kenya" Countries Africa list'] * 2 + ["Countries Africa"]
+    assert [visit.query["q"] for visit in brave.visits] == ['"Ghana" "Kenya" Countries Africa list'] * 2 + [
+        "Countries Africa"
+    ]
     assert brave.visits[0].headers["X-Subscription-Token"] == KEY
     stored = b"".join(zlib.decompress(entry.read_bytes()) for entry in tmp_path.glob("*/*"))
     assert KEY not in f"{stored} {settings} {site.visits}"
