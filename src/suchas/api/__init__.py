@@ -13,7 +13,7 @@ from suchas.entities.answers import combine
 from suchas.entities.explanation import explain
 from suchas.entities.report import make_report
 from suchas.errors import SuchasError
-from suchas.model import Document, Entity, Progress, Seed, Skipped, no_progress
+from suchas.model import Document, Entity, Progress, Seed, no_progress
 from suchas.query.search import Query
 from suchas.query.sources import SourceLike, Sources, open_sources
 from suchas.result import Result
@@ -62,7 +62,7 @@ def expand(
     if system is not None and (preset or model):
         raise SuchasError("Give either system= or preset= and model=, since each chooses the whole system.")
     system = system or choose_system(preset, model)
-    opened = sources_for(query, sources, web, progress)
+    opened = sources_for(query, sources, web, progress, system)
     hidden = {key(name) for name in (*query.negatives, *_names(exclude))}
 
     answers = pipeline.run(query, opened, system, hidden, all_columns, progress)
@@ -89,18 +89,18 @@ def make_query(
 
 
 def sources_for(
-    query: Query, sources: Iterable[SourceLike] | SourceLike | None, web: WebSettings | None, progress: Progress
+    query: Query,
+    sources: Iterable[SourceLike] | SourceLike | None,
+    web: WebSettings | None,
+    progress: Progress,
+    system: System | None = None,
 ) -> Sources:
     """`sources`, opened; or with None, the pages that a web search for the seeds finds."""
     if sources is not None:
         return open_sources(sources, web=web, progress=progress)
-    from suchas.sources.web.search import search_web
-    from suchas.sources.web.settings import WebSettings
+    from suchas.api.web import search_sources
 
-    skipped: list[Skipped] = []
-    notes: list[str] = []
-    pages = search_web(query.seeds, query.about, web or WebSettings(), skipped.append, notes.append, progress)
-    return replace(open_sources(pages), skipped=skipped, notes=tuple(notes))
+    return search_sources(query, web, progress, system)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
