@@ -42,6 +42,8 @@ _LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
+_LONGEST_SPACED_ROW = 2_000  # characters. A longer line is a row only if it has tabs...
+_WIDEST_CELL = 200  # ...and its cells are on average no wider than this
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +101,18 @@ def read_page(html: str) -> Page:
 
 
 def _preformatted(text: str) -> str:
-    return "\n".join(_COLUMN_GAP.sub("\t", line) for line in _LINE.findall(text.replace("\xa0", " ")))
+    return "\n".join(map(mark_columns, _LINE.findall(text.replace("\xa0", " "))))
+
+
+def mark_columns(line: str) -> str:
+    """A line of plain text with one tab between its columns, which a tab or a run of spaces parts.
+
+    Typed prose has runs of spaces too. A line of prose has no columns, and its spaces become single.
+    """
+    cells = _COLUMN_GAP.split(line)
+    if len(line) > _LONGEST_SPACED_ROW and (len(line) > _WIDEST_CELL * len(cells) or "\t" not in line):
+        return " ".join(cells)
+    return "\t".join(cells)
 
 
 @lru_cache(maxsize=64)

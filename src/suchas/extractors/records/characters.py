@@ -21,7 +21,7 @@ def code_points(text: str) -> np.ndarray:
 
 def per_character(codes: np.ndarray, measure: Callable[[str], int]) -> np.ndarray:
     """`measure` of each character, called once for each distinct one."""
-    measured = _ascii_table(measure).take(codes, mode="clip")
+    measured = _ascii_table(measure)[codes.astype(np.uint8)]  # the codes that this wraps are measured below
     rare = np.flatnonzero(codes >= _ASCII)
     if len(rare):
         distinct, which = np.unique(codes[rare], return_inverse=True)
@@ -31,4 +31,4 @@ def per_character(codes: np.ndarray, measure: Callable[[str], int]) -> np.ndarra
 
 @cache
 def _ascii_table(measure: Callable[[str], int]) -> np.ndarray:
-    return np.array([measure(chr(code)) for code in range(_ASCII)], np.int32)
+    return np.array([measure(chr(code)) for code in range(_ASCII)] * 2, np.int32)

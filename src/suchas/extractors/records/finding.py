@@ -59,7 +59,7 @@ class Finder:
 
     @cached_property
     def _squeezed_ends(self) -> np.ndarray:
-        return self._widths.cumsum()
+        return self._widths.cumsum(dtype=np.int32)
 
     @cached_property
     def _edges(self) -> set[int]:
@@ -196,7 +196,7 @@ class Finder:
         return int(self._squeezed_ends[min(offset, len(self.text)) - 1]) if offset > 0 else 0
 
     def _unsqueeze(self, start: int, end: int) -> tuple[int, int]:
-        first, last = self._squeezed_ends.searchsorted((start, end - 1), "right").tolist()
+        first, last = self._squeezed_ends.searchsorted(np.array((start, end - 1), np.int32), "right").tolist()
         while last + 1 < len(self.text) and "\u0300" <= self.text[last + 1] <= "\u036f":
             last += 1
         return first, last + 1

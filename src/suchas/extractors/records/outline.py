@@ -116,10 +116,11 @@ class Outline:
 def _lines(text: str) -> tuple[Array, Array]:
     """Where each line starts and ends, white space aside."""
     codes = code_points(text)
-    solid = np.flatnonzero(per_character(codes, str.isspace) == 0)
-    breaks = solid.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\t"))))
-    bounds = distinct(np.append(breaks, (0, len(solid))))
-    return solid[bounds[:-1]], solid[bounds[1:] - 1] + 1
+    solid = per_character(codes, str.isspace) == 0
+    starts, ends = np.flatnonzero(np.diff(solid, prepend=False, append=False)).reshape(-1, 2).T  # of words
+    breaks = starts.searchsorted(np.flatnonzero((codes == ord("\n")) | (codes == ord("\t"))))
+    bounds = distinct(np.append(breaks, (0, len(starts))))
+    return starts[bounds[:-1]], ends[bounds[1:] - 1]
 
 
 def _block_paths(page: Page) -> tuple[list[int], list[int]]:

@@ -11,6 +11,7 @@ from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Region
 from suchas.extractors.records.regions.grid import segment_table
 from suchas.extractors.records.regions.placement import place_seeds
+from suchas.extractors.records.regions.prose import is_prose
 from suchas.extractors.records.regions.segmentation import segment
 from suchas.model import Seed
 
@@ -30,7 +31,7 @@ def ranked_regions(
             yield from _best_first(close)
             close, first_score = [], -math.inf
         region = segment_table(outline, placement.mentions) or segment(outline, placement.mentions)
-        if region and len(region.items) > 2:
+        if region and len(region.items) > 2 and not is_prose(outline, region):
             first_score = max(first_score, placement.score)
             close.append((placement.score + _list_score(outline, region), region))
     yield from _best_first(close)

@@ -28,6 +28,8 @@ _INTRODUCTION = re.compile(rf".*(?:[:：]|\b(?:{'|'.join(LIST_OPENERS)})\b|包�
 _TRAILER = re.compile(rf"(?:{'|'.join(LIST_CLOSERS)})\W*|等.*")
 _UNSPACED_TRAILER = re.compile(r"(?<=\w{2})(?:等|など|です|である|があ)")
 _FEWEST_PIECES = 3
+_WINDOW = 2_000  # characters
+_FEWEST_IN_WINDOW = 12  # delimiters
 
 
 def split_lines(outline: Outline, mentions: list[Mention]) -> list[Item] | None:
@@ -65,7 +67,7 @@ def _parts_seeds(
     for mention in mentions:
         own = pieces[mention.line]
         at = bisect_left(own, (mention.end, 0)) - 1
-        if at < 0 or own[at][0] > mention.start or own[at][1] < mention.end:
+        if at < 0 or own[at][0] > mention.start or not mention.end <= own[at][1] <= own[at][0] + _WINDOW:
             return False
         rest = outline.text[own[at][0] : mention.start] + mask_brackets(outline.text[mention.end : own[at][1]])
         spare = len(rest.replace("_", "").split())
@@ -108,6 +110,10 @@ def _pieces(outline: Outline, line: int, mark: str | None, mentions: list[Mentio
     own = [mention for mention in mentions if mention.line == line]
     if mark is None:
         return _element_pieces(outline, start, end, own or mentions)
+    if own and end - start > 2 * _WINDOW:
+        if not (run := _delimited_run(outline.text, (start, end), own, mark)):
+            return [(start, end)]
+        start, end = run
     text = outline.text[start:end]
     masked = mask_brackets(text)
     if any(masked[mention.start - start] == "_" != text[mention.start - start] for mention in own):
@@ -131,6 +137,25 @@ def _pieces(outline: Outline, line: int, mark: str | None, mentions: list[Mentio
     return [piece for piece in tidy if piece[0] < piece[1] and not _TRAILER.fullmatch(outline.text, *piece)]
 
 
+def _delimited_run(text: str, line: Stretch, mentions: list[Mention], mark: str) -> Stretch | None:
+    """The part of a long line in which the seeds' list may lie, or None if prose stands between the seeds.
+
+    It grows a window at a time while the delimiter stays frequent, so the rest of the line is never read.
+    """
+
+    def is_listing(start: int) -> bool:
+        return len(_DELIMITERS[mark].findall(text, max(start, 0), start + _WINDOW)) >= _FEWEST_IN_WINDOW
+
+    first, after = mentions[0].start, mentions[-1].end
+    if not all(map(is_listing, range(first, after - _WINDOW, _WINDOW))):
+        return None
+    while first > line[0] and is_listing(first - _WINDOW):
+        first -= _WINDOW
+    while after < line[1] and is_listing(after):
+        after += _WINDOW
+    return max(first - 2 * _WINDOW, line[0]), min(after + 2 * _WINDOW, line[1])
+
+
 def _inside_brackets(masked: str, text: str, start: int, mention: Mention) -> tuple[int, str]:
     at = mention.start - start
     first, after = len(masked[:at].rstrip("_")), len(masked) - len(masked[at:].lstrip("_"))
@@ -149,6 +174,8 @@ def _is_list(outline: Outline, pieces: list[Stretch], mentions: list[Mention]) -
     """Prose has commas too, but its pieces are far longer than the seeds'."""
     longest = max(mention.end - mention.start for mention in mentions)
     allowed = 2 * longest + (60 if any(mention.value_lines for mention in mentions) else 25)
+    if any(end - start > _WINDOW for start, end in pieces[:-1]):
+        return False
     return sum(
         len(mask_brackets(outline.text[start:end]).rstrip("_")) <= allowed for start, end in pieces
     ) >= 0.7 * len(pieces)

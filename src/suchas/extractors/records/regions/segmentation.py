@@ -15,6 +15,7 @@ from suchas.extractors.records.regions.sections import choose_sections
 
 _MOST_LEVELS = 12
 _MOST_LEAD = 4
+_DEEPEST_NAME = 1_000  # characters into its line; one that stands further in is mentioned in a paragraph
 
 
 class _Unit(NamedTuple):
@@ -30,6 +31,8 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
     if (pieces := split_lines(outline, mentions)) is not None:
         return region_of(pieces, mentions)
     if len({mention.line for mention in mentions}) < 2:
+        return None
+    if any(mention.start - outline.line_starts[mention.line] > _DEEPEST_NAME for mention in mentions):
         return None
     heads = find_name_lines(outline, mentions)
     seeds = [bisect_left(heads, mention.line) for mention in mentions]
