@@ -9,6 +9,7 @@ import numpy as np
 from suchas.text.tokens import Mark, Tokens
 
 _STOP = re.compile(r"[.!?。！？]")
+_CLOSERS = "\"'”’)]»」 "
 
 
 def sentence_stops(text: str) -> list[int]:
@@ -24,3 +25,11 @@ def sentence_stops(text: str) -> list[int]:
 def first_sentence(text: str) -> str:
     """The first sentence, without its closing mark."""
     return text[: next(iter(sentence_stops(text)), None)]
+
+
+def reads_as_sentence(line: str) -> bool:
+    """Whether a line is running text and not a name: it ends with a stop, and has several words in lower case."""
+    last = line.rstrip(_CLOSERS)[-1:]
+    if not _STOP.match(last):
+        return False
+    return not last.isascii() or sum(word.islower() for word in line[:300].split()) > 2
