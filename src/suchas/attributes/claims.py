@@ -66,10 +66,16 @@ def from_one_reader(records: Sequence[Claim], indexed: Sequence[Claim], asked: C
 
 
 def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:
-    """The source and quote of each claim. All spans are of one corpus."""
-    spans = [claim.proof for claim in claims if isinstance(claim.proof, Span)]
-    quoted = iter(spans[0].texts.evidence(*np.array([span[1:] for span in spans], np.int64).T) if spans else ())
-    return [_holding(next(quoted), claim.text) if isinstance(claim.proof, Span) else claim.proof for claim in claims]
+    """The source and quote of each claim."""
+    spans: dict[Texts, list[tuple[int, int]]] = {}
+    for claim in claims:
+        if isinstance(claim.proof, Span):
+            spans.setdefault(claim.proof.texts, []).append(claim.proof[1:])
+    quoted = {texts: iter(texts.evidence(*np.array(some, np.int64).T)) for texts, some in spans.items()}
+    return [
+        _holding(next(quoted[claim.proof.texts]), claim.text) if isinstance(claim.proof, Span) else claim.proof
+        for claim in claims
+    ]
 
 
 def _holding(evidence: Evidence, text: str) -> Evidence:

@@ -1,0 +1,97 @@
+"""Fill the blank cells of rows that are given. Nothing is ranked: the rows are the set."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from suchas.attributes.claims import Claim, Witness
+from suchas.attributes.namesakes import match_rows
+from suchas.attributes.routes import corpus_claims, record_claims
+from suchas.attributes.values import Attributes, fuse
+from suchas.collector import collector_paused
+from suchas.extractors.pages import RecordExtractor
+from suchas.model import Entity, Progress, Seed
+from suchas.pipeline.one_page import answer_from_one_page
+from suchas.query.search import Query, Search
+from suchas.query.sources import Sources
+from suchas.steps import Member
+from suchas.systems import default_system
+from suchas.text.folding import key
+
+_MOST_EXAMPLES = 6  # rows that are shown to the record extractor, or searched for together
+
+
+@dataclass(frozen=True)
+class FilledRow:
+    cells: Attributes
+    is_named: bool  # whether any source has the row's name
+
+
+def examples_among(rows: Sequence[Seed]) -> tuple[Seed, ...]:
+    """The few rows that show the most cells, one for each name."""
+    fullest = sorted(rows, key=lambda row: -sum(map(bool, row.attributes.values())))
+    by_name = {key(row.name): row for row in reversed(fullest) if key(row.name)}
+    examples = [row for row in fullest if by_name.get(key(row.name)) is row][:_MOST_EXAMPLES]
+    shown = [row for row in examples if any(row.attributes.values())]
+    return tuple(shown if len(shown) > 1 else examples)
+
+
+@collector_paused()
+def fill_rows(rows: Sequence[Seed], about: str, sources: Sources, progress: Progress) -> list[FilledRow]:
+    """The cells of each row. Rows that are alike in name and cells are filled once."""
+    distinct = {_content(row): row for row in reversed(rows) if key(row.name)}
+    seeds = tuple(reversed(distinct.values()))
+    members = [Member(row.name, row.aliases, (), 1.0, n) for n, row in enumerate(seeds)]
+    examples = Query(examples_among(seeds), about)
+    progress("Reading the pages")
+    listed = _listed_on_pages(examples, sources)
+    claims, named = _listed_claims(seeds, listed)
+    given = {column for entity in listed if not entity.seed for column in entity.attributes}
+    wanted = {(n, column) for n, row in enumerate(seeds) for column, texts in row.attributes.items() if not texts}
+    wanted -= {(n, column) for n, column in wanted if n in named and column in given}
+    for corpus in sources.corpora if wanted else ():
+        progress("Filling cells")
+        search = Search(Query(seeds, about), corpus)
+        members = [replace(m, terms=tuple(t.tolist())) for m, t in zip(members, search.seed_terms, strict=True)]
+        found = corpus_claims(search, members, np.zeros(0, np.int64))
+        if not listed and len(examples.seeds) > 1 and search.effort.thorough:
+            record_sets = RecordExtractor().extract(Search(examples, corpus), {}).record_sets
+            found += record_claims(record_sets, [replace(member, seed=None) for member in members])
+        claims += [claim for claim in found if not listed or (claim.member, claim.column) in wanted]
+        named |= {n for n, member in enumerate(members) if member.terms} | {claim.member for claim in found}
+    cells, _ = fuse([claim for claim in claims if claim.column in seeds[0].attributes], members, seeds)
+    filled = {_content(row): FilledRow(cells[n], n in named) for n, row in enumerate(seeds)}
+    return [filled.get(_content(row), FilledRow({}, False)) for row in rows]
+
+
+def _content(row: Seed) -> tuple[object, ...]:
+    return key(row.name), row.aliases, *row.attributes.values()
+
+
+def _listed_on_pages(examples: Query, sources: Sources) -> list[Entity]:
+    """The table that `expand` reads straight from the pages, if they hold one."""
+    if len(examples.seeds) < 2:
+        return []
+    answer = answer_from_one_page(examples, sources, default_system(), (), True)
+    return answer.entities if answer else []
+
+
+def _listed_claims(rows: Sequence[Seed], listed: Sequence[Entity]) -> tuple[list[Claim], set[int]]:
+    """What the pages' table says of the rows, and which rows it has. Namesakes that no cell tells apart are rivals."""
+    things = [
+        Seed(one.name, {name: tuple(v.text for v in one.cell(name)) for name in one.attributes}, one.aliases)
+        for one in listed
+    ]
+    matches = dict(match_rows(rows, things))
+    claims = [
+        Claim(row, column, value.text, min(value.score, 0.999), Witness(n, n, is_record=True), evidence, value.value)
+        for row, found in matches.items()
+        for n in found
+        for column in rows[row].attributes
+        for value in listed[n].cell(column)
+        for evidence in value.evidence[:1]
+    ]
+    return claims, set(matches)

@@ -1,0 +1,108 @@
+# ruff: noqa: F811
+"""`suchas fill` and `suchas.fill`."""
+
+import csv
+import io
+
+import pytest
+from click.testing import CliRunner
+from local_sites import dns, quick, reply, searxng, serve  # noqa: F401
+
+import suchas
+from suchas.cli import main
+from suchas.model import Document
+
+CAPITALS = {"Ghana": "Accra", "Kenya": "Nairobi", "Mali": "Bamako", "Togo": "Lomé", "Uganda": "Kampala"}
+EXAMPLES = [{"name": "Ghana", "capital": "Accra"}, {"name": "Kenya", "capital": "Nairobi"}]
+
+
+def table(rows, header=("Country", "Capital")):
+    body = "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    return f"<table><tr><th>{'<th>'.join(header)}{body}</table>"
+
+
+def page(source, body):
+    return Document(source, body, "html")
+
+
+ONE_PAGE = [page("a.html", table(CAPITALS.items()))]
+TWO_PAGES = [*ONE_PAGE, page("b.html", "<p>Ghana, Mali and Togo are in the west, and Kenya is in the east.</p>")]
+
+
+def cells(result, column="capital"):
+    return [(entity.name, "; ".join(value.text for value in entity.cell(column))) for entity in result]
+
+
+@pytest.mark.parametrize("sources", [ONE_PAGE, TWO_PAGES], ids=["one page", "two pages"])
+def test_every_row_comes_back_in_its_order_and_spelling(sources):
+    rows = ["TOGO", *EXAMPLES, "Atlantis", {"name": ""}, "Mali", "Togo", {"name": "Uganda", "capital": "Entebbe"}]
+    result = suchas.fill(rows, sources=sources)
+    assert cells(result) == [
+        ("TOGO", "Lomé"),
+        ("Ghana", "Accra"),
+        ("Kenya", "Nairobi"),
+        ("Atlantis", ""),
+        ("", ""),
+        ("Mali", "Bamako"),
+        ("Togo", "Lomé"),
+        ("Uganda", "Entebbe"),
+    ]
+    assert result.columns == ("capital",)
+    assert result.entities[5].cell("capital")[0].evidence[0].source == "a.html"
+    assert result.report.seeds_not_found == ("Atlantis",)
+    assert result.report.notes == (
+        "capital: filled 3 of 5 blank cells. Still blank: in 1, the name is in no source; in 1, the row has no name.",
+    )
+    assert "Bamako" in result.explain("mali")
+    assert "in no source" in result.explain("Atlantis")
+
+
+@pytest.mark.parametrize("sources", [ONE_PAGE, TWO_PAGES], ids=["one page", "two pages"])
+@pytest.mark.parametrize("names", [["Mali", "Togo"], ["Mali", "Togo", "Ghana"]])
+def test_a_heading_alone_fills_its_column(sources, names):
+    result = suchas.fill([{"name": name, "capital": None} for name in names], sources=sources)
+    assert cells(result) == [(name, CAPITALS[name]) for name in names]
+
+
+@pytest.mark.parametrize(("rows", "cause"), [([], "No row has a name"), (["Ghana", "Kenya"], "no other column")])
+def test_rows_that_leave_nothing_to_fill_are_refused(rows, cause):
+    with pytest.raises(suchas.SuchasError, match=cause):
+        suchas.fill(rows, sources=ONE_PAGE)
+
+
+def test_an_index_and_loose_pages_fill_one_column(tmp_path):
+    rows = list(CAPITALS.items())
+    (tmp_path / "old.html").write_text(table(rows[:3]), encoding="utf-8")
+    suchas.build_index([tmp_path / "old.html"], tmp_path / "index", workers=1)
+    sources = [tmp_path / "index", page("new.html", table([*rows[:2], *rows[3:]]))]
+    assert cells(suchas.fill([*EXAMPLES, "Mali", "Togo", "Uganda"], sources=sources)) == rows
+
+
+def test_the_command_fills_a_sheet_and_never_writes_over_it(tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text("name,capital\nGhana,Accra\nTogo,\nKenya,Nairobi\nTogo,\n", encoding="utf-8")
+    (tmp_path / "a.html").write_text(table(CAPITALS.items()), encoding="utf-8")
+    run = CliRunner().invoke(main, ["fill", str(sheet), "--from", str(tmp_path), "--format", "csv"])
+    rows = [row[:2] for row in csv.reader(io.StringIO(run.stdout))][1:]
+    assert rows == [["Ghana", "Accra"], ["Togo", "Lomé"], ["Kenya", "Nairobi"], ["Togo", "Lomé"]]
+    assert "capital: filled 2 of 2 blank cells." in run.stderr
+    again = CliRunner().invoke(main, ["fill", str(sheet), "--from", str(tmp_path / "a.html"), "-o", str(sheet)])
+    assert again.exit_code == 1
+    assert "Togo,\n" in sheet.read_text(encoding="utf-8")
+
+
+def test_on_the_web_only_blank_rows_are_searched_for_within_the_budget(serve):
+    routes = {"/list": reply(table(list(CAPITALS.items())[:3]))}
+    for name, city in CAPITALS.items():
+        routes[f"/{name}"] = reply(f"<title>{name}</title><h1>{name}</h1><p>Capital: {city}</p><p>Region: Africa</p>")
+    site, asked = serve(routes), []
+
+    def answer(visit):
+        asked.append(names := [name for name in CAPITALS if name in visit.query["q"]])
+        return searxng(f"{site.url}/{names[0] if len(names) == 1 else 'list'}")["/search"](visit)
+
+    web = quick(searxng_url=serve({"/search": answer}).url, max_lookups=1)
+    result = suchas.fill([*EXAMPLES, "Mali", "Togo", "Uganda"], web=web)
+    assert cells(result)[2:] == [("Mali", "Bamako"), ("Togo", "Lomé"), ("Uganda", "")]
+    assert ["Mali"] not in asked
+    assert any("1 of 2" in note for note in result.report.notes)
