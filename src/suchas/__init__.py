@@ -10,6 +10,7 @@ from suchas.errors import SuchasError
 if TYPE_CHECKING:
     from suchas.api import expand
     from suchas.api.category import expand_category
+    from suchas.api.fill import fill
     from suchas.index.build.update import build_index
     from suchas.model import Entity, Evidence, Report, Seed, Value
     from suchas.query.sources import open_sources
@@ -31,6 +32,7 @@ __all__ = [
     "default_system",
     "expand",
     "expand_category",
+    "fill",
     "open_sources",
 ]
 
@@ -47,6 +49,7 @@ _HOMES = {
     "default_system": "systems",
     "expand": "api",
     "expand_category": "api.category",
+    "fill": "api.fill",
     "open_sources": "query.sources",
 }
 

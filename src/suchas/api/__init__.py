@@ -67,7 +67,7 @@ def expand(
 
     answers = pipeline.run(query, opened, system, hidden, all_columns, progress)
     entities, columns = combine([(answer.entities, answer.columns) for answer in answers], query.top)
-    entities = _credit_pages(entities, opened)
+    entities = with_page_credits(entities, opened)
     report = make_report(query, opened, answers, entities)
     result = Result(entities, columns, report, query.about, partial(explain, query, answers, entities, hidden))
     return reviewed.apply(result) if reviewed else result
@@ -107,7 +107,7 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in map(str, [names] if isinstance(names, str) else names) if key(name))
 
 
-def _credit_pages(entities: tuple[Entity, ...], sources: Sources) -> tuple[Entity, ...]:
+def with_page_credits(entities: tuple[Entity, ...], sources: Sources) -> tuple[Entity, ...]:
     if all(type(document) is Document for document in sources.documents):
         return entities
     from suchas.sources.web.pagination import credit_pages

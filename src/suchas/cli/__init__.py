@@ -13,6 +13,7 @@ from suchas.errors import SuchasError
 COMMANDS = {
     "demo": "See it work, offline, on a few bundled pages.",
     "expand": "Name a few things; get the rest of the set as a table.",
+    "fill": "Fill the blank cells of your sheet.",
     "category": "Find what a Wikipedia category lacks.",
     "index": "Read a corpus once, so that each question takes a moment.",
     "serve": "Review and correct results in the browser.",
