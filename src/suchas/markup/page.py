@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.hidden import has_hiding_class, has_hiding_style, is_footnote_link, is_footnote_mark, stays_hidden
+from suchas.markup.footnotes import Notes, has_footnote_class, is_footnote_link, is_footnote_mark
+from suchas.markup.hidden import has_hiding_class, has_hiding_style, stays_hidden
 from suchas.markup.nesting import refuse_deep_nesting, too_deep
+from suchas.markup.repairs import STRIKING_TAGS, decimal_mark, has_striking_style, is_old_price, whole_text
 
 GAP = "\x1f"
 """Stands where text of the source was dropped or added, so a true quote cannot cross it. It counts as white space."""
@@ -25,7 +29,7 @@ BLOCKS = HEADINGS | frozenset(
 )
 CELLS = frozenset({"td", "th"})
 
-_INLINE, _IMAGE, _SUP, _UNSEEN, _BLOCK, _PRE, _ROW, _ITEM, _CELL = range(9)
+_INLINE, _IMAGE, _SUP, _STRUCK, _UNSEEN, _BLOCK, _PRE, _ROW, _ITEM, _CELL = range(10)
 _KINDS = (
     dict.fromkeys(BLOCKS, _BLOCK)
     | dict.fromkeys(("head", "script", "style", "template", "svg", "iframe", "textarea", "title", "rt", "rp"), _UNSEEN)
@@ -33,10 +37,13 @@ _KINDS = (
     | dict.fromkeys(("pre", "xmp", "listing"), _PRE)
     | dict.fromkeys(("li", "dd", "dt"), _ITEM)
     | dict.fromkeys(CELLS, _CELL)
+    | dict.fromkeys(STRIKING_TAGS, _STRUCK)
     | {"img": _IMAGE, "sup": _SUP, "tr": _ROW}
 )
 # The two joiners are part of the spelling in Persian, Indic scripts and emoji, so they go only after ASCII.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff](?<![^ -~][\u200c\u200d])")
+_NEAR = 16  # elements
+_CUT = ("...", "…", "…]", "...]")
 _ICONS = ("span", "i")  # when empty, with a picture from the style sheet
 _LEADING_DIGITS = re.compile(r"\s*\+?0*([0-9]{1,9})")
 _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
@@ -44,6 +51,15 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _COLUMN_GAP = re.compile(r"\s{2,}|\t")
 _LONGEST_SPACED_ROW = 2_000  # characters. A longer line is a row only if it has tabs...
 _WIDEST_CELL = 200  # ...and its cells are on average no wider than this
+
+
+class Unshown(NamedTuple):
+    """A short text that was left out of the page's: for screen readers, a picture's label, or an old price."""
+
+    parent: int
+    offset: int
+    style: str  # its class, or else its tag
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +77,21 @@ class Page:
     links: dict[int, str] = field(default_factory=dict)
     spans: dict[int, tuple[int, int]] = field(default_factory=dict)  # a cell's rowspan (0: to the end) and colspan
     base: str = ""  # the address in <base>
-    alts: dict[int, str] = field(default_factory=dict)  # an image's alt or title
+    attributes: dict[int, dict[str, str | None]] = field(default_factory=dict)  # of the elements that have any
     marks: dict[int, str] = field(default_factory=dict)  # by the offset of its GAP, a footnote mark that follows text
+    points: set[int] = field(default_factory=set)  # the offsets of decimal marks that were added before raised cents
+    unshown: list[Unshown] = field(default_factory=list)
 
     def text_of(self, element: int) -> str:
         """An element's text on one line; "" for element -1."""
         return one_line(self.text[self.starts[element] : self.ends[element]]) if element >= 0 else ""
+
+    def element_at(self, start: int, end: int) -> int:
+        """The innermost element around a stretch of text."""
+        element = max(bisect_right(self.starts, start) - 1, 0)
+        while element > 0 and self.ends[element] < end:
+            element = self.parents[element]
+        return element
 
     def children(self, element: int) -> list[int]:
         found, child, afters = [], element + 1, self.afters
@@ -90,11 +115,20 @@ def read_plain(text: str) -> Page:
     return Page("", whole, ["body", *["pre"] * count], [""] * (count + 1), [-1, *[0] * count], starts, ends, afters)
 
 
-def read_page(html: str) -> Page:
+def parse(html: str) -> LexborHTMLParser:
     if len(html) > limits.PAGE_BYTES:
         raise LimitError(f"The page is larger than {limits.PAGE_BYTES // limits.MB} MB. Split it into smaller pages.")
     refuse_deep_nesting(html)
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # nothing changes the tree later
+    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # nothing changes the tree later
+
+
+def read_element(node: LexborNode) -> Page:
+    """One element as a page of its own. The page is empty if the element is not shown."""
+    return _walk(node, "", "")
+
+
+def read_page(html: str) -> Page:
+    tree = parse(html)
     head = tree.head
     title, base = (head.css_first("title"), head.css_first("base[href]")) if head else (None, None)
     return _walk(tree.body, one_line(title.text()) if title else "", (base and base.attributes["href"]) or "")
@@ -135,7 +169,10 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
     afters: list[int] = []
     links: dict[int, str] = {}
     spans: dict[int, tuple[int, int]] = {}
-    alts: dict[int, str] = {}
+    all_attributes: dict[int, dict[str, str | None]] = {}
+    points: set[int] = set()
+    unshown: list[Unshown] = []
+    notes = Notes(node)
     marks: dict[int, str] = {}
     parts = [""]
     stack: list[tuple[LexborNode, int, int]] = []
@@ -177,6 +214,17 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
             if not raw.isascii():
                 raw = _INVISIBLE.sub("", raw)
             text = raw if raw.isalnum() else _preformatted(raw) if preformatted else " ".join(raw.split())
+            if len(text) == 2 and text.isdecimal() and at > 1 and at == starts[parent] and separator != "\t":
+                before, around = "".join(parts[-6:]), (own for own, element, _ in stack[-2:] if starts[element] == at)
+                if (point := decimal_mark(around, before)) is not None:
+                    at -= len(parts.pop()) if separator else 0
+                    separator, raw = "", raw.lstrip()
+                    points.update(range(at, at + len(point)))
+                    add(point)
+                    at += len(point)
+                    _move_starts(starts, ends, starts[parent], at)
+            elif text.endswith(_CUT) and (whole := whole_text(text, _near_attributes(all_attributes, count))):
+                text, raw = GAP + whole + GAP, raw.replace(raw.strip(), whole)
             if text != raw or preformatted:
                 lead = raw[: len(raw) - len(raw.lstrip())] if preformatted else raw[0].isspace() and " "
                 if lead and not separator:
@@ -201,20 +249,31 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
             continue
         kind = kind_of(tag, _INLINE)
         if kind == _UNSEEN or tag is None:
-            node = node.next
+            if tag == "svg" and stack and (label := node.attributes.get("aria-label")):
+                unshown.append(Unshown(parent, at, tag, label))
+            node = node.next if stack else None
             continue
         attributes = node.attributes
         name = ""
-        if kind == _SUP or attributes:
+        if attributes or _SUP <= kind <= _STRUCK:
             name = attributes.get("class") or ""
             hidden = (name and has_hiding_class(name)) or "hidden" in attributes
             hidden = hidden or ("style" in attributes and has_hiding_style(attributes["style"]))
+            is_struck = kind == _STRUCK or has_striking_style(name, attributes.get("style"))
             href = attributes.get("href") if tag == "a" else None
             if href:
                 is_mark = not separator and href[0] == "#" and is_footnote_link(node, href)
             else:
-                is_mark = kind == _SUP and is_footnote_mark(node, parts[-1])
-            if is_mark or (hidden and stays_hidden(node, tag)):
+                is_mark = (kind == _SUP or (kind == _INLINE and has_footnote_class(name))) and is_footnote_mark(
+                    node, "".join(parts[-6:]), notes
+                )
+            if (
+                is_mark
+                or (hidden and stays_hidden(node, tag))
+                or (is_struck and kind < _ROW and is_old_price(node, "".join(parts[-2:])))
+            ):
+                if stack and not is_mark:
+                    unshown.append(Unshown(parent, at, "struck" if is_struck else name or tag, one_line(node.text())))
                 if not separator:
                     if is_mark:
                         marks[at] = node.text()
@@ -223,9 +282,10 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                 elif at and not parts[-2].endswith(GAP):
                     parts[-1:] = GAP, separator
                     at += 1
-                    _move_on(starts, ends, at)
-                node = node.next
+                    _move_starts(starts, ends, at - 1, at)
+                node = node.next if stack else None
                 continue
+            all_attributes[count] = attributes
             if href:
                 links[count] = href
             elif kind == _CELL:
@@ -236,7 +296,6 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                 alt := one_line(attributes.get("alt") or attributes.get("title") or "")
             ):
                 images.append((count, alt))
-                alts[count] = alt
         if kind >= _BLOCK:
             preformatted += kind == _PRE
             wanted = "\t" if kind == _CELL and at > starts[parent] else "\n"
@@ -257,17 +316,24 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
         parent = count
         count += 1
         node = node.first_child
-    return Page(title, "".join(parts), tags, classes, parents, starts, ends, afters, links, spans, base, alts, marks)
+    tree = tags, classes, parents, starts, ends, afters
+    return Page(title, "".join(parts), *tree, links, spans, base, all_attributes, marks, points, unshown)
+
+
+def _near_attributes(attributes: dict[int, dict[str, str | None]], count: int) -> list[str | None]:
+    """The attributes of the last few elements to open, the nearest first: a link's title, or its picture's alt."""
+    near = range(count - 1, max(count - _NEAR, -1), -1)
+    return [value for element in near for value in attributes.get(element, {}).values()]
+
+
+def _move_starts(starts: list[int], ends: list[int], old: int, new: int) -> None:
+    """The last separator changed in length: the elements that began after it still do."""
+    element = len(starts) - 1
+    while element >= 0 and starts[element] == old:
+        starts[element] = ends[element] = new
+        element -= 1
 
 
 def _blank(space: str) -> str:
     """The one separator that a run of white space stands for."""
     return "\n" if "\n" in space else " " if space == " " else "\t"
-
-
-def _move_on(starts: list[int], ends: list[int], at: int) -> None:
-    """A GAP went in before the last separator: the elements that began after that separator still do."""
-    element = len(starts) - 1
-    while element >= 0 and starts[element] == at - 1:
-        starts[element] = ends[element] = at
-        element -= 1

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.page import CELLS, Page
+from suchas.markup.page import CELLS, HEADINGS, Page
+from suchas.text.ditto import DITTO, ditto_rows
 from suchas.text.values import is_no_value
 
 _TOTAL = re.compile(
@@ -19,6 +20,10 @@ _SUMMARY = re.compile(r"(?:total|all|overall|average|mean|median)\b", re.IGNOREC
 _QUANTITY = re.compile(r"[^\w\s]?\d[\d\W]*[^\W\d]{0,3}\W?")
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*")
 _MOST_HEADER_ROWS = 4
+_CONTINUED = re.compile(r"\b(?:cont(?:inued|'?d|\.)|suite|fortsetzung|continuaci[oó]n)", re.IGNORECASE)
+_LONGEST_BREAK = 600  # characters between two parts of a table
+_SAMPLE = 8
+_DITTO_CELL = re.compile(rf"[\t\n](?:{DITTO.pattern})(?=[\t\n])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +39,64 @@ class Table:
 
 def read_tables(page: Page) -> list[Table]:
     """The data tables, in document order. One that only lays out other tables is left out."""
-    tables, room = [], limits.TABLE_CELLS
+    tables, room, previous = [], limits.TABLE_CELLS, None
     for element in [element for element, tag in enumerate(page.tags) if tag == "table"]:
         if not is_layout(page, element):
             table = read_table(page, element, room)
             room -= len(table.rows) * len(table.header)
+            if previous and continues(page, previous, table):
+                table = with_header_of(previous, table)
             if table.rows:
                 tables.append(table)
+            previous = table
     return tables
+
+
+def may_continue(page: Page, table: Table, element: int) -> bool:
+    """A test that needs no reading of the table at `element`: it follows closely on one that has a header."""
+    return any(table.header) and 0 <= page.starts[element] - page.ends[table.element] <= _LONGEST_BREAK
+
+
+def continues(page: Page, table: Table, following: Table) -> bool:
+    """Whether a table without a header carries on the one before it, as after a page break or an advert."""
+    width, start, end = len(table.header), page.ends[table.element], page.starts[following.element]
+    if any(following.header) or not following.rows or len(following.header) != width or width < 2:
+        return False
+    if not may_continue(page, table, following.element):
+        return False
+    if not table.rows:  # a header that stays in view while its table scrolls
+        return end - start < 3
+    ours, theirs = (_column_kinds(page, rows) for rows in (table.rows[-_SAMPLE:], following.rows[:_SAMPLE]))
+    if any(a and b and a.isdisjoint(b) for a, b in zip(ours, theirs, strict=True)):
+        return False
+    # Under a heading or caption of its own, a table of words alone is as likely to list something else.
+    between = f"{page.text[start:end]} {following.caption}"
+    is_titled = following.caption or not HEADINGS.isdisjoint(page.tags[page.afters[table.element] : following.element])
+    return not is_titled or _CONTINUED.search(between) is not None or (width > 2 and {"number"} in ours)
+
+
+def with_header_of(table: Table, following: Table) -> Table:
+    return replace(following, header=table.header, header_rows=table.header_rows)
+
+
+def _column_kinds(page: Page, rows: list[list[int]]) -> list[set[str]]:
+    """For each column, the kinds of text that its cells hold."""
+    columns = (
+        [text for cell in column if any(map(str.isalnum, text := page.text_of(cell)))]
+        for column in zip(*rows, strict=True)
+    )
+    return [
+        {
+            "number"
+            if _NUMERIC.fullmatch(text) or _QUANTITY.fullmatch(text)
+            else "prose"
+            if len(text) > 120
+            else "words"
+            for text in texts
+            if not is_no_value(text)
+        }
+        for texts in columns
+    ]
 
 
 def is_layout(page: Page, table: int) -> bool:
@@ -76,7 +131,16 @@ def read_table(page: Page, element: int, room: int = limits.TABLE_CELLS) -> Tabl
         filled = filled[first + len(header_rows) :]
     table = Table(element, " ".join(captions), _join_header(page, header_rows, width), [], [], header_rows)
     _fill_body(page, table, filled)
+    if _DITTO_CELL.search(page.text, page.starts[element], page.ends[element] + 1):
+        _resolve_ditto_marks(page, table.rows)
     return table
+
+
+def _resolve_ditto_marks(page: Page, rows: list[list[int]]) -> None:
+    """A cell with a ditto mark gives way to the cell above it, as if that one spanned both rows."""
+    for at, column in enumerate(zip(*rows, strict=True)):
+        for row in ditto_rows([page.text_of(cell) for cell in column]):
+            rows[row][at] = rows[row - 1][at]
 
 
 def _row_elements(page: Page, table: int) -> list[int]:
@@ -174,7 +238,7 @@ def _header_rows(page: Page, rows: list[tuple[list[int], int]]) -> list[list[int
             break
         marked.append(row)
     if len(marked) == len(rows) or len(marked) > _MOST_HEADER_ROWS:  # every cell is a <th>
-        return marked[:1] if len(rows) > 1 else []
+        return marked[:1] if rows and (len(rows) > 1 or len(rows[0][0]) > 1) else []
     if not marked and len(rows) > 2 and _looks_like_header(page, [row for row, _ in rows[:6]]):
         top, below = rows[0][0], rows[1][0]
         has_two_rows = len(set(top)) < len(top) and any(a == b >= 0 for a, b in zip(top, below, strict=True))

@@ -15,6 +15,7 @@ class RecordConfig:
     # "fields" gives a record one name and at most one segment for each attribute.
     decoding: Literal["fields", "viterbi"] = "fields"
     new_attributes: bool = True
+    embedded_data: bool = True  # also read the JSON and the markup that a page carries but does not show
     max_length: int = 16  # maxL
     gamma: float = 3.0  # the penalty of eq. 12
     training_steps: int = 2
@@ -32,6 +33,7 @@ _BING = RecordConfig(
     features="separators",
     decoding="viterbi",
     new_attributes=False,
+    embedded_data=False,
     max_length=6,
     gamma=0.01,
     training_steps=15,

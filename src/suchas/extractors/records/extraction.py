@@ -5,23 +5,26 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 
 from suchas.extractors.records.config import DEFAULT, RecordConfig
+from suchas.extractors.records.embedded import with_embedded
 from suchas.extractors.records.finding import Finder
 from suchas.extractors.records.labels.crf import NAME
 from suchas.extractors.records.labels.derived import derive_labels
 from suchas.extractors.records.labels.labelling import label_records
 from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.output.adverts import adverts
 from suchas.extractors.records.output.assembly import assemble
 from suchas.extractors.records.output.discovery import new_columns
 from suchas.extractors.records.output.fields import column_fields
 from suchas.extractors.records.output.header_row import name_columns_from_first_row
-from suchas.extractors.records.output.images import image_fields
+from suchas.extractors.records.output.links import base_address
+from suchas.extractors.records.output.markup_values import markup_fields
 from suchas.extractors.records.output.non_members import non_members
 from suchas.extractors.records.output.whole_columns import SeedValues, heading_column, match_columns
 from suchas.extractors.records.region import Column, Region, Stretch
 from suchas.extractors.records.regions.choice import ranked_regions
 from suchas.extractors.records.regions.placement import find_names
 from suchas.extractors.records.regions.subtrees import segment_subtrees
-from suchas.markup.page import read_page, read_plain
+from suchas.markup.page import Page, read_page, read_plain
 from suchas.model import Document, RecordSet, Seed
 from suchas.text.folding import key
 
@@ -32,7 +35,17 @@ def extract_records(
     """The list that holds the seeds, if any. While it also holds one of `negatives`, the next best follows."""
     if document.format == "queries" or len(seeds) < 2:
         return []
-    page = read_page(document.content) if document.format == "html" else read_plain(document.content)
+    if document.format == "text":
+        return _read_lists(read_plain(document.content), document, seeds, config, negatives)
+    shown = _read_lists(read_page(document.content), document, seeds, config, negatives)
+    if not config.embedded_data:
+        return shown
+    return with_embedded(shown, document, seeds, lambda page: _read_lists(page, document, seeds, config, ()))
+
+
+def _read_lists(
+    page: Page, document: Document, seeds: Sequence[Seed], config: RecordConfig, negatives: Collection[str]
+) -> list[RecordSet]:
     finder = Finder(page)
     found = find_names(finder, seeds)
     if len(found) < 2:
@@ -70,7 +83,11 @@ def _read_region(
                 columns[attribute] = column
                 derived.pop(attribute, None)
     names = _label(outline, region, derived, columns, config)
-    strays = non_members(outline, region, columns.values()) if config.segmentation == "anchored" else set()
+    strays = (
+        non_members(outline, region, columns.values()) | adverts(outline, region, columns.values())
+        if config.segmentation == "anchored"
+        else set()
+    )
     if config.new_attributes:
         columns |= new_columns(outline, region, names, columns, list(attributes))
         if named := name_columns_from_first_row(outline, region, columns):
@@ -79,9 +96,9 @@ def _read_region(
     fields = {
         name: column_fields(outline, region.items, columns[name], list(given.get(name, {}).values())) for name in order
     }
-    for attribute, shown in given.items() if config.new_attributes and outline.page.alts else ():
-        if attribute not in fields and (pictured := image_fields(outline, region, shown)):
-            fields[attribute] = pictured
+    if config.new_attributes:
+        fields |= markup_fields(outline, region, given, fields, base_address(document.source, outline.page.base))
+        fields = {name: fields[name] for name in (*attributes, *fields) if name in fields}
     return assemble(outline, document, region, names, fields, strays, seeds)
 
 

@@ -12,6 +12,7 @@ from suchas.arrays.ragged import distinct, places
 from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.characters import code_points, per_character
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
+from suchas.markup.tables import Table, read_tables
 
 # What a step of a path is called. Tags that pages use interchangeably share a name.
 _STEPS = {tag: tag for tag in BLOCKS | CELLS} | {"th": "td", "ol": "ul", "thead": "tbody", "tfoot": "tbody"}
@@ -24,6 +25,7 @@ class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.text = page.text
+        self.element_at = page.element_at
         line_starts, line_ends = _lines(page.text)
         self.line_starts: list[int] = line_starts.tolist()
         self.line_ends: list[int] = line_ends.tolist()
@@ -43,13 +45,6 @@ class Outline:
             found[open_] = above = self.parents[found[open_]]
             open_ = open_[(self.ends[above] <= offsets[open_]) & (above > 0)]
         return found
-
-    def element_at(self, start: int, end: int) -> int:
-        """The innermost element around a stretch of text."""
-        element = max(bisect_right(self.page.starts, start) - 1, 0)
-        while element > 0 and self.page.ends[element] < end:
-            element = self.page.parents[element]
-        return element
 
     def tagged(self, tag: str) -> list[int]:
         """The elements that have a tag."""
@@ -97,6 +92,10 @@ class Outline:
         edges = np.zeros(len(self.text) + 2, bool)
         edges[self.starts] = edges[self.ends] = True
         return edges
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        return read_tables(self.page)
 
     @cached_property
     def headings(self) -> list[int]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from urllib.parse import urljoin
 
 from suchas.extractors.records.outline import Outline
+from suchas.extractors.records.output.links import base_address, name_link
 from suchas.extractors.records.output.quotes import quote
 from suchas.extractors.records.region import Region, Stretch
 from suchas.model import Document, Field, Record, RecordSet, Seed
@@ -26,7 +26,7 @@ def assemble(
     non_members: set[int],
     seeds: Sequence[Seed],
 ) -> RecordSet:
-    base = _base(document.source, outline.page.base)
+    base = base_address(document.source, outline.page.base)
     unplaced = _unplaced_seeds(region, seeds)
     records = []
     for at, (item, stretch) in enumerate(zip(region.items, names, strict=True)):
@@ -37,7 +37,7 @@ def assemble(
         if name and (seed is not None or name[0].isalnum() or any(map(str.isalnum, name)) or _NAMING_MARKS.match(name)):
             own = {attribute: column[at] for attribute, column in fields.items() if column[at]}
             confidence = 1.0 if seed is not None else _NON_MEMBER if at in non_members else _MEMBER
-            records.append(Record(name, context, confidence, own, _link(outline, stretch, base), seed))
+            records.append(Record(name, context, confidence, own, name_link(outline, stretch, base), seed))
     return RecordSet(document.source, tuple(records), _context(outline, document, region), document.retrieved)
 
 
@@ -46,35 +46,6 @@ def _unplaced_seeds(region: Region, seeds: Sequence[Seed]) -> dict[str, int]:
     placed = {mention.seed for mention in region.seeds.values()}
     rest = ((index, seed) for index, seed in enumerate(seeds) if index not in placed)
     return {key(name): index for index, seed in rest for name in (seed.name, *seed.aliases)}
-
-
-def _base(source: str, declared: str) -> str:
-    return _resolve(source if source.startswith(("http://", "https://")) else "", declared or source)
-
-
-def _resolve(base: str, href: str) -> str:
-    try:
-        return urljoin(base, href) if base.startswith("http") else href
-    except ValueError:  # a malformed address
-        return ""
-
-
-def _link(outline: Outline, name: Stretch, base: str) -> str:
-    """The link around the name, or else one that covers most of it. Only web addresses and paths count."""
-    page, (start, end) = outline.page, name
-    if not page.links:
-        return ""
-    element = outline.element_at((start + end) // 2, (start + end) // 2 + 1)
-    for _ in range(8):
-        if element in page.links or element <= 0:
-            break
-        element = page.parents[element]
-    href = page.links.get(element, "").strip()
-    if not href or href[0] == "#" or 2 * (page.ends[element] - page.starts[element]) < end - start:
-        return ""
-    if href.startswith(("http://", "https://")):
-        return href
-    return "" if ":" in re.split("[/?#]", href, maxsplit=1)[0] else _resolve(base, href)
 
 
 def _context(outline: Outline, document: Document, region: Region) -> str:

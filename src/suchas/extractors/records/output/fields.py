@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.quotes import quote
 from suchas.extractors.records.region import Column, Item, Stretch
+from suchas.markup.page import Page
 from suchas.model import Field
 from suchas.text.cells import ColumnSplitter
+from suchas.text.ditto import ditto_rows
 from suchas.text.values import normalise_column
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
@@ -23,7 +26,7 @@ def column_fields(
 ) -> list[tuple[Field, ...]]:
     """Each record's values. `examples` are the seeds' own."""
     page, text = outline.page, outline.text
-    column = _cut_at_elements(outline, column, examples)
+    column = _cut_at_elements(outline, _without_ditto_marks(text, column), examples)
     sample = (text[start:end] for cells in column.cells[:_SAMPLE] for start, end in cells)
     splitter = ColumnSplitter(sample, examples, column.header)
     found = [
@@ -53,23 +56,31 @@ def column_fields(
     ]
 
 
+def _without_ditto_marks(text: str, column: Column) -> Column:
+    cells = list(column.cells)
+    for at in ditto_rows([text[slice(*own[0])] if own else "" for own in cells]):
+        cells[at] = cells[at - 1]
+    return Column(column.header, cells)
+
+
 def _cut_at_elements(outline: Outline, column: Column, examples: Sequence[Sequence[str]]) -> Column:
     """Part the tags or links that fill a field. Spaced ones may be one value, unless a seed has several."""
     gap = any(len(own) > 1 for own in examples)
     sample = column.cells[:: len(column.cells) // _FEW + 1]
-    if not any(len(_elements(outline, cell, gap)) > 1 for cells in sample for cell in cells):
+    if not any(len(like_parts(outline.page, cell, gap)) > 1 for cells in sample for cell in cells):
         return column
     return Column(
-        column.header, [tuple(part for cell in own for part in _elements(outline, cell, gap)) for own in column.cells]
+        column.header,
+        [tuple(part for cell in own for part in like_parts(outline.page, cell, gap)) for own in column.cells],
     )
 
 
-def _elements(outline: Outline, cell: Stretch, gap: int) -> list[Stretch]:
+def like_parts(page: Page, cell: Stretch, gap: int) -> list[Stretch]:
     """The like elements, at most `gap` characters apart, that make up a stretch; or else the stretch."""
-    page, (start, end) = outline.page, cell
-    if end - start < 4 or len(outline.elements_in(start + 1, end)) < 1:
+    start, end = cell
+    if end - start < 4 or bisect_left(page.starts, start + 1) == bisect_left(page.starts, end):
         return [cell]
-    children = page.children(outline.element_at(start, end))
+    children = page.children(page.element_at(start, end))
     inside = [at for at in children if start <= page.starts[at] < page.ends[at] <= end]
     parts = [(page.starts[at], page.ends[at]) for at in inside]
     styles = {(page.tags[at], page.classes[at].partition(" ")[0]) for at in inside}
@@ -79,6 +90,6 @@ def _elements(outline: Outline, cell: Stretch, gap: int) -> list[Stretch]:
         or not (page.classes[inside[0]] or inside[0] in page.links)
     ):
         return [cell]
-    between = [outline.text[one[1] : other[0]] for one, other in pairwise(parts)]
-    are_words = all(after - first > 1 and outline.text[first].isalpha() for first, after in parts)
+    between = [page.text[one[1] : other[0]] for one, other in pairwise(parts)]
+    are_words = all(after - first > 1 and page.text[first].isalpha() for first, after in parts)
     return parts if are_words and all(len(space) <= gap and not space.strip() for space in between) else [cell]

@@ -9,13 +9,15 @@ from suchas.markup.page import GAP, Page, one_line
 
 _REACH = 80
 _FOOTNOTE_MARKS = re.compile(r"(?<=[^\s\]]{3})(?: ?\[(?:\d{1,3}|[a-h]|note \d+|citation needed)\]){1,9}$")
-_SIGNS = "*†‡^⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SIGNS = "*†‡^⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜ"
 # Those of "A*", "5*", "Grade II*" and "km²" are no footnotes.
-_FOOTNOTE_SIGNS = re.compile(r"(?:(?<=[^\s*][\w)\]%”])(?<!\bII) ?[*†‡^]{1,4}|(?<=[^\W\d]{4})[⁰¹²³⁴-⁹]{1,2})$")
+_FOOTNOTE_SIGNS = re.compile(
+    r"(?:(?<=[^\s*][\w)\]%”])(?<!\bII) ?[*†‡^]{1,4}|(?:(?<=[^\W\d]{3})|(?<=\d)(?<!\b10)(?<!\b2))[⁰¹²³⁴-⁹]{1,2}|(?<=\w)[ᵃᵇᶜ])$"
+)
 _RUNS_ON = re.compile(rf"[^{GAP}\n\t]+(?:{GAP}+ \w[^{GAP}\n\t]*)+")
 
 
-def quote(page: Page, stretch: Stretch, record: Item) -> tuple[str, str]:
+def quote(page: Page, stretch: Stretch, record: Item | Stretch) -> tuple[str, str]:
     """A stretch's text, and the record's text around it. Both stop at a GAP, as the source does not run on there."""
     text, (start, end) = page.text, stretch
     own = text[start:end]
@@ -38,7 +40,10 @@ def quote(page: Page, stretch: Stretch, record: Item) -> tuple[str, str]:
         after = max(text.rfind(" ", end, end + _REACH), end)
     around = text[first:after]
     if GAP in around:
-        around = text[first:start].rpartition(GAP)[2] + text[start:after].partition(GAP)[0]
+        first = start - len(text[first:start].rpartition(GAP)[2])
+        around = text[first:start] + text[start:after].partition(GAP)[0]
+    if page.points:
+        around = "".join(char for at, char in enumerate(around, first) if at not in page.points)
     return own if own.isalnum() else " ".join(own.split()), " ".join(around.split())
 
 

@@ -12,7 +12,7 @@ from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Mention, Region, Stretch, region_of
 from suchas.extractors.records.text_shape import shape_distance, text_shapes
 from suchas.markup.page import CELLS, Page
-from suchas.markup.tables import Table, read_table
+from suchas.markup.tables import Table, continues, may_continue, read_table, with_header_of
 from suchas.text.folding import fold
 
 _TABLE = frozenset({"table"})
@@ -41,7 +41,7 @@ def segment_table(outline: Outline, mentions: list[Mention]) -> Region | None:
     if len(places) > 1 or max(map(len, own_lines)) > _MOST_NAME_LINES:
         return None
     elements = sorted({outline.enclosing(cell, _TABLE) for cell in cells})
-    tables = [_whole_table(page, element) for element in elements]
+    tables = [_with_header(outline, _whole_table(page, element)) for element in elements]
     if blocks := _by_rows(outline, tables, cells, mentions) or _by_columns(outline, tables[0], cells, mentions):
         runs_on = any(mention.end > outline.line_ends[mention.line] for mention in mentions)
         return _region(outline, blocks, mentions, places.pop(), runs_on)
@@ -59,6 +59,14 @@ def _whole_table(page: Page, element: int) -> Table:
         return table
     rows = [left + right for left, right in zip(table.rows, rest.rows, strict=True)]
     return replace(table, header=table.header + rest.header, rows=rows)
+
+
+def _with_header(outline: Outline, table: Table) -> Table:
+    """A table, with the header of the one that it carries on if it has none itself."""
+    if any(table.header) or table.element == outline.page.tags.index("table"):
+        return table
+    carried = next((own for own in outline.tables if own.element == table.element), table)
+    return carried if len(carried.header) == len(table.header) else table
 
 
 def _by_rows(outline: Outline, tables: list[Table], cells: list[int], mentions: list[Mention]) -> list[_Block]:
@@ -141,24 +149,24 @@ def _side_by_side(page: Page, table: Table, names: int) -> Iterator[_Block]:
 
 
 def _continuations(outline: Outline, tables: list[Table]) -> Iterator[Table]:
-    """The other tables with the same header, which carry the list on."""
+    """The other tables that carry the list on: those with the same header, and those that follow without one."""
     page, first = outline.page, tables[0]
     if not any(first.header):
         return
-    own, opening = (
-        {table.element for table in tables},
-        page.text_of(first.header_rows[0][0]) if first.header_rows else "",
-    )
-    for element, tag in enumerate(page.tags):
-        if (
-            tag == "table"
-            and element not in own
-            and opening in page.text[page.starts[element] : page.starts[element] + 400]
-        ):
+    own = {table.element: table for table in tables}
+    opening = page.text_of(first.header_rows[0][0]) if first.header_rows else ""
+    wanted, previous = list(map(fold, first.header)), None
+    for element in outline.tagged("table"):
+        start = page.starts[element]
+        if element in own:
+            previous = own[element]
+        elif previous and start < page.ends[previous.element]:  # inside a cell
+            continue
+        elif (previous and may_continue(page, previous, element)) or opening in page.text[start : start + 400]:
             table = _whole_table(page, element)
-            if table.rows and list(map(fold, table.header)) == list(map(fold, first.header)):
-                table.header[:] = first.header
-                yield table
+            if list(map(fold, table.header)) == wanted or (previous and continues(page, previous, table)):
+                previous = with_header_of(first, table)
+                yield from [previous] if table.rows else []
 
 
 def _by_columns(outline: Outline, table: Table, cells: list[int], mentions: list[Mention]) -> list[_Block]:

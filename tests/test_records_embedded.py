@@ -1,0 +1,102 @@
+"""Lists and columns that a page carries but does not show."""
+
+import html
+import json
+
+import pytest
+from one_page import seeds_of, table_of
+
+from suchas.markup.embedded import embedded_data, leaves
+from suchas.markup.page import parse
+
+FERRIES = [
+    ("Aurora Belle", "Kirkwall", "12.50"),
+    ("Bjørn & Sons", "Tórshavn", "8"),
+    ("Cormorant", "Lerwick", "104.10"),
+    ("Dunlin Star", "Oban", ""),
+    ("Eider", "Uig", "31"),
+]
+OBJECTS = [
+    {"id": n, "title": name, "port": {"name": port}, "fare": fare or None}
+    for n, (name, port, fare) in enumerate(FERRIES)
+]
+STATE = json.dumps({"menu": ["Home", "Help", "News"], "page": {"boats": OBJECTS}}).replace('"12.50"', "12.50")
+ROWS = "".join("<tr><td>{}</td><td>{}</td><td>{}</td></tr>".format(*map(html.escape, row)) for row in FERRIES)
+ITEMS = ["<li><b>{}</b> <i>{}</i> <span>{}</span></li>".format(*map(html.escape, row)) for row in FERRIES]
+THINGS = [
+    {"@type": "Boat", "name": html.escape(name), "port": port, "offers": [{"price": fare}]}
+    for name, port, fare in FERRIES
+]
+LITERALS = ",".join(f"{{name: '{name}', port: '{port}', fare: {fare or 'null'},}}" for name, port, fare in FERRIES)
+
+
+def linked(data):
+    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+
+CARRIERS = {
+    "assignment": f"<script>window.__STATE__ = {STATE};start()</script>",
+    "JavaScript literal": f"<script>$(function () {{ var n = 1; var boats = [{LITERALS}]; draw(boats); }});</script>",
+    "string to parse": f"<script>var s = JSON.parse({json.dumps(STATE)})</script>",
+    "streamed chunk": f"<script>self.__f.push({json.dumps([1, '5:' + STATE])})</script>",
+    "attribute": f'<div id="app" data-page="{html.escape(STATE)}"></div>',
+    "map by identifier": f"<script>s={json.dumps({one['id']: one for one in OBJECTS})}</script>",
+    "arrays as rows": f"<script>table({{data: {json.dumps(FERRIES)}}})</script>",
+    "groups": f"<script>s={json.dumps([{'boats': OBJECTS[:2]}, {'boats': OBJECTS[2:]}])}</script>",
+    "graph": linked({"@graph": [{"@type": "WebSite", "name": "Ferries"}, *THINGS]}),
+    "a script for each": linked({"@type": "WebSite", "name": "Ferries"}) + "".join(map(linked, THINGS)),
+    "comment": f"<!-- old --><div><!--<ul>{''.join(ITEMS)}</ul>--></div>",
+    "rows in a comment": f"<table><tbody><!-- {ROWS} --></tbody></table>",
+    "a comment for each": "".join(f"<!--{item}-->" for item in ITEMS),
+    "template": f"<template><table>{ROWS}</table></template>",
+    "template script": f'<script type="text/template"><ul>{"".join(ITEMS)}</ul></script>',
+    "markup in JSON": f"<script>s={json.dumps({'html': ''.join(ITEMS)})}</script>",
+}
+SEEDS = seeds_of(FERRIES, "port", "fare")
+
+
+@pytest.mark.parametrize("carrier", CARRIERS)
+def test_a_list_is_read_from_embedded_data(tmp_path, carrier):
+    assert table_of(tmp_path, f"<h1>Ferries</h1><p>Loading</p>{CARRIERS[carrier]}", SEEDS) == FERRIES
+
+
+@pytest.mark.parametrize("carrier", ["assignment", "graph", "comment"])
+def test_bare_names_find_an_embedded_list(tmp_path, carrier):
+    assert table_of(tmp_path, CARRIERS[carrier], ["Aurora Belle", "Eider"]) == [row[:1] for row in FERRIES]
+
+
+def shown(rows):
+    return "<ul>" + "".join(f"<li>{html.escape(name)} – {port}</li>" for name, port, _ in rows) + "</ul>"
+
+
+def test_a_column_that_is_not_shown_comes_from_the_data(tmp_path):
+    rows = [*FERRIES[:3], ("Fulmar", "Wick", "")]
+    assert table_of(tmp_path, shown(rows) + CARRIERS["assignment"], SEEDS) == rows
+
+
+def test_the_data_completes_a_first_screen(tmp_path):
+    assert table_of(tmp_path, shown(FERRIES[:3]) + CARRIERS["assignment"], SEEDS) == FERRIES
+
+
+def test_rows_that_were_commented_out_of_a_shown_list_stay_out(tmp_path):
+    rows = [row[:2] for row in FERRIES[:4]]
+    assert table_of(tmp_path, shown(FERRIES[:4]) + f"<!--{shown(FERRIES)}-->", seeds_of(rows, "port")) == rows
+
+
+def test_every_kind_of_data_is_read_and_broken_data_is_passed_over():
+    tree = parse(
+        f'<meta property="og:title" content="Eider">{linked(THINGS[1])}'
+        '<script type="application/ld+json">{"a":</script>'
+        '<script>x = {fare: 1.50}</script><div itemscope itemtype="https://schema.org/Boat">'
+        '<p><b itemprop="name">Eider</b>'
+        '<p itemprop="offers" itemscope><meta itemprop="price" content="31"></div>'
+    )
+    found = {(kind, *leaf) for kind, data in embedded_data(tree) for leaf in leaves(data)}
+    assert found >= {
+        ("meta", ("og:title",), "Eider"),
+        ("json-ld", ("name",), "Bjørn & Sons"),
+        ("json", ("fare",), "1.50"),
+        ("microdata", ("name",), "Eider"),
+        ("microdata", ("offers", "price"), "31"),
+    }
+    assert [kind for kind, _ in embedded_data(tree, ["json-ld"])] == ["json-ld"]
