@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from suchas import limits
 from suchas.errors import LimitError
 from suchas.markup.diagnose import why_empty
-from suchas.markup.page import GAP, read_page, read_plain
+from suchas.markup.page import GAP, parse, read_element, read_page, read_plain
 from suchas.markup.tables import read_tables
 
 
@@ -146,3 +146,13 @@ def test_an_empty_page_says_why(html, reason):
 )
 def test_a_page_with_content_is_not_flagged(html):
     assert why_empty(html) is None
+
+
+def test_an_element_is_read_without_its_siblings():
+    tree = parse("<table><tr><td>a <b>b</b><td>c</table><p><del>$9.00</del> <span hidden>x</span> <i>$5.00</i>")
+    assert [read_element(tree.css_first(tag)).text.strip() for tag in ("td", "del", "span", "i")] == [
+        "a b",
+        "",
+        "",
+        "$5.00",
+    ]

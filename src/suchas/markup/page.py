@@ -298,7 +298,7 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                 images.append((count, alt))
         if kind >= _BLOCK:
             preformatted += kind == _PRE
-            wanted = "\t" if kind == _CELL and at > starts[parent] else "\n"
+            wanted = "\t" if kind == _CELL and stack and at > starts[parent] else "\n"
             if not separator:
                 add(wanted)
                 at, separator = at + 1, wanted
