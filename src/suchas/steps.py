@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from suchas.arrays.ragged import find
-from suchas.model import Entity, RecordSet
+from suchas.model import Entity, Record, RecordSet
 from suchas.query.search import Features, Search
 
 
@@ -72,6 +72,7 @@ class Member:
     terms: tuple[int, ...]  # its spellings that the corpus knows, the best-scoring first
     score: float
     seed: int | None = None
+    records: tuple[Record, ...] = ()  # its own, where another member of one list has the same name
 
 
 @dataclass(frozen=True)

@@ -64,9 +64,12 @@ class _Roll:
         self._by_seed = {member.seed: n for n, member in numbered if member.seed is not None}
         self._by_name = {alias: n for n, member in numbered for alias in member.aliases}
         self._by_name |= {member.name: n for n, member in numbered}
+        self._by_record = {id(record): n for n, member in numbered for record in member.records}
         self._by_key: dict[str, int] = {}
 
     def find(self, record: Record) -> int | None:
+        if id(record) in self._by_record:
+            return self._by_record[id(record)]
         if record.seed is not None and record.seed in self._by_seed:
             return self._by_seed[record.seed]
         if record.name in self._by_name:
