@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import time
 import urllib.request
+from contextlib import contextmanager
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -86,7 +87,7 @@ PAGES = {
 
 
 def write_dump(path, pages=PAGES, language="en", category="Category"):
-    namespaces = {"Template": 10, category: 14}
+    namespaces = {"Template": 10, "Module": 828, category: 14}
     listed = "".join(f'<namespace key="{key}">{name}</namespace>' for name, key in namespaces.items())
     body = "".join(
         f"<page><title>{escape(title)}</title><ns>{namespaces.get(title.partition(':')[0], 0)}</ns><revision>"
@@ -110,11 +111,17 @@ def dump(tmp_path):
 @pytest.fixture(scope="module")
 def mediawiki(tmp_path_factory):
     """The address of the wiki's api.php."""
+    with served(tmp_path_factory.mktemp("mediawiki")) as address:
+        yield address
+
+
+@contextmanager
+def served(folder, pages=PAGES, language="en"):
     if not (shutil.which("php") and (MEDIAWIKI / "api.php").exists()):
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("MediaWiki is not installed. On Debian: apt-get install mediawiki php-sqlite3 php-cli")
-    folder, address = tmp_path_factory.mktemp("mediawiki"), unused_address()
-    environment = _install(folder, address)
+    address = unused_address()
+    environment = _install(folder, address, pages, language)
     with (folder / "server.log").open("w") as log:
         command = ["php", "-d", "opcache.enable_cli=1", "-S", address.removeprefix("http://"), "-t", MEDIAWIKI]
         server = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
@@ -126,7 +133,7 @@ def mediawiki(tmp_path_factory):
         server.wait()
 
 
-def _install(folder, address):
+def _install(folder, address, pages, language):
     def run(script, *arguments, environment=None):
         command = ["php", MEDIAWIKI / "maintenance" / script, *arguments]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
@@ -134,12 +141,12 @@ def _install(folder, address):
 
     database = ["--dbtype=sqlite", f"--dbpath={folder / 'data'}", f"--confpath={folder}"]
     site = [f"--server={address}", "--scriptpath", "", "--skins=Vector", f"--pass={secrets.token_hex(12)}"]
-    run("install.php", *database, *site, "Cartoons", "Keeper")
+    run("install.php", *database, *site, f"--lang={language}", "Cartoons", "Keeper")
     settings = folder / "LocalSettings.php"
     offline = "$wgPingback = $wgUseInstantCommons = $wgEnableEmail = false; $wgJobRunRate = 0;"
     settings.write_text(f"{settings.read_text()}\n{offline}\n$wgCacheDirectory = '{folder / 'cache'}';\n")
     environment = os.environ | {"MW_CONFIG_FILE": str(settings)}
-    run("importDump.php", write_dump(folder / "pages.xml"), environment=environment)
+    run("importDump.php", write_dump(folder / "pages.xml", pages, language), environment=environment)
     run("runJobs.php", environment=environment)
     run("rebuildtextindex.php", environment=environment)
     return environment
@@ -161,7 +168,9 @@ def wikidata(items):
     def answer(visit):
         if visit.query["action"] == "wbgetentities":
             links = {item: {"my_wiki": {"title": known[2]}} if known[2:] else {} for item, known in items.items()}
-            return {"entities": {item: {"sitelinks": links[item]} for item in visit.query["ids"].split("|")}}
+            return {
+                "entities": {item: {"sitelinks": links[item], "claims": {}} for item in visit.query["ids"].split("|")}
+            }
         return {
             "search": [
                 {"id": item, "label": label, "description": description, "match": {"type": "label", "text": label}}

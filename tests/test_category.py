@@ -16,7 +16,7 @@ from suchas.model import WikiMatch, no_progress
 from suchas.sources.files.dump import read_pages
 from suchas.sources.web.mediawiki import MediaWikiApi
 from suchas.sources.wiki import locate
-from suchas.sources.wiki.dumped import DumpedWiki
+from suchas.sources.wiki.dumped import read_dump
 from suchas.sources.wiki.status import StatusCheck
 
 # The ids are those of the imitation, not Wikidata's own.
@@ -25,14 +25,14 @@ ITEMS = {
     "Q2": ("Screwball Squirrel filmography", "list of animated short films"),
     "Q3": ("Peace on Earth", "song by U2", "Peace on Earth"),
     "Q4": ("Solid Serenade", ""),
-    "Q5": ("Red Hot Riding-Hood", "1943 film", "Red Hot Riding Hood"),
+    "Q5": ("Petit Chaperon rouge", "1943 film", "Red Hot Riding Hood"),
 }
 
 
 @pytest.fixture(params=["mediawiki", "dump"])
 def wiki(request):
     where = request.getfixturevalue(request.param)
-    return DumpedWiki(where, pytest.fail, no_progress) if request.param == "dump" else locate.open_live(where, quick())
+    return read_dump(where, pytest.fail, no_progress) if request.param == "dump" else locate.open_live(where, quick())
 
 
 def read(wiki, title=CATEGORY, depth=0, note=lambda sentence: None):
@@ -45,8 +45,8 @@ def statuses(wiki, names, settings=None, lookups=None, note=pytest.fail):
         return Entity(name, 0.9, attributes={column: (Value(text, text),) for column, text in facts})
 
     examples, source = read(wiki), locate.wikidata_for(wiki, settings or quick())
-    check = StatusCheck(wiki, source, examples.kind, examples.items, lookups, note, no_progress)
-    return [each.wiki for each in check.apply([entity(name) for name in names])]
+    check = StatusCheck(wiki, source, examples.category, lookups, note, no_progress)
+    return [each.match for each in check.apply([entity(name) for name in names])]
 
 
 def table(names, more=""):
@@ -57,12 +57,14 @@ def table(names, more=""):
 
 def test_lists_templates_disambiguations_and_topics_are_not_members(wiki):
     notes = []
-    assert set(read(wiki, "category:MGM_animated short films ", note=notes.append).items) == MEMBERS
-    assert "--depth 1" in notes[0]
+    assert set(read(wiki, "category:MGM_animated short films ", note=notes.append).category.members) == MEMBERS
+    assert '"Golden age of American animation" (sorted first' in notes[0]
+    assert '"Metro-Goldwyn-Mayer cartoon studio" (the main article)' in notes[0]
+    assert "--depth 1" in notes[1]
 
 
 def test_depth_adds_subcategories_and_survives_a_cycle(wiki):
-    assert set(read(wiki, depth=9, note=pytest.fail).items) == MEMBERS | {"One Droopy Knight"}
+    assert set(read(wiki, depth=9).category.members) == MEMBERS | {"One Droopy Knight"}
 
 
 def test_seeds_carry_infobox_fields_lead_values_and_redirects(wiki):
@@ -113,14 +115,14 @@ def test_statuses_without_wikidata(wiki):
 
 def test_statuses_with_wikidata(mediawiki, serve):
     settings = quick(wikidata_url=serve(wikidata(ITEMS)).url + "/api.php")
-    names = ["Screwball Squirrel", "Peace on Earth", "Solid Serenade", "Red Hot Riding-Hood", "Bad Luck Blackie"]
+    names = ["Screwball Squirrel", "Peace on Earth", "Solid Serenade", "Petit Chaperon rouge", "Bad Luck Blackie"]
     notes = []
     assert statuses(locate.open_live(mediawiki, settings), names, settings, 4, notes.append) == [
         WikiMatch("wikidata_only", item="Q1", wikidata_checked=True),
         WikiMatch("missing", wikidata_checked=True),
         WikiMatch("ambiguous", wikidata_checked=True),
         WikiMatch("lacks_category", "Red Hot Riding Hood", wikidata_checked=True),
-        WikiMatch("missing", wikidata_checked=False),
+        WikiMatch("unchecked"),
     ]
     assert "--max-lookups 5" in notes[0]
 
@@ -129,7 +131,7 @@ def test_when_wikidata_fails_nothing_is_called_checked(mediawiki):
     settings, notes = quick(wikidata_url=unused_address()), []
     found = statuses(locate.open_live(mediawiki, settings), ["Screwball Squirrel"], settings, note=notes.append)
     assert found == [WikiMatch("missing", wikidata_checked=False)]
-    assert notes[0].startswith("Wikidata was not checked. No network")
+    assert notes[0].startswith("Wikidata was not checked for 1 of the names. No network")
 
 
 def test_long_batches_and_continued_answers_are_read_whole(mediawiki):
@@ -150,7 +152,7 @@ def test_a_dump_in_another_language(tmp_path):
         name: f"{{{{Infobox Staat\n|HAUPTSTADT = [[{capital}]]\n|BILD-FLAGGE = x\n}}}} [[Kategorie:Staat in Afrika]]"
         for name, capital in {"Ghana": "Accra", "Togo": "Lomé", "Liste der Staaten Afrikas": ""}.items()
     }
-    wiki = DumpedWiki(write_dump(tmp_path / "de.xml", pages, "de", "Kategorie"), pytest.fail, no_progress)
+    wiki = read_dump(write_dump(tmp_path / "de.xml", pages, "de", "Kategorie"), pytest.fail, no_progress)
     seeds = read(wiki, "Kategorie:Staat in Afrika").seeds
     assert {seed.name: seed.attributes["HAUPTSTADT"] for seed in seeds} == {"Ghana": ("Accra",), "Togo": ("Lomé",)}
     assert locate.searching(wiki, quick()).language == "de"

@@ -11,18 +11,19 @@ import suchas
 from suchas.api import make_query
 from suchas.api.web import search_sources
 from suchas.errors import SuchasError
-from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, WikiMatch, no_progress
+from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, no_progress
 from suchas.result import Result
 from suchas.review import read_review
 from suchas.sources.web.search import WIDER_WEB
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.waiting import cancellable
 from suchas.sources.wiki import locate
-from suchas.sources.wiki.dumped import DumpedWiki
-from suchas.sources.wiki.kind import Kind
-from suchas.sources.wiki.members import read_category
-from suchas.sources.wiki.seeds import DESCRIBED, make_seeds
-from suchas.sources.wiki.status import StatusCheck
+from suchas.sources.wiki.dumped import dump_files
+from suchas.sources.wiki.live import LiveWiki
+from suchas.sources.wiki.members import Category, read_category
+from suchas.sources.wiki.other_kinds import demote_other_kinds
+from suchas.sources.wiki.seeds import make_seeds
+from suchas.sources.wiki.status import Finding, StatusCheck
 from suchas.sources.wiki.wiki import Wiki
 from suchas.sources.wiki.wordnet import WordNet
 from suchas.text.folding import key
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
     from suchas.query.sources import Sources
     from suchas.steps import System
 
-_ARTICLES_READ = 200  # the other members are seeds by their titles alone
-
 
 @dataclass(frozen=True)
 class Members:
@@ -41,8 +40,7 @@ class Members:
 
     title: str
     seeds: list[Seed]
-    kind: Kind
-    items: dict[str, str]  # every member's title, and its Wikidata item where that was read
+    category: Category
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class OpenCategory:
     settings: WebSettings
     notes: list[str]
     skipped: list[Skipped]
-    statuses: dict[str, WikiMatch | None] = field(default_factory=dict)
+    findings: dict[str, Finding] = field(default_factory=dict)  # by the row's name
 
     def search(self, seeds: Sequence[Seed], about: str, progress: Progress) -> Sources:
         """The pages that a web search finds, less the wiki's own. A private dump is read itself instead."""
@@ -67,23 +65,28 @@ class OpenCategory:
 
     def compare(self, result: Result, progress: Progress, top: int | None = None, all_columns: bool = False) -> Result:
         """`result`, with each entity's status, and with what the category lacks first."""
-        if new := [entity for entity in result if entity.name not in self.statuses]:
-            self.statuses.update((entity.name, entity.wiki) for entity in self._check(new, progress))
-        entities = tuple(replace(entity, wiki=self.statuses[entity.name]) for entity in result)
-        notes = (*dict.fromkeys(self.notes), *result.report.notes)
-        report = replace(result.report, notes=notes, sources_skipped=(*self.skipped, *result.report.sources_skipped))
-        return _gaps_first(replace(result, entities=entities, report=report), top, all_columns)
+        notes = list(self.notes)
+        new = [entity for entity in result if entity.name not in self.findings]
+        findings = self.findings | dict(
+            zip((each.name for each in new), self._check(new, notes.append, progress), strict=True)
+        )
+        self.findings.update((name, finding) for name, finding in findings.items() if not finding.has_failed)
+        entities = [replace(entity, wiki=findings[entity.name].match) for entity in result]
+        by_article = {name for name, finding in findings.items() if finding.is_another_kind}
+        entities = demote_other_kinds(entities, self.examples.category, by_article, notes.append)
+        skipped = (*self.skipped, *result.report.sources_skipped)
+        report = replace(result.report, notes=(*dict.fromkeys(notes), *result.report.notes), sources_skipped=skipped)
+        return _gaps_first(replace(result, entities=tuple(entities), report=report), top, all_columns)
 
-    def _check(self, entities: Sequence[Entity], progress: Progress) -> list[Entity]:
-        wiki, examples, note = self.wiki, self.examples, self.notes.append
-        wikidata = locate.wikidata_for(wiki, self.settings)
+    def _check(self, entities: Sequence[Entity], note: Callable[[str], None], progress: Progress) -> list[Finding]:
+        wikidata = locate.wikidata_for(self.wiki, self.settings)
         if wikidata is None:
-            is_dump = isinstance(wiki, DumpedWiki)
-            why = "the wiki is a dump" if is_dump else "this wiki is not a Wikipedia (SUCHAS_WIKIDATA_URL turns it on)"
+            is_live = isinstance(self.wiki, LiveWiki)
+            why = "this wiki is not a Wikipedia (SUCHAS_WIKIDATA_URL turns it on)" if is_live else "the wiki is a dump"
             note(f"Wikidata was not checked: {why}.")
-        lookups = locate.most_lookups(wiki, self.settings)
+        lookups = locate.most_lookups(self.wiki, self.settings)
         with cancellable(progress) as report:
-            return StatusCheck(wiki, wikidata, examples.kind, examples.items, lookups, note, report).apply(entities)
+            return StatusCheck(self.wiki, wikidata, self.examples.category, lookups, note, report).apply(entities)
 
 
 def expand_category(
@@ -148,6 +151,15 @@ def _check(category: object, wiki: object, depth: object, top: object) -> None:
         raise SuchasError(f"top is {top!r}. Give the number of rows wanted, or None to end where the set does.")
 
 
+def check_wiki(wiki: str | Path, web: WebSettings | None = None, progress: Progress = no_progress) -> None:
+    """Raise SuchasError now if `wiki` is no wiki. Only a dump's header is read, and no Wikipedia is contacted."""
+    if locate.is_local(wiki):
+        dump_files(wiki, lambda skipped: None)
+    elif not locate.is_wikipedia(wiki):
+        with cancellable(progress):
+            locate.open_live(str(wiki), web or WebSettings())
+
+
 def open_category(
     category: str,
     wiki: str | Path,
@@ -173,13 +185,9 @@ def read_members(
 ) -> Members:
     progress("Reading the category", 0, 0)
     category = read_category(wiki, title, depth, note, progress)
-    titles = [member.title for member in category.members]
-    # What a redirect leads to may be another thing, such as a film's series.
-    articles = wiki.articles(member.title for member in category.members[:_ARTICLES_READ] if not member.is_redirect)
-    kind = Kind(category.title, [articles[title] for title in titles if title in articles][:DESCRIBED])
-    synonyms = wordnet.synonyms(map(strip_qualifier, titles), kind.words) if wordnet else {}
-    items = {title: articles[title].item if title in articles else "" for title in titles}
-    return Members(category.title, make_seeds(titles, articles, synonyms), kind, items)
+    titles = category.members
+    synonyms = wordnet.synonyms(map(strip_qualifier, titles), category.kind.words) if wordnet else {}
+    return Members(category.title, make_seeds(titles, category.articles, synonyms), category)
 
 
 def _without(seeds: Sequence[Seed], strays: Iterable[object]) -> list[Seed]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -31,19 +30,13 @@ _AS_IN_EXPAND = {
 @click.argument("category", type=as_typed)
 @click.option(
     "--wiki",
-    metavar="CODE|URL|DUMP",
-    help="A Wikipedia's language code, the address of an api.php, or an XML dump. Default: en.",
+    metavar="CODE|URL|PATH",
+    help="A Wikipedia's language code, the address of an api.php, an XML dump, or an index of one. Default: en.",
 )
 @click.option(
     "--depth", type=click.IntRange(min=0), default=0, metavar="N", help="Count N levels of subcategories as members."
 )
 @click.option("--wordnet", metavar="PATH", help="A WordNet whose synonyms serve as variants of the members' names.")
-@click.option(
-    "--max-lookups",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Search the wiki and Wikidata for at most N names, one request each.",
-)
 @output_options
 @web_options
 def command(
@@ -53,7 +46,6 @@ def command(
     exclude_files: tuple[str, ...],
     explain: str | None,
     wiki: str | None,
-    max_lookups: int | None,
     output: Output,
     web: WebSettings,
     **options: Any,
@@ -63,7 +55,7 @@ def command(
     \b
       suchas category "MGM animated short films"
       suchas category https://de.wikipedia.org/wiki/Kategorie:Staat_in_Afrika
-      suchas category "Fields Medalists" --wiki enwiki.xml.bz2 --from my.index
+      suchas category "Fields Medalists" --wiki my.index
 
     Each row has a status. What the category lacks comes first, and its members last.
     """
@@ -82,7 +74,7 @@ def command(
             wiki=wiki,
             sources=list(sources) or None,
             exclude=exclude,
-            web=replace(web, max_lookups=max_lookups),
+            web=web,
             progress=progress,
             **options,
         )

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from suchas.cli.output import note
 from suchas.sources.web.settings import PROVIDERS, WebSettings
 
 _OPTIONS = (
@@ -16,7 +17,11 @@ _OPTIONS = (
         type=click.Choice(PROVIDERS, case_sensitive=False),
         help="Who searches the web. Default: the one that is configured, else Wikipedia's search.",
     ),
-    click.option("--contact", metavar="EMAIL|URL", help="How site owners can reach you; sent in the User-Agent."),
+    click.option(
+        "--contact",
+        metavar="EMAIL|URL",
+        help="How site owners can reach you, or [[User:Name]]; sent in the User-Agent.",
+    ),
     click.option("--search-language", metavar="CODE", help="Which Wikipedia to search. Default: en."),
     click.option(
         "--max-hits",
@@ -43,10 +48,16 @@ _OPTIONS = (
         metavar="CIDR",
         help="A private network that hits, links and redirects may lead to. Repeatable.",
     ),
+    click.option(
+        "--max-lookups",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="Search for at most N single names: a category's gaps, or a sheet's rows with blank cells.",
+    ),
     click.option("--refresh", is_flag=True, help="Fetch again what is in the cache."),
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
 )
-_SETTINGS = ("provider", "contact", "max_hits", "next_pages", "timeout", "allow_networks", "refresh")
+_SETTINGS = ("provider", "contact", "max_hits", "next_pages", "max_lookups", "timeout", "allow_networks", "refresh")
 
 
 def web_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -59,7 +70,13 @@ def web_options(command: Callable[..., Any]) -> Callable[..., Any]:
             given["language"] = search_language
         if no_cache:
             given["cache"] = None
-        return command(*arguments, web=WebSettings(**given), **options)
+        web = WebSettings(**given)
+        if web.contact and not web.is_identified:
+            note(
+                f'The contact "{web.contact}" is not an email address, a URL or [[User:Name]], '
+                "so Wikimedia will allow only 10 requests a minute."
+            )
+        return command(*arguments, web=web, **options)
 
     for option in reversed(_OPTIONS):
         with_settings = option(with_settings)

@@ -37,7 +37,7 @@ _DEEPEST = 40  # as in MediaWiki; deeper templates would be copied once for each
 
 def to_html(wikitext: str, title: str = "", link_root: str = "", hidden_namespaces: Iterable[str] = ()) -> str:
     """Links point under `link_root`, if there is one. Those into `hidden_namespaces` place a file or a category."""
-    text = _STRAY_ANGLE.sub("&lt;", _WRAPPER.sub("", _without_opaque(wikitext)))
+    text = _STRAY_ANGLE.sub("&lt;", _WRAPPER.sub("", without_opaque(wikitext)))
     hidden = {"file", "image", "category", *(name.lower() for name in hidden_namespaces if name)}
     # Links go first, so that their bars do not split a template's arguments. A file's caption may hold links,
     # and a target may come from a template, hence the second pass.
@@ -47,7 +47,7 @@ def to_html(wikitext: str, title: str = "", link_root: str = "", hidden_namespac
     return f"<html><head><title>{name}</title></head><body><h1>{name}</h1>\n{render_blocks(text)}</body></html>"
 
 
-def _without_opaque(text: str) -> str:
+def without_opaque(text: str) -> str:
     """Drop comments, footnotes and the like, and make what <nowiki> holds inert."""
     kept, position = [], 0
     unclosed = set()
@@ -81,7 +81,7 @@ def _links(text: str, root: str, hidden: set[str]) -> str:
         if not root or target.startswith("#"):
             return f"<a>{shown}</a>"
         path = target.strip().replace(" ", "_").replace("%", "%25").replace("?", "%3F").replace('"', "%22")
-        return f'<a href="{root}{path[:1].upper()}{path[1:]}">{shown}</a>'
+        return f'<a href="{root}{path[:1].title()}{path[1:]}">{shown}</a>'
 
     return _LINK.sub(link, text)
 

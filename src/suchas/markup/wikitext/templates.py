@@ -105,7 +105,7 @@ _READERS: dict[str, Callable[[Sequence[str], Mapping[str, str]], str]] = {
         (_first, "nowrap, nobr, small, smaller, big, nobold, noitalic, center, abbr, tooltip, marriage, url, ill"),
         (_first, "interlanguage link, nihongo, nts, ntsc, val, formatnum, sic, em, strong, mvar, math, yes, no, won"),
         (_first, "birth year and age, death year and age, birth year, death year, birth-date, death-date, longitem"),
-        (_last, "lang, transl, transliteration, sort, native name, resize, color, script"),
+        (_last, "lang, langx, transl, transliteration, sort, native name, resize, color, script"),
         (_flag, "flag, flagcountry, flagu, flagdeco country, flaglist, flag country"),
         (_items, "hlist, ubl, ubil, unbulleted list, bulleted list, ordered list, collapsible list, cslist"),
         (_lines, "plainlist, plain list, flatlist, flat list"),

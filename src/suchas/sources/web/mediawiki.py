@@ -19,6 +19,9 @@ BATCH = 50  # titles or ids in one call
 WIKIMEDIA_GAP = 0.35  # Wikimedia allows 200 requests a minute over all of its sites together
 _PAUSE = 5.0  # what its robot policy asks for after a slow or a busy answer
 _WIKIMEDIA_PACE = Pace(WIKIMEDIA_GAP, after_slow=_PAUSE)
+_UNIDENTIFIED_PACE = Pace(
+    WIKIMEDIA_GAP, _PAUSE, per_minute=10, step="Waiting, as Wikimedia allows 10 requests a minute with no --contact"
+)
 _OTHER_GAP = 0.02
 _LONGEST_QUERY = 4000
 _TRIES = 6  # a wiki's database often lags for half a minute
@@ -42,7 +45,7 @@ class MediaWikiApi:
         self.address = self._service.address
         self.is_wikimedia = is_within(self.address, ("wikipedia.org", "wikidata.org"))
         if self.is_wikimedia:
-            self._service.pace = _WIKIMEDIA_PACE
+            self._service.pace = _WIKIMEDIA_PACE if settings.is_identified else _UNIDENTIFIED_PACE
 
     def call(self, **parameters: str | int) -> dict[str, Any]:
         fields = {**parameters, "format": "json", "formatversion": 2}

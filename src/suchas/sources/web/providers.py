@@ -164,9 +164,15 @@ class Searxng:
         hits = _addresses(answer.get("results"), "url")
         if not hits and page == 0 and (silent := answer.get("unresponsive_engines")):
             raise MaybeBlockedError(
-                f"SearXNG gave no hits, and its engines may be blocked: {str(silent)[:200]}. Try later."
+                f"SearXNG gave no hits, and its engines may be blocked: {_engines(silent)}. Try later."
             )
         return hits
+
+
+def _engines(unresponsive: Any) -> str:
+    """Words for SearXNG's pairs of an engine and a reason: "google (timeout), bing (CAPTCHA)"."""
+    pairs = [each for each in unresponsive if isinstance(each, list) and each] if isinstance(unresponsive, list) else []
+    return ", ".join(f"{each[0]} ({each[-1]})" for each in pairs)[:200] or "it does not say which"
 
 
 class WikipediaSearch:

@@ -30,6 +30,7 @@ _ENOUGH_LISTS = 3  # with fewer pages that name two seeds, the query is loosened
 _MOST_RESULT_PAGES = 20
 # Shares of `max_hits` that may have been spent when each step ends. The rest is for the new members.
 _AFTER_PAIRS, _AFTER_ABOUT, _AFTER_LOOSENING = 0.6, 0.7, 0.85
+_MEMBER_PAIRS = 3
 _ROWS, _HITS_A_ROW = 50, 3
 _SECONDS_PER_HOST = 60.0
 _MIRROR = "a copy of Wikipedia"
@@ -85,8 +86,8 @@ class WebSearch:
 
     def ask_with_members(self, names: Sequence[str], about: str) -> None:
         """Search for pairs of the members found so far, whose lists may not name the seeds."""
-        members = [Seed(name) for name in names[: 2 * PAIRS]]
-        pairs = seed_pairs(members if len(members) != 1 else [*members, self._seeds[0]])
+        members = [Seed(name) for name in names[: 2 * _MEMBER_PAIRS]]
+        pairs = seed_pairs(members if len(members) != 1 else [*members, self._seeds[0]])[:_MEMBER_PAIRS]
         self.fetch(self.hits.gather([synthetic_query(pair, nouns(about)) for pair in pairs], self._most))
 
     @property
@@ -145,7 +146,8 @@ def search_rows(
     """
     search = WebSearch((), settings, progress)
     search.hits.passed_over.update(fetched)
-    most, asked, urls = _ROWS if settings.max_lookups is None else settings.max_lookups, 0, []
+    most, asked = _ROWS if settings.max_lookups is None else settings.max_lookups, 0
+    urls: list[str] = []
     for name, headings in rows[:most]:
         query = synthetic_query([Seed(name)], plain_query(*nouns(" ".join(headings).replace("_", " ")), about).split())
         urls += search.hits.gather([query], len(urls) + _HITS_A_ROW)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -13,6 +14,7 @@ from suchas import __version__
 from suchas.errors import SuchasError
 
 PROVIDERS = ("brave", "serper", "searxng", "wikipedia", "ddgs")
+_CONTACT = re.compile(r"[^\s@]@[^\s@]+\.\w|https?://[^\s/]|\[\[User:[^]]+\]\]")
 
 
 def _variable(name: str, default: str = "") -> str:
@@ -30,7 +32,7 @@ class WebSettings:
     """Every default that names a variable is read from the environment when the settings are made."""
 
     provider: str = field(default_factory=lambda: _variable("SUCHAS_PROVIDER"))  # "": the one that is configured
-    contact: str = field(default_factory=lambda: _variable("SUCHAS_CONTACT"))  # an email address or a URL
+    contact: str = field(default_factory=lambda: _variable("SUCHAS_CONTACT"))  # see `is_identified`
     language: str = "en"  # which Wikipedia is searched
     allow_networks: Sequence[str] = field(
         default_factory=lambda: tuple(_variable("SUCHAS_ALLOW_NETWORKS").replace(",", " ").split())
@@ -82,8 +84,13 @@ class WebSettings:
         return self.provider or next((name for name, value in configured.items() if value), "")
 
     @property
+    def is_identified(self) -> bool:
+        """Whether Wikimedia counts `contact` as one: it holds an email address, a URL or [[User:Name]]."""
+        return bool(_CONTACT.search(self.contact))
+
+    @property
     def user_agent(self) -> str:
-        contact = quote(self.contact, safe=" @:/;,+=?&%#<>")
+        contact = quote(self.contact, safe=" @:/;,+=?&%#<>[]'!")
         return f"suchas/{__version__} ({contact or 'no contact given'}) python-requests"
 
     @property

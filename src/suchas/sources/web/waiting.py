@@ -8,6 +8,7 @@ thread and not with the connection.
 from __future__ import annotations
 
 import time
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -69,20 +70,25 @@ def result_of(future: Future[_T], seconds: float) -> _T:
 
 
 class Pace:
-    """The least time between two requests. Services that share a rate limit share one."""
+    """The least time between two requests, and the most in any minute. Services that share a rate limit share one."""
 
-    def __init__(self, seconds: float = 0.0, after_slow: float = 0.0) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float = 0.0, after_slow: float = 0.0, per_minute: int = 0, step: str = "") -> None:
+        """`step` is shown during a wait for the next minute."""
         self.after_slow = after_slow  # the pause that the service asks for after a slow or a busy answer
+        self._seconds, self._step = seconds, step
         self._ready_at = 0.0
+        self._sent: deque[float] = deque(maxlen=per_minute)
 
     @property
     def remaining(self) -> float:
         return max(0.0, self._ready_at - time.monotonic())
 
     def wait(self) -> None:
+        if self._sent and len(self._sent) == self._sent.maxlen:
+            sleep(self._sent[0] + 60 - time.monotonic(), self._step)
         sleep(self.remaining)
-        self._ready_at = time.monotonic() + self.seconds
+        self._sent.append(time.monotonic())
+        self.pause(self._seconds)
 
     def pause(self, seconds: float) -> None:
         self._ready_at = max(self._ready_at, time.monotonic() + seconds)

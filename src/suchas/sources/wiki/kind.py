@@ -44,6 +44,22 @@ class Kind:
         self.qualifiers = list(dict.fromkeys([*likeliest, head_noun(category).lower().removesuffix("s")]))
         self._value_counts = Counter(fold(each[0]) for member in members for each in member.infobox.fields.values())
         self._members = len(members)
+        # "1970 births" and "Grammy Award winners" do not say what their members are, so no article is unlike them.
+        called_so = sum(not head.isdisjoint(stems(f"{each.definition} {each.infobox.template}")) for each in members)
+        self._is_a_kind = called_so >= len(members) / 2
+
+    def has_their_infobox(self, article: Article) -> bool:
+        return article.infobox.template in self._templates
+
+    def is_defined_alike(self, article: Article) -> bool:
+        """Whether the first sentence says that its subject is one of these, and not that it is about them."""
+        said = _COPULA.split(article.definition, maxsplit=1)
+        return len(said) > 1 and self.fits(re.split(" of ", said[1])[0])
+
+    def is_another_kind(self, article: Article) -> bool:
+        """Whether the members are plainly of one kind, and this article's subject is plainly not."""
+        has_other_infobox = bool(article.infobox.template) and not self.has_their_infobox(article)
+        return self._is_a_kind and has_other_infobox and not self.fits(article.definition)
 
     def judge_article(self, entity: Entity, article: Article) -> Verdict:
         template = article.infobox.template
@@ -59,6 +75,8 @@ class Kind:
         )
         if same_sort:
             return Verdict.SAME if agreed or resembles else Verdict.UNSURE
+        if not self._is_a_kind and not (agreed and resembles):
+            return Verdict.UNSURE
         if other_infobox:
             return Verdict.UNSURE if agreed and resembles else Verdict.NAMESAKE
         if agreed or resembles:

@@ -6,14 +6,14 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import parse_qs, unquote, urlsplit
 
 from suchas.errors import SuchasError
 from suchas.model import OnSkip, Progress
 from suchas.sources.web.mediawiki import MediaWikiApi, NotAWikiError
 from suchas.sources.web.settings import WebSettings
-from suchas.sources.wiki.dumped import DumpedWiki
+from suchas.sources.wiki.dumped import read_dump
 from suchas.sources.wiki.live import LiveWiki
+from suchas.sources.wiki.titles import title_in
 from suchas.sources.wiki.wiki import Wiki
 from suchas.sources.wiki.wikidata import WIKIDATA_API, Wikidata
 
@@ -22,7 +22,6 @@ _LOOKUPS = 150
 _UNIDENTIFIED_LOOKUPS = 25  # Wikimedia may allow only 10 requests a minute to a client that gives no contact
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple", re.IGNORECASE)
 _WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+)(?:\.m)?\.wikipedia\.org(?:/|$)", re.IGNORECASE)
-_PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
 
 
 def _exists(wiki: str | Path) -> bool:
@@ -52,18 +51,16 @@ def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:
     if not _is_address(category):
         return category, wiki
     try:
-        parts = urlsplit(category)
+        title = title_in(category)
     except ValueError:
         raise SuchasError("The category's address is not valid. Copy it again, or give the title.") from None
-    in_path = _PAGE_PATH.match(parts.path)
-    title = parse_qs(parts.query).get("title", [unquote(in_path[1] if in_path else parts.path.lstrip("/"))])[0]
     if ":" not in title:
         raise SuchasError(f'That address leads to "{title}", not to a category. Give one that ends in Category:Name.')
     return title, category if wiki in (DEFAULT_WIKI, "en") and not _exists(wiki) else wiki
 
 
 def open_wiki(wiki: str | Path, settings: WebSettings, on_skip: OnSkip, progress: Progress) -> Wiki:
-    return DumpedWiki(wiki, on_skip, progress) if is_local(wiki) else open_live(str(wiki), settings)
+    return read_dump(wiki, on_skip, progress) if is_local(wiki) else open_live(str(wiki), settings)
 
 
 def open_live(wiki: str, settings: WebSettings) -> LiveWiki:
@@ -103,7 +100,7 @@ def most_lookups(wiki: Wiki, settings: WebSettings) -> int | None:
         return None
     if settings.max_lookups is not None:
         return settings.max_lookups
-    return _UNIDENTIFIED_LOOKUPS if wiki.api.is_wikimedia and not settings.contact else _LOOKUPS
+    return _UNIDENTIFIED_LOOKUPS if wiki.api.is_wikimedia and not settings.is_identified else _LOOKUPS
 
 
 def _api_addresses(wiki: str, settings: WebSettings) -> list[str]:

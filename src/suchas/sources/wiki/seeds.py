@@ -23,7 +23,7 @@ _SHORTEST_ALIAS = 3
 _NAME_FIELDS = frozenset({"name", "title", "commonname", "nativename", "nom", "nombre", "nome", "titel", "titre"})
 # Fields that repeat for each office or era, and those that only name, date or rank another field.
 _AUXILIARY = re.compile(
-    r".*(?:(?<!_km)(?<!_m)\d|[_ ](?:type|title|rank|lang|as[_ ]of|change|prefix|suffix|magnitude|sq_mi))"
+    r".*(?:(?<!_km)(?<!_m)\d|[-_ ](?:type|title|rank|lang|as[-_ ]of|change|prefix|suffix|magnitude|sq_mi))"
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from suchas.sources.web.queries import nouns
 from suchas.text.folding import words
@@ -11,10 +12,12 @@ from suchas.text.names import natural_order, strip_qualifier
 from suchas.text.wordlists import ARTICLES, CONNECTORS, FUNCTION_WORDS, PARTICLES
 
 DISAMBIGUATION_TEMPLATES = (
-    *("Disambiguation", "Disambig", "Dab", "Disamb", "Hndis", "Geodis", "Surname", "Given name", "Set index article"),
+    *("Disambiguation", "Disambig", "Dab", "Disamb", "Hndis", "Geodis"),
     *("Human name disambiguation", "Place name disambiguation", "Begriffsklärung", "Homonymie", "Desambiguación"),
     *("Desambiguação", "Disambigua", "Неоднозначность"),
 )
+# Articles on a name, which list its bearers. They are no disambiguation pages, and a category may be made of them.
+NAME_LIST_TEMPLATES = ("Surname", "Given name", "Nickname", "Set index article")
 _LIST = re.compile(
     r"(?:Lists?|Outline|Timeline|Glossary|Bibliography|Comparison) of |Index of .* articles|Liste |Lista |Lijst van "
     r"|Llista |Listă |Seznam |Luettelo |Daftar |Danh sách |Elenco d|Anexo:|Список |Списък |Κατάλογος "
@@ -23,16 +26,24 @@ _LIST = re.compile(
 )
 _ILLEGAL = re.compile(r"[#<>\[\]|{}\x00-\x1f\x7f\ufffd]")
 _TITLE_BYTES = 255
+_PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
 _SMALL_WORDS = frozenset(f"{CONNECTORS} {PARTICLES} or".split())
 _FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
 _PLURAL = re.compile(r"(?:(?<=ss|ch|sh)es|(?<=\w\w[^s])s|(?<=\w\w)(?:ies|ie|y))$")
 
 
-def tidy(title: str) -> str:
+def tidy(title: str, capitalise: bool = True) -> str:
     """A title as MediaWiki stores it."""
     plain = " ".join(unicodedata.normalize("NFC", title).replace("_", " ").split()).strip("\u200e\u200f ")
-    first = plain[:1].upper()
-    return (first if len(first) == 1 else plain[:1]) + plain[1:]
+    first = plain[:1].title()  # unlike upper(), this leaves Georgian as it is
+    return (first if capitalise and len(first) == 1 else plain[:1]) + plain[1:]
+
+
+def title_in(url: str) -> str:
+    """The title of the page at a wiki's address."""
+    parts = urlsplit(url)
+    in_path = _PAGE_PATH.match(parts.path)
+    return parse_qs(parts.query).get("title", [unquote(in_path[1] if in_path else parts.path.lstrip("/"))])[0]
 
 
 def is_legal(title: str) -> bool:
@@ -57,7 +68,7 @@ def likely_titles(name: str) -> list[str]:
     article, _, bare = plain.partition(" ")
     guesses = [name, plain, headline, plain.capitalize(), natural_order(plain), strip_qualifier(plain)]
     guesses.append(bare if article.lower() in ARTICLES.split() else "")
-    return [title for title in dict.fromkeys(map(tidy, guesses)) if is_legal(title)]
+    return [title for title in dict.fromkeys(tidy(guess, capitalise=False) for guess in guesses) if is_legal(title)]
 
 
 def stems(text: str) -> list[str]:

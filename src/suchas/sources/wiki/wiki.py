@@ -1,4 +1,4 @@
-"""What suchas asks of a wiki, whether it is read through its API or from a dump."""
+"""What suchas asks of a wiki, whether it is read through its API or from a dump or an index."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from suchas.markup.nesting import refuse_deep_nesting
 from suchas.markup.page import one_line
-from suchas.markup.wikitext.convert import to_html
+from suchas.markup.wikitext.convert import to_html, without_opaque
 from suchas.sources.wiki.infobox import Infobox, read_infobox
+from suchas.sources.wiki.spellings import lead_names
+from suchas.sources.wiki.titles import NAME_LIST_TEMPLATES
 from suchas.text.sentences import first_sentence
 
 LEAD_CHARS = 48_000
@@ -23,6 +25,7 @@ _SHORT_DESCRIPTION = re.compile(r"\{\{\s*short description\s*\|([^|{}]*)", re.IG
 _NICKNAME = re.compile(r"</b> ?[\"“(][^\"“”()]{1,60}[\"”)] ?<b>")  # it cuts one bold name in two
 _BOLD = re.compile(r"(?<!\bné )(?<!\bnée )(?<!née</a> )<b>(.*?)</b>")
 _SHORTEST_OPENING = 30
+_NAME_LISTS = frozenset(map(str.casefold, NAME_LIST_TEMPLATES))
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,17 @@ class Article:
     redirects: tuple[str, ...] = ()  # those that lead to the whole article, not to a section
     disambiguation: bool = False
     item: str = ""
+    templates: tuple[str, ...] = ()  # a live wiki gives only those that mark a kind of page
+
+    @property
+    def lists_namesakes(self) -> bool:
+        """Whether this is an article on a surname, a given name or the like."""
+        return not _NAME_LISTS.isdisjoint(map(str.casefold, self.templates))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every name that the wiki gives the subject."""
+        return [self.title, *lead_names(without_opaque(self.lead)), *self.redirects]
 
     @cached_property
     def infobox(self) -> Infobox:
@@ -99,6 +113,10 @@ class Wiki(Protocol):
     address: str  # any address on the wiki's host, or ""
     language: str
     category_prefixes: Sequence[str]  # the names of the category namespace
+    why_partial: str  # why an article that is not found may exist all the same; "" if every page can be seen
+
+    def normalise(self, title: str) -> str:
+        """`title` as this wiki would store it."""
 
     def listing(self, category: str) -> Listing: ...
 
@@ -109,7 +127,10 @@ class Wiki(Protocol):
         """The article that each title leads to. A redirect to a section leads to none."""
 
     def namesakes(self, name: str) -> list[str]:
-        """Titles that spell `name` another way or add a qualifier to it."""
+        """Titles of articles that may bear `name`: in another spelling, with a qualifier, or in their lead."""
+
+    def may_add(self, article: Article, category: str) -> bool:
+        """Whether a template may put `article` in a category whose listing does not show it."""
 
 
 def without_prefix(title: str, prefixes: Iterable[str]) -> str:
