@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 ACCEPTED = 0.5
 """The score at which the set ends."""
 
-Status = Literal["in_category", "lacks_category", "wikidata_only", "missing", "ambiguous"]
+Status = Literal["in_category", "lacks_category", "wikidata_only", "missing", "ambiguous", "unchecked"]
 
 
 class Progress(Protocol):
@@ -109,6 +109,9 @@ class WikiMatch:
     article: str = ""
     item: str = ""  # a Wikidata Q-id
     wikidata_checked: bool = False
+    language: str = field(default="", compare=False)  # the wiki's
+    # The item's values by property, such as {"P57": ("Q312081",)}. None if they could not be read.
+    claims: Mapping[str, tuple[str, ...]] | None = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

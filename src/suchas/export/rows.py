@@ -18,6 +18,7 @@ STATUS_WORDS = {
     "wikidata_only": "Wikidata only",
     "missing": "missing",
     "ambiguous": "ambiguous",
+    "unchecked": "unchecked",
 }
 NO_EVIDENCE = (Evidence("", ""),)
 

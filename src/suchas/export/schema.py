@@ -30,7 +30,7 @@ def dump(result: ResultTable) -> dict[str, Any]:
 
 
 def dump_entity(entity: Entity) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "name": entity.name,
         "aliases": list(entity.aliases),
         "score": float(entity.score),
@@ -48,6 +48,10 @@ def dump_entity(entity: Entity) -> dict[str, Any]:
             "item": wiki.item,
             "wikidata_checked": wiki.wikidata_checked,
         }
+        if wiki.language:
+            data["wiki"]["language"] = wiki.language
+        if (claims := wiki.claims) != {}:
+            data["wiki"]["claims"] = None if claims is None else {name: list(values) for name, values in claims.items()}
     return data
 
 

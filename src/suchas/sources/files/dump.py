@@ -31,6 +31,7 @@ class SiteInfo:
     base: str = ""  # the main page's address
     language: str = ""
     namespaces: Mapping[int, str] = field(default_factory=dict)  # local names: 10 is templates, 14 categories
+    capitalises: bool = True  # whether a title's first letter is always a capital, as on all but Wiktionary
 
     def url(self, title: str) -> str:
         """The address of an article, or "" if the dump does not say where the wiki is."""
@@ -73,7 +74,8 @@ def parse_siteinfo(header: str, location: str) -> SiteInfo:
         names = {int(element.get("key", 0)): element.text or "" for element in info.iter("namespace")}
     except (ElementTree.ParseError, ValueError):  # the schema lets a dump go without
         info, names = ElementTree.Element("siteinfo"), {}
-    return SiteInfo(info.findtext("sitename", ""), info.findtext("base", ""), language[1] if language else "", names)
+    name, base, case = (info.findtext(tag, "") for tag in ("sitename", "base", "case"))
+    return SiteInfo(name, base, language[1] if language else "", names, case != "case-sensitive")
 
 
 def parse_pages(chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip: OnSkip) -> Iterator[DumpPage]:
