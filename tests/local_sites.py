@@ -1,7 +1,10 @@
 """Web servers on loopback, and a network that holds nothing else."""
 
 import json
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
 import time
 from dataclasses import dataclass
@@ -117,6 +120,19 @@ def dns(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     yield names
     assert not strays
+
+
+def tls_for(name, folder, monkeypatch):
+    """A server's context with a certificate for `name`, which clients are made to trust."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl is not installed")
+    subject = ["-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}"]
+    making = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", "key", "-out", "cert", *subject]
+    subprocess.run(making, cwd=folder, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(folder / "cert", folder / "key")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(folder / "cert"))
+    return tls
 
 
 def unused_address():

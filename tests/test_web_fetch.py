@@ -1,15 +1,12 @@
 # ruff: noqa: F811
 import gzip
-import shutil
-import ssl
-import subprocess
 import time
 from email.utils import formatdate
 from ipaddress import ip_network
 from itertools import pairwise
 
 import pytest
-from local_sites import dns, in_turn, page, quick, reply, serve, unused_address  # noqa: F401
+from local_sites import dns, in_turn, page, quick, reply, serve, tls_for, unused_address  # noqa: F401
 
 from suchas import SuchasError, WebSettings, limits
 from suchas.model import no_progress
@@ -200,14 +197,8 @@ def test_which_addresses_are_public(address):
     assert is_permitted(address, [])
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
 def test_a_certificate_is_checked_against_the_name(serve, dns, tmp_path, monkeypatch):
-    subject = ["-subj", "/CN=lists.example", "-addext", "subjectAltName=DNS:lists.example"]
-    making = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", "key", "-out", "cert", *subject]
-    subprocess.run(making, cwd=tmp_path, check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
-    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "cert"))
+    tls = tls_for("lists.example", tmp_path, monkeypatch)
     port = serve({"/": LIST}, tls=tls).server_port
     dns["lists.example"] = dns["other.example"] = ["127.0.0.1"]
     found, reasons = fetch(f"https://lists.example:{port}/", f"https://other.example:{port}/")

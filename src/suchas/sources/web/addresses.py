@@ -21,6 +21,10 @@ class UnreachableError(FetchError):
     """No connection was made, so the fault may be at our end."""
 
 
+class ProxyError(FetchError):
+    """The proxy could not be reached, or would not pass the request on."""
+
+
 class PrivateAddressError(FetchError):
     """The guard refused to connect."""
 
@@ -88,11 +92,13 @@ class Guard:
         """The rule that applies to `url`. A page cached under one rule is never served under another."""
         return "typed" if host_of(url) in self._typed_hosts else " ".join(map(str, self._allowed))
 
-    def addresses(self, url: str) -> list[str]:
+    def addresses(self, url: str, through_proxy: bool = False) -> list[str]:
+        """The host's permitted addresses. A proxy picks its own among them, so it needs all to be permitted."""
         name = urlsplit(url).hostname or ""
         found = self._resolved.get(name) or self._resolved.setdefault(name, resolve(name))
         if host_of(url) in self._typed_hosts:
             return found
-        if permitted := [address for address in found if is_permitted(address, self._allowed)]:
-            return permitted
-        raise PrivateAddressError(f"leads to the private address {found[0]}; --allow-network permits a network")
+        refused = [address for address in found if not is_permitted(address, self._allowed)]
+        if len(refused) == len(found) or (refused and through_proxy):
+            raise PrivateAddressError(f"leads to the private address {refused[0]}; --allow-network permits a network")
+        return [address for address in found if address not in refused]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import requests
 
 from suchas.errors import SuchasError
-from suchas.sources.web.addresses import FetchError, UnreachableError, canonical, host_of
+from suchas.sources.web.addresses import FetchError, ProxyError, UnreachableError, canonical, host_of
 from suchas.sources.web.retries import RetryPolicy
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import CUT_SHORT, Reply, exchange
@@ -51,6 +51,8 @@ class Service:
             raise NoNetworkError(
                 f"No network connection to {where}. Check the connection and the address, or use local sources."
             ) from None
+        except ProxyError as error:
+            raise NoNetworkError(f"No connection to {where}: {error}. Check HTTPS_PROXY and NO_PROXY.") from None
         except FetchError as error:
             raise SuchasError(f"No answer from {where}: {error}. Try again, or raise --timeout.") from None
 

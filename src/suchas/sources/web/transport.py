@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import io
 import json
+import re
 import threading
 import time
 import zlib
@@ -21,7 +22,7 @@ from requests.adapters import HTTPAdapter
 
 from suchas import limits
 from suchas.sources.web import waiting
-from suchas.sources.web.addresses import FetchError, Guard, UnreachableError, host_of
+from suchas.sources.web.addresses import FetchError, Guard, ProxyError, UnreachableError, host_of
 from suchas.sources.web.settings import WebSettings
 
 CUT_SHORT = "the response was cut short"
@@ -99,9 +100,12 @@ def exchange(
 ) -> Reply:
     """Send `request`. Only an endpoint that the user configured goes without a `guard`."""
     started = time.monotonic()
+    with requests.Session() as session:
+        environment: Any = session.merge_environment_settings(request.url, {}, True, None, None)
+    proxy = requests.utils.select_proxy(request.url, environment["proxies"])
 
     def send(adapter: HTTPAdapter) -> Reply:
-        with closing(adapter), _open(adapter, request, settings) as response:
+        with closing(adapter), _open(adapter, request, settings, environment, proxy) as response:
             headers = {name.lower(): value for name, value in response.headers.items()}
             head = Reply(response.status_code, headers, b"", time.monotonic() - started)
             return _with_body(head, response, started + settings.timeout) if wants_body(head) else head
@@ -109,7 +113,9 @@ def exchange(
     def attempt() -> Reply:
         if guard is None:
             return send(HTTPAdapter())
-        *first, last = guard.addresses(request.url)[:_ADDRESSES_TRIED]
+        *first, last = guard.addresses(request.url, through_proxy=bool(proxy))[:_ADDRESSES_TRIED]
+        if proxy:  # it allows and logs by name, and may refuse a bare address
+            return send(HTTPAdapter())
         for address in first:
             with suppress(UnreachableError):
                 return send(_PinnedAdapter(address))
@@ -126,20 +132,30 @@ def exchange(
         raise FetchError(f"the request could not be made ({type(error).__name__})") from None
 
 
-def _open(adapter: HTTPAdapter, request: requests.Request, settings: WebSettings) -> requests.Response:
+def _open(
+    adapter: HTTPAdapter, request: requests.Request, settings: WebSettings, environment: Any, proxy: str | None
+) -> requests.Response:
+    """`environment` holds the proxies and certificates that the user's variables name."""
     prepared = request.prepare()
     url = prepared.url or ""
     prepared.headers.update({"Host": host_of(url), "User-Agent": settings.user_agent, "Accept-Encoding": "gzip"})
-    with requests.Session() as session:
-        proxies_and_certificates: Any = session.merge_environment_settings(url, {}, True, None, None)
+    the_proxy = f"the proxy {(proxy or '').rpartition('@')[2].rpartition('//')[2].rstrip('/')}"  # without its password
     try:
-        return adapter.send(prepared, timeout=settings.timeout, **proxies_and_certificates)
+        response = adapter.send(prepared, timeout=settings.timeout, **environment)
+    except requests.exceptions.ProxyError as error:
+        status = re.search(r"Tunnel connection failed: (\d+)", str(error))
+        outcome = f"refused the connection (HTTP {status[1]})" if status else "could not be reached"
+        raise ProxyError(f"{the_proxy} {outcome}") from None
     except requests.exceptions.SSLError:
         raise FetchError("its TLS certificate or handshake failed") from None
     except requests.ConnectTimeout:
         raise
     except requests.ConnectionError:
         raise UnreachableError("could not connect") from None
+    if proxy and response.status_code == 407:
+        response.close()
+        raise ProxyError(f"{the_proxy} refused the request (HTTP 407)")
+    return response
 
 
 def _with_body(head: Reply, response: requests.Response, deadline: float) -> Reply:
