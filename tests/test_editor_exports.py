@@ -38,7 +38,14 @@ def test_neither_a_local_path_nor_wikipedia_is_cited():
 
 
 def test_a_name_cannot_categorise_the_page():
-    assert "[[:Category:Spam|Category:Spam]]" in text_of(holding("Category:Spam"), "wikitable")
+    assert "[[" not in text_of(holding("Category:Spam"), "wikitable")
+
+
+def test_a_name_with_an_interwiki_prefix_does_not_link_off_the_wiki():
+    names = ["M:I-2", "Commons: A History", "wikt : Word", "Star Trek: Voyager"]
+    known = entity("CSI: Miami", wiki=WikiMatch("lacks_category", "CSI: Miami"))
+    links = mwparserfromhell.parse(text_of(Result((*map(entity, names), known)), "wikitable")).filter_wikilinks()
+    assert [str(link.title) for link in links] == [":Star Trek: Voyager", ":CSI: Miami"]
 
 
 @given(
@@ -95,7 +102,11 @@ def test_only_an_entity_checked_as_missing_is_created():
 @pytest.mark.parametrize(
     ("value", "target", "literal"),
     [
-        ("56785", "P2046:quantity", "56785"),
+        ("56785", "P1082:quantity", "56785"),
+        ("56785", "P2046:quantity:Q712226", "56785U712226"),
+        ("7 minutes", "P2047:quantity", "7U7727"),
+        ("1.80 m", "P2048:quantity", "1.80U11573"),
+        ("1,246,700 km² (481,400 sq mi)", "P2046:quantity", "1246700U712226"),
         ("Q3792", "P36", "Q3792"),
         ("0228", "P474:string", '"0228"'),
         ("Togo\nCREATE\tx", "P1448:text", 'en:"Togo CREATE x"'),
@@ -109,7 +120,15 @@ def test_each_type_of_value(value, target, literal):
 
 @pytest.mark.parametrize(
     ("value", "target"),
-    [("Lomé", "P36"), ("1960", "P1082"), ("3/4/05", "P571"), ("1.234", "P1082:quantity"), ("a||CREATE", "P1:string")],
+    [
+        *[(amount, "P2046:quantity") for amount in ("56785", "7 kg", "5 million km2", "12–15 ha")],
+        ("5 m", "P1082:quantity"),
+        ("Lomé", "P36"),
+        ("1960", "P1082"),
+        ("3/4/05", "P571"),
+        ("1.234", "P1082:quantity"),
+        ("a||CREATE", "P1:string"),
+    ],
 )
 def test_a_value_is_never_guessed(value, target):
     with pytest.raises(SuchasError, match='Left out 1 of the values of "x"'):
@@ -139,7 +158,44 @@ def test_mixnmatch_confirms_only_members_of_the_category():
         "url": ATLAS,
         "type": "Q5",
         "q": "Q1",
-        "autoq": "",
         "born": "1907-04-18",
     }
-    assert [(row["q"], row["autoq"]) for row in rows[1:]] == [("", "Q2"), ("", "Q3"), ("", ""), ("", ""), ("", "")]
+    assert [row["q"] for row in rows[1:]] == [""] * 5
+
+
+def test_a_mixnmatch_description_starts_no_formula():
+    (row,) = csv.DictReader(text_of(holding("=+SUM(A1)"), "mixnmatch").splitlines(), delimiter="\t")
+    assert row["desc"].startswith("SUM(A1)")
+
+
+def test_a_columns_name_gives_its_numbers_a_unit():
+    togo = with_value("56785").entities[0]
+    result = Result((replace(togo, attributes={"area_km2": togo.cell("x")}),), ("area_km2",))
+    assert "\t56785U712226\t" in text_of(result, "quickstatements", properties={"area_km2": "P2046:quantity"})
+
+
+def test_labels_are_in_the_wikis_language_unless_another_is_named():
+    result = Result((entity("Sahara (desert)", wiki=WikiMatch("missing", wikidata_checked=True, language="de")),))
+    assert 'LAST\tLde\t"Sahara"' in text_of(Result.from_dict(result.to_dict()), "quickstatements", create=True)
+    assert 'LAST\tLmul\t"Sahara"' in text_of(result, "quickstatements", create=True, label_language="mul")
+
+
+def test_nothing_is_added_that_the_item_has_or_may_have():
+    cells = {"released": (stated("1942-08-22"),), "director": (stated("Q5"), stated("Q6"))}
+    claims = [{"P577": ("+1942-00-00T00:00:00Z",), "P57": ("Q5",)}, None, {}]
+    films = [
+        entity(f"Film {n}", attributes=cells, wiki=WikiMatch("wikidata_only", item=f"Q{n}", claims=held))
+        for n, held in enumerate(claims, 1)
+    ]
+    result = Result.from_dict(Result(tuple(films), tuple(cells)).to_dict())
+    properties = {"released": "P577", "director": "P57"}
+    lines = text_of(result, "quickstatements", properties=properties).splitlines()
+    assert [" ".join(line.split("\t")[:3]) for line in lines] == [
+        "Q1 P57 Q6",
+        "Q3 P577 +1942-08-22T00:00:00Z/11",
+        "Q3 P57 Q5",
+        "Q3 P57 Q6",
+    ]
+    said = " ".join(export.left_out(result, "quickstatements", export.ExportOptions(properties=properties)))
+    assert "claims of 1 of the items were not read" in said
+    assert '1 of the values of "released", as their items have' in said

@@ -13,6 +13,8 @@ from suchas.model import Entity, Evidence, ResultTable
 
 _MARKUP = re.compile(r"[<>\[\]{}|=]|&(?=#?\w+;)|'(?='|$)|(?<=')'|^'|~(?=~)|_(?=_)|!(?=!)|:(?=//)|^[*#:;]")
 _NOT_A_TITLE = re.compile(r"[#<>\[\]{}|\ufffd]|%[0-9A-Fa-f]{2}|&\w+;|~~~|(^|/)\.\.?(/|$)|^:")
+# Each wiki has interwiki prefixes of its own, and many are words or letters: "M:I-2" links to Meta-Wiki.
+_PREFIXED = re.compile(r"[\s_]*[^\s:]+[\s_]*:")
 
 
 def wikitable(result: ResultTable, options: ExportOptions) -> bytes:
@@ -66,9 +68,10 @@ def _link(entity: Entity) -> str:
     """A link to the article, which is red if there is none. An ambiguous name would lead to the wrong one."""
     wiki = entity.wiki
     title = one_line(wiki.article if wiki and wiki.article else entity.name)
-    if (wiki and wiki.status == "ambiguous") or _NOT_A_TITLE.search(title):
+    may_leave_the_wiki = _PREFIXED.match(title) and not (wiki and wiki.article)
+    if (wiki and wiki.status == "ambiguous") or may_leave_the_wiki or _NOT_A_TITLE.search(title):
         return _text(entity.name)
-    # Without the colon, "Category:X" would categorise the page and "File:X" would show an image.
+    # Without the colon, a namespace's name could categorise the page or show an image, and a slash make a subpage.
     target = ":" * (":" in title or title.startswith("/")) + _text(title)
     label = _text(entity.name)
     return f"[[{target}]]" if target == label else f"[[{target}|{label}]]"
