@@ -204,7 +204,7 @@ _OPTIONS = (
         help="quickstatements, mixnmatch: an attribute's Wikidata property. Repeat it for more.",
     ),
     click.option("--instance-of", default="", metavar="Q5", help="quickstatements, mixnmatch: the items' class."),
-    click.option("--label-language", default="en", metavar="CODE", help="quickstatements: en by default."),
+    click.option("--label-language", default="", metavar="CODE", help="quickstatements: the wiki's by default."),
     click.option("--create", is_flag=True, help="quickstatements: make items for entities checked as missing."),
 )
 
