@@ -6,12 +6,14 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suchas.errors import SuchasError
 from suchas.index.manifest import is_index, read_manifest
-from suchas.model import Document, Progress, Skipped, no_progress
+from suchas.model import Document, Entity, Progress, Skipped, no_progress
+from suchas.sources.formats.pdf.citing import cite_pages
 
 if TYPE_CHECKING:
     from suchas.index.read.corpus import Corpus
@@ -37,6 +39,14 @@ class Sources:
         from suchas.index.read.corpus import Corpus
 
         return (*self.indexes, Corpus.of(self.documents, self.skipped.append)) if self.documents else self.indexes
+
+    def cite_pdf_pages(self, entities: Iterable[Entity]) -> tuple[Entity, ...]:
+        """`entities`, with each quote from a PDF cited by the page that it is on."""
+        return cite_pages(entities, self._find)
+
+    def _find(self, source: str) -> Document | None:
+        loose = (document for document in self.documents if document.source == source)
+        return next(chain(loose, filter(None, (_stored(index, source) for index in self.indexes))), None)
 
 
 SourceLike = str | os.PathLike[str] | Document | Sources
@@ -87,6 +97,13 @@ def open_sources(
         reasons = "; ".join(f"{each.source}: {each.reason}" for each in skipped[:3]) or _NO_SOURCES
         raise SuchasError(f"Nothing could be read from the sources ({reasons}).")
     return Sources(tuple(documents), tuple(indexes), skipped, web=typed_with)
+
+
+def _stored(index: Corpus, source: str) -> Document | None:
+    import numpy as np
+
+    sources = [name for name, _ in index.texts.sources(np.arange(len(index.doc_kinds)))]
+    return index.texts.document(sources.index(source)) if source in sources else None
 
 
 def _location(source: object) -> str:

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from suchas import limits
@@ -15,6 +15,8 @@ from suchas.errors import LimitError, SuchasError
 from suchas.userfiles.seeds import as_text
 
 Row = tuple[int, list[str]]  # a line or row number, counted from 1, and its cells
+
+_Corner = tuple[int, int]  # a row and a column, counted from 0
 
 STANDARD_INPUT = "-"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -68,26 +70,42 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
-    """Each visible sheet's name and rows."""
+def sheets(data: bytes, fill_merged: bool = False) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each visible sheet's name and rows. With `fill_merged`, a cell that is merged downwards is in each row."""
     import python_calamine as calamine
 
     try:
         if data.startswith(_ZIP):
             _check_unpacked(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        knows_merges = data.startswith(_OLD_EXCEL) or b"xl/workbook.xml" in data  # calamine does not for ods or xlsb
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=fill_merged and knows_merges)
                 if sheet.start is not None:
                     rows = enumerate(sheet.iter_rows(), start=1)
-                    yield about.name, ((number, [as_text(cell) for cell in row]) for number, row in rows)
+                    texts = ((number, [as_text(cell) for cell in row]) for number, row in rows)
+                    merged = sheet.merged_cell_ranges if fill_merged and knows_merges else None
+                    yield about.name, _filled_down(texts, merged, sheet.start[1]) if merged else texts
     except SuchasError:
         raise
     except Exception as error:  # zipfile and calamine raise many kinds for a damaged file
         raise SuchasError(
             f"it is not a workbook that can be read ({error}). Save it again as xlsx or CSV, without a password."
         ) from error
+
+
+def _filled_down(rows: Iterable[Row], merged: Iterable[tuple[_Corner, _Corner]], first_column: int) -> Iterator[Row]:
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in merged:
+        starts.setdefault(top + 1, []).append((left - first_column, bottom + 1))
+    running: dict[int, tuple[str, int]] = {}
+    for number, cells in rows:
+        running = {place: (text, last) for place, (text, last) in running.items() if number <= last}
+        running |= {place: (cells[place], last) for place, last in starts.get(number, ()) if 0 <= place < len(cells)}
+        for place, (text, _) in running.items():
+            cells[place] = text
+        yield number, cells
 
 
 def _check_unpacked(data: bytes) -> None:

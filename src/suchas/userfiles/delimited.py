@@ -26,13 +26,22 @@ _END = "\0"  # no decoded text holds this, so a cell that ends with it has an un
 
 def from_text(text: str, is_table_file: bool) -> Table:
     """`is_table_file` says that the file's ending promises a table."""
-    if declared := _DECLARED.match(text):
-        return from_grid(_rows("\n" + text[declared.end() :], declared[1]), "line")
-    if names := _names_in_one_line(text):
+    if not _DECLARED.match(text) and (names := _names_in_one_line(text)):
         return Table(Entry("line 1", name, {}) for name in names)
-    if delimiter := find_delimiter(text, is_table_file):
-        return from_grid(_rows(text, delimiter), "line")
-    return from_grid(_list_rows(text), "line", is_table_file)
+    rows = _table_rows(text, is_table_file)
+    return from_grid(rows, "line") if rows else from_grid(_list_rows(text), "line", is_table_file)
+
+
+def rows_of(text: str) -> Iterator[Row]:
+    """The cells of each line of a table, or the one name on each line of a list."""
+    return _table_rows(text, is_table_file=False) or _list_rows(text)
+
+
+def _table_rows(text: str, is_table_file: bool) -> Iterator[Row] | None:
+    if declared := _DECLARED.match(text):
+        return _rows("\n" + text[declared.end() :], declared[1])
+    delimiter = _find_delimiter(text, is_table_file)
+    return _rows(text, delimiter) if delimiter else None
 
 
 def _names_in_one_line(text: str) -> list[str]:
@@ -67,7 +76,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         ) from error
 
 
-def find_delimiter(text: str, is_table_file: bool) -> str | None:
+def _find_delimiter(text: str, is_table_file: bool) -> str | None:
     """None for a plain list. The sniffer cannot tell a list from a table, so it chooses among the best tables only."""
     fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
     best = [delimiter for delimiter, fit in fits.items() if fit == max(fits.values())]

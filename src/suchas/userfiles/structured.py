@@ -24,11 +24,9 @@ def looks_like_json(text: str) -> bool:
 
 
 def from_json(text: str) -> Table:
-    values = _checked_values(text)
-    items = _items(values[0]) if len(values) == 1 else values
+    items = records_of(checked_values(text))
     if items and all(isinstance(item, list) for item in items):
         return from_grid(((number, list(map(as_text, item))) for number, item in enumerate(items, 1)), "item")
-    items = [_plain(item) for item in items]
     column = _name_key([item for item in items[:SAMPLE] if isinstance(item, dict)])
     notes = [f'the names are taken from "{column}". To choose another key, call it "name".']
     return Table(_entries(items, column), notes=() if headers.says_name(column) else notes)
@@ -42,7 +40,7 @@ def json_values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _checked_values(text: str) -> list[Any]:
+def checked_values(text: str) -> list[Any]:
     try:
         return list(json_values(text))
     except json.JSONDecodeError as error:
@@ -51,6 +49,11 @@ def _checked_values(text: str) -> list[Any]:
         ) from error
     except RecursionError as error:
         raise SuchasError("its JSON is nested too deeply. Give a list of names or of flat objects.") from error
+
+
+def records_of(values: list[Any]) -> list[Any]:
+    """The things in a file's top-level values: names, rows or flat objects."""
+    return [_plain(item) for item in (_items(values[0]) if len(values) == 1 else values)]
 
 
 def _items(value: Any) -> list[Any]:

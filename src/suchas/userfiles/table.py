@@ -61,7 +61,7 @@ def find_header(sample: Sequence[Row]) -> int:
 def _is_title(cells: Sequence[str], below: Sequence[Row], usual: int) -> bool:
     if width(cells) == 1:
         return any(width(other) > 1 for _, other in below)
-    if _is_comment(cells) or next(filter(None, cells)).endswith(":"):
+    if is_comment(cells) or next(filter(None, cells)).endswith(":"):
         return True
     if any(map(headers.names_things, cells)):
         return False
@@ -69,7 +69,7 @@ def _is_title(cells: Sequence[str], below: Sequence[Row], usual: int) -> bool:
     return is_narrow and any(width(other) >= usual and not headers.is_data(other, []) for _, other in below[:5])
 
 
-def _is_comment(cells: Sequence[str]) -> bool:
+def is_comment(cells: Sequence[str]) -> bool:
     return bool(re.match(r"# +\S", cells[0]))
 
 
@@ -117,7 +117,7 @@ def _entries(
     for count, (number, cells) in enumerate(rows):
         cells = _padded(cells, len(header))
         name = " ".join(layout.unguard(cells[place]) for place in names).strip()
-        if _is_comment(cells) or cells[: len(header)] == header:
+        if is_comment(cells) or cells[: len(header)] == header:
             continue
         if _is_total(name, cells) or (count == 0 and not name and all(map(_UNIT.fullmatch, cells))):
             notes.append(f"{unit} {number} is left out, as a row of totals or units.")
@@ -136,7 +136,7 @@ def _every_row(header: list[str], names: Sequence[int], rows: Iterable[Row], uni
     }
     for number, cells in rows:
         cells = _padded(cells, len(header))
-        if (_is_comment(cells) and width(cells) == 1) or cells[: len(header)] == header:
+        if (is_comment(cells) and width(cells) == 1) or cells[: len(header)] == header:
             continue
         _refuse_stray(header, names, cells, f"{unit} {number}")
         name = " ".join(layout.unguard(cells[place]) for place in names).strip()
@@ -219,5 +219,5 @@ def _column_entries(rows: Iterable[Row], heading: str, unit: str) -> Iterator[En
         name, *others = filter(None, cells)
         if others:
             raise SuchasError(f'{unit} {number} has "{others[0]:.40}" under no header. Name that column.')
-        if name != heading and not _is_comment([name]):
+        if name != heading and not is_comment([name]):
             yield Entry(f"{unit} {number}", layout.unguard(name), {})

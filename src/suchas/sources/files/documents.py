@@ -6,26 +6,43 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, TYPE_CHECKING, Literal, cast
+from urllib.parse import urlsplit
 
 from w3lib.encoding import html_to_unicode, read_bom
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip, Skipped
+from suchas.sources import formats
 from suchas.sources.files import framing
 from suchas.sources.files.jsonlines import read_json, read_json_lines
-from suchas.sources.files.locations import describe, explain, list_files, local_path, open_location
+from suchas.sources.files.locations import (
+    describe,
+    explain,
+    is_on_web,
+    is_url,
+    list_files,
+    local_path,
+    open_location,
+    scratch_copy,
+)
 from suchas.sources.files.querylog import read_query_log
 from suchas.sources.files.unpack import GAP, Codec, codec_of, cuts, read_whole, unpack
+from suchas.sources.formats import Format
 from suchas.sources.truncation import CUT_SHORT, ends_inside_record, without_last_record
 
-Kind = Literal["html", "text", "markdown", "json", "jsonl", "warc", "dump", "queries"]
+if TYPE_CHECKING:
+    from suchas.sources.files.dump import OnPage
 
-SAVED_PAGES = ("html", "text", "markdown")
-"""The kinds of file that are one document each."""
+Kind = (
+    Literal["html", "text", "markdown", "json", "jsonl", "warc", "dump", "queries", "tar", "wacz", "parquet", "zim"]
+    | Format
+)
 
 _ENDINGS: dict[Kind, tuple[str, ...]] = {
     "html": (".html", ".htm", ".xhtml", ".shtml"),
@@ -34,6 +51,7 @@ _ENDINGS: dict[Kind, tuple[str, ...]] = {
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "warc": (".warc", ".wet"),
 }
+_MAGIC: dict[Kind, bytes] = {"parquet": rb"PAR[1E]\x15", "zim": rb"ZIM\x04", "tar": rb"(?s:.{257})ustar(\x0000|  \0)"}
 _EMPTY = "the file is empty"
 _HEAD_BYTES = 1 << 16
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body|table|div|ul|ol|p|h1)[\s>]", re.IGNORECASE)
@@ -83,14 +101,26 @@ def survey(location: str, size: int, is_log: bool, step: Callable[[Codec], int] 
         chunks = itertools.takewhile(lambda chunk: not damage, unpack(raw, codec, 0, size, damage.append))
         head = framing.head(chunks, _HEAD_BYTES) or GAP * len(damage)
         kind = _kind(location, b"".join(framing.without_bom(iter([head]))).lstrip(), is_log, bool(damage))
+        _check_readable(kind, codec)
         edges = [0, size]
-        if step and kind in ("warc", "dump", "jsonl", "queries") and read_bom(head)[0] in (None, "utf-8"):
+        if (
+            step
+            and not is_on_web(location)
+            and kind in ("warc", "dump", "jsonl", "queries")
+            and read_bom(head)[0] in (None, "utf-8")
+        ):
             edges[1:1] = cuts(raw, codec, size, step(codec), b"WARC/" if kind == "warc" else b"")
     return [Span(location, kind, codec, start, end, size) for start, end in itertools.pairwise(edges)]
 
 
-def read_span(span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lambda done: None) -> Iterator[Document]:
-    """`on_read` is told how many of the span's bytes are behind. An OSError is the caller's: it may pass."""
+def read_span(
+    span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lambda done: None, on_page: OnPage | None = None
+) -> Iterator[Document]:
+    """The span's documents. An OSError is the caller's: it may pass.
+
+    `on_read` is told how many of the span's bytes are behind. `on_page` is shown every page of a dump, redirects and
+    categories too, before its document is given.
+    """
 
     def skip(skipped: Skipped) -> None:
         on_skip(Skipped(skipped.source, f"after byte {span.start:,}, {skipped.reason}") if span.start else skipped)
@@ -99,7 +129,7 @@ def read_span(span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lamb
         try:
             if not span.size:
                 raise SuchasError(_EMPTY)
-            for document in _documents(raw, span, skip):
+            for document in _documents(raw, span, skip, on_page):
                 on_read(min(raw.tell(), span.end) - span.start)
                 yield document
         except SuchasError as error:
@@ -107,7 +137,7 @@ def read_span(span: Span, on_skip: OnSkip, on_read: Callable[[int], None] = lamb
 
 
 def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
-    name = re.sub(r"\.(gz|bz2|xz|zstd?)$", "", location.lower())
+    name = re.sub(r"\.(gz|bz2|xz|zstd?)$", "", (urlsplit(location).path if is_on_web(location) else location).lower())
     ending = os.path.splitext(name)[1]
     named = next((kind for kind, endings in _ENDINGS.items() if ending in endings), None)
     is_text = b"\0" not in head[:1024] and not head.startswith(b"%PDF")
@@ -119,6 +149,13 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
         return "warc"
     if re.match(rb"(<\?xml[^>]*>\s*)?<mediawiki\b", head):
         return "dump"
+    if shown := next((kind for kind, magic in _MAGIC.items() if re.match(magic, head)), None):
+        return shown
+    if head.startswith(formats.ZIP) and (ending == ".wacz" or re.search(rb"archive/[^\0]{1,200}\.warc", head)):
+        return "wacz"
+    format = formats.format_of(name, head)
+    if format and format != "records":
+        return format
     if named == "jsonl" or (named in (None, "text") and re.match(rb'\{\s*"', head)):
         return "json" if _SEVERAL_LINES.match(head) and not _ONE_LINE.search(head) else "jsonl"
     if named in (None, "text") and is_text and head.startswith(b"<") and _HTML.search(head[:4096]):
@@ -129,11 +166,27 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
         return "text"
     if is_damaged:
         raise SuchasError("the compressed data is damaged or cut short")
-    raise SuchasError("not HTML, text, Markdown, JSON Lines, WARC, WET or a MediaWiki dump")
+    raise SuchasError("not a kind of file that suchas reads" if head else _EMPTY)
 
 
-def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterable[Document]:
-    # The WARC and dump readers are imported late: a query on a few saved pages should not wait for them.
+def _check_readable(kind: Kind, codec: Codec) -> None:
+    """Raised while files are looked at, so that a build tries the file again once the extra is installed."""
+    if kind in ("wacz", "parquet", "zim") and codec != "plain":
+        raise SuchasError("it is compressed a second time; unpack it first")
+    if kind in ("parquet", "zim"):
+        import_module(f"{__package__}.{kind}").library()
+
+
+def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip, on_page: OnPage | None) -> Iterable[Document]:
+    # Most readers are imported late: a query on a few saved pages should not wait for them.
+    if span.kind in formats.FORMATS:
+        return _converted(raw, span, on_skip)
+    if span.kind in ("wacz", "parquet", "zim"):
+        return _from_container(raw, span, on_skip)
+    if span.kind == "tar":
+        from suchas.sources.files.archives import read_tar
+
+        return read_tar(_records(raw, span, re.compile(b""), on_skip), span.location, on_skip)
     if span.kind == "warc":
         from suchas.sources.files import warc
 
@@ -142,7 +195,7 @@ def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterable[Document
         from suchas.sources.files import dump
 
         chunks = framing.without_bom(_records(raw, span, dump.PAGE_START, on_skip))
-        return dump.read_articles(chunks, dump.read_siteinfo(span.location), span.location, on_skip)
+        return dump.read_articles(chunks, dump.read_siteinfo(span.location), span.location, on_skip, on_page)
     if span.kind == "jsonl":
         return read_json_lines(_records(raw, span, re.compile(rb"\n"), on_skip), span.location, span.start, on_skip)
     if span.kind == "queries":
@@ -153,6 +206,33 @@ def _documents(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterable[Document
         except LimitError as error:
             raise LimitError(f"{error}; write it as JSON Lines, one record a line") from None
     return [_saved_page(raw, span, on_skip)]
+
+
+def _converted(raw: IO[bytes], span: Span, on_skip: OnSkip) -> list[Document]:
+    if span.codec == "plain" and span.size > limits.PAGE_BYTES:
+        raise LimitError(framing.too_large(limits.PAGE_BYTES))
+    data, is_cut_short = read_whole(raw, limits.PAGE_BYTES)
+    if is_cut_short and span.kind == "csv":
+        data = data[: data.rfind(b"\n") + 1]
+        on_skip(Skipped(span.location, CUT_SHORT))
+    return formats.convert(cast(Format, span.kind), data, span.location, on_skip)
+
+
+def _from_container(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterator[Document]:
+    """These keep their table of contents at the end, so a remote one is downloaded first."""
+    with scratch_copy(raw) if is_url(span.location) else nullcontext(raw) as file:
+        if span.kind == "parquet":
+            from suchas.sources.files.parquet import read_parquet
+
+            yield from read_parquet(file.name, span.size, span.location, on_skip)
+        elif span.kind == "zim":
+            from suchas.sources.files.zim import read_zim
+
+            yield from read_zim(file, span.size, span.location, on_skip)
+        else:
+            from suchas.sources.files.archives import read_wacz
+
+            yield from read_wacz(file, span.size, span.location, on_skip)
 
 
 def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSkip) -> Iterator[bytes]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -49,11 +49,17 @@ class DumpPage:
     date: str = ""  # of that revision
 
 
+OnPage = Callable[[DumpPage], None]
+
+
 def read_pages(path: str | Path, on_skip: OnSkip = lambda skipped: None) -> Iterator[DumpPage]:
     """Every page of a dump, plain or compressed. Corrupt and oversized pages go to `on_skip`."""
     location = str(path)
     site = read_siteinfo(location)
-    yield from parse_pages(_chunks(location, on_skip, ahead=True), site, location, on_skip)
+    try:
+        yield from parse_pages(_chunks(location, on_skip, ahead=True), site, location, on_skip)
+    except OSError as error:
+        raise SuchasError(f'Cannot read the dump "{path}" to its end: {explain(error)}.') from error
 
 
 def read_siteinfo(path: str | Path) -> SiteInfo:
@@ -96,10 +102,14 @@ def parse_pages(chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip:
             yield page
 
 
-def read_articles(chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip: OnSkip) -> Iterator[Document]:
+def read_articles(
+    chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip: OnSkip, on_page: OnPage | None = None
+) -> Iterator[Document]:
     hidden = [site.namespaces.get(key, "") for key in (_FILE, _CATEGORY)]
     link_root = site.url("").removeprefix("{0.scheme}://{0.netloc}".format(urlsplit(site.base)))
     for page in parse_pages(chunks, site, location, on_skip):
+        if on_page:
+            on_page(page)
         if page.namespace == 0 and not page.redirect and page.text.strip():
             source = site.url(page.title) or f"{location}#{page.title}"
             html = to_html(page.text, page.title, link_root, hidden)

@@ -1,10 +1,10 @@
-"""Read JSON records that hold `text` or `html`, and perhaps `url` and `title`."""
+"""Read JSON records. Those that hold `text` or `html` are a document each; a file of any others is one table."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from suchas import limits
@@ -14,12 +14,14 @@ from suchas.sources.files.framing import lines, too_large, without_bom
 from suchas.userfiles.structured import json_values
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NO_TEXT = 'no "text" or "html" field that holds a string'
 
 
 def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip: OnSkip) -> Iterator[Document]:
     """`start` is the byte at which the chunks begin: lines can be counted from there only."""
     place = f"byte={start}&line=" if start else "line="
-    last_good = 0
+    reader = _Reader(location, on_skip)
+    last_good = size = 0
     for number, line in enumerate(lines(chunks, limits.LINE_BYTES, "surrogateescape"), 1):
         if number - last_good > limits.BARREN_LINES:
             raise LimitError(
@@ -28,31 +30,90 @@ def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip:
         try:
             if line is None:
                 raise ValueError(too_large(limits.LINE_BYTES))
-            line.encode()  # fails on the escapes that stand for bytes which are not UTF-8
-            for value in _records(line):
-                yield _document(value, f"{location}#{place}{number}")
-                last_good = number
+            size += len(line.encode())  # fails on the escapes that stand for bytes which are not UTF-8
+            values = list(json_values(line))
         except (ValueError, RecursionError) as error:
-            on_skip(Skipped(location, f"line {number}: {_reason(error)}"))
+            reader.skip(f"line {number}", _reason(error))
+            continue
+        for document in reader.documents(values, f"line {number}", f"{location}#{place}{number}"):
+            last_good = number
+            yield document
+        if size > limits.PAGE_BYTES and not last_good:
+            raise LimitError(f"its records have {_NO_TEXT}, and as a table it is {too_large(limits.PAGE_BYTES)}")
+    yield from reader.table()
 
 
 def read_json(data: bytes, location: str, on_skip: OnSkip) -> Iterator[Document]:
     """An array of records, or records that each take several lines."""
     try:
-        values = list(_records(b"".join(without_bom(iter([data]))).decode()))
+        values = list(json_values(b"".join(without_bom(iter([data]))).decode()))
     except (ValueError, RecursionError) as error:
         line = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         on_skip(Skipped(location, line + _reason(error)))
         return
-    for number, value in enumerate(values, 1):
-        try:
-            yield _document(value, f"{location}#record={number}")
-        except ValueError as error:
-            on_skip(Skipped(location, f"record {number}: {error}"))
+    reader = _Reader(location, on_skip)
+    for number, record in enumerate(_flattened(values), 1):
+        yield from reader.documents([record], f"record {number}", f"{location}#record={number}")
+    yield from reader.table()
 
 
-def _records(text: str) -> Iterator[Any]:
-    for value in json_values(text):
+def document_of(record: Any, place: str) -> Document | None:
+    """None unless the record has a field for its text. It is cited by its `url`, or else as `place`."""
+    if not isinstance(record, dict):
+        return None
+    fields = {key.strip().lower(): value for key, value in record.items() if isinstance(value, str)}
+    article = record.get("article_body")  # Wikimedia Enterprise
+    is_article = isinstance(article, dict) and isinstance(article.get("html"), str)
+    if is_article:
+        fields |= {"html": record["article_body"]["html"], "title": fields.get("name", "")}
+    if "html" not in fields and "text" not in fields:
+        return None
+    url, title, html, text = (_encodable(fields.get(key, "")).strip() for key in ("url", "title", "html", "text"))
+    date = fields.get("date_modified", "")[:10] if is_article else ""
+    return Document(url or place, html or text, "html" if html else "text", title, is_article, date)
+
+
+class _Reader:
+    """Holds the records without text until a document shows them to be faults, or the end shows them to be rows."""
+
+    def __init__(self, location: str, on_skip: OnSkip) -> None:
+        self._location, self._on_skip = location, on_skip
+        self._held: list[tuple[str, Any]] | None = []
+
+    def skip(self, where: str, reason: str) -> None:
+        self._on_skip(Skipped(self._location, f"{where}: {reason}"))
+
+    def documents(self, values: list[Any], where: str, place: str) -> Iterator[Document]:
+        for value in values:
+            is_row = isinstance(value, list) and not any(isinstance(each, dict) for each in value)
+            for record in [value] if is_row else _flattened([value]):
+                document = document_of(record, place)
+                if document is None and self._held is not None:
+                    self._held.append((where, record))
+                    continue
+                self._give_up_rows()
+                if document and document.content:
+                    yield document
+                else:
+                    self.skip(where, "the text is empty" if document else _NO_TEXT)
+
+    def table(self) -> Iterator[Document]:
+        if self._held:
+            from suchas.sources.formats.records import table_page
+
+            if document := table_page([record for _, record in self._held], self._location):
+                yield Document(document.source, _encodable(document.content), "html")
+            else:
+                self._give_up_rows()
+
+    def _give_up_rows(self) -> None:
+        for where, _ in self._held or ():
+            self.skip(where, _NO_TEXT)
+        self._held = None
+
+
+def _flattened(values: Iterable[Any]) -> Iterator[Any]:
+    for value in values:
         yield from value if isinstance(value, list) else [value]
 
 
@@ -62,18 +123,6 @@ def _reason(error: Exception) -> str:
     if isinstance(error, UnicodeError):
         return "not UTF-8; save the file as UTF-8"
     return "nested too deeply" if isinstance(error, RecursionError) else str(error)
-
-
-def _document(record: Any, place: str) -> Document:
-    fields = {}
-    if isinstance(record, dict):
-        fields = {key.strip().lower(): value for key, value in record.items() if isinstance(value, str)}
-    if "html" not in fields and "text" not in fields:
-        raise ValueError('no "text" or "html" field that holds a string')
-    url, title, html, text = (_encodable(fields.get(key, "")).strip() for key in ("url", "title", "html", "text"))
-    if not (html or text):
-        raise ValueError("the text is empty")
-    return Document(url or place, html or text, "html" if html else "text", title)
 
 
 def _encodable(text: str) -> str:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import glob
+import io
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import unquote
 
-from suchas.errors import SuchasError, require
+from suchas.errors import SuchasError
 from suchas.model import OnSkip, Skipped
 from suchas.sources.files.own import origin_of
+from suchas.sources.files.side_files import holds_side_files
 
 INDEX_MARKER = "suchas-index.json"
 """The file that makes a folder an index. An index inside a folder of pages is not one of its pages."""
@@ -22,13 +26,18 @@ _URL = re.compile(r"[A-Za-z][\w+.-]+://")
 _LOCAL_URL = re.compile(r"(?:file|local)://")
 _ASSET = re.compile(
     r"(\.(png|jpe?g|gif|svg|webp|avif|bmp|ico|css|m?js|js\.download|map|woff2?|[ot]tf|eot|mp[34]|webm|ogg)"
-    r"|^thumbs\.db|^desktop\.ini)$",
+    r"|^thumbs\.db|^desktop\.ini|^~\$.*)([?@][^/]*=[^/.]*[\d.]*)?$",
     re.IGNORECASE,
 )
 
 
 def is_url(location: str) -> bool:
     return _URL.match(location) is not None
+
+
+def is_on_web(location: str) -> bool:
+    """Whether a file is fetched by HTTP, and so is best read once, from its start to its end."""
+    return location.lower().startswith(("http://", "https://"))
 
 
 def local_path(source: str | Path) -> str:
@@ -58,12 +67,27 @@ def list_files(source: str | Path, on_skip: OnSkip) -> list[str]:
     if not matches:
         raise SuchasError(_absent(path))
     visited: set[str] = set()
+    named = os.path.dirname(re.split(r"[*?[]", path)[0])
+
+    @cache
+    def is_passed_over(folder: str) -> bool:
+        """Whether the pattern reached into a folder that a walk would not have entered."""
+        if len(folder) <= len(named):
+            return False
+        is_index = os.path.isfile(os.path.join(folder, INDEX_MARKER))
+        return is_index or holds_side_files(folder) or is_passed_over(os.path.dirname(folder))
+
+    matches = [match for match in matches if not is_passed_over(os.path.dirname(match))]
     files = [file for match in matches for file in _enter(match, on_skip, visited)]
     # `**` follows links, so one file may match under many names.
     return sorted({os.path.realpath(file): file for file in sorted(files, key=len, reverse=True)}.values())
 
 
 def open_location(location: str) -> IO[bytes]:
+    if is_on_web(location):
+        from suchas.sources.files.remote import RemoteFile
+
+        return io.BufferedReader(RemoteFile(_without_password(location)))
     if is_url(location):
         system, path = _filesystem(location)
         return system.open(path, "rb", block_size=1 << 20, cache_type="blockcache")
@@ -72,11 +96,27 @@ def open_location(location: str) -> IO[bytes]:
     return open(location, "rb")
 
 
+@contextmanager
+def scratch_copy(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The rest of a stream, in a temporary file, for a reader that jumps about in it."""
+    import shutil
+    import tempfile
+
+    with tempfile.NamedTemporaryFile(prefix="suchas-") as copy:
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        yield copy
+
+
 def describe(location: str) -> tuple[int, str]:
     """A file's size, and a stamp that changes when its content does."""
     if not is_url(location):
         status = os.stat(location)
         return status.st_size, str(status.st_mtime_ns)
+    if is_on_web(location):
+        from suchas.sources.files import remote
+
+        return remote.describe(_without_password(location))
     system, path = _filesystem(location)
     info = system.info(path)
     if info.get("size") is None:
@@ -112,7 +152,8 @@ def _enter(path: str, on_skip: OnSkip, visited: set[str]) -> Iterator[str]:
     if name.startswith(".") or name == "__MACOSX":
         return
     if os.path.isdir(path):
-        yield from _walk(path, on_skip, visited)
+        if not holds_side_files(path):
+            yield from _walk(path, on_skip, visited)
     elif not _ASSET.search(name) and not origin_of(path):
         yield path
 
@@ -134,14 +175,17 @@ def _absent(path: str) -> str:
     return f'"{path}" does not exist. Check the path.'
 
 
+def _without_password(url: str) -> str:
+    if re.match(r"[^/]*//[^/]*:[^/]*@", url):  # it would be stored in the index and shown as a source
+        place = "~/.netrc" if is_on_web(url) else "fsspec's configuration"
+        raise SuchasError(f"A {url.partition(':')[0]}:// address holds a password. Put it in {place} instead.")
+    return url
+
+
 def _filesystem(url: str) -> tuple[Any, str]:
     from fsspec.core import url_to_fs
 
-    scheme = url.partition(":")[0]
-    if re.match(r"[^/]*//[^/]*:[^/]*@", url):  # it would be stored in the index and shown as a source
-        raise SuchasError(f"A {scheme}:// address holds a password. Put it in fsspec's configuration instead.")
-    if scheme in ("http", "https"):
-        require("aiohttp", "cluster", "Indexing from a web address")
+    scheme = _without_password(url).partition(":")[0]
     try:
         return url_to_fs(url)
     except (ImportError, ValueError) as error:
@@ -151,9 +195,9 @@ def _filesystem(url: str) -> tuple[Any, str]:
 
 
 def _list_remote(url: str) -> list[str]:
+    if is_on_web(url):
+        return [_without_password(url)]
     system, path = _filesystem(url)
-    if url.startswith(("http://", "https://")):  # fsspec would take any page for a folder of its links
-        return [url]
     try:
         if system.isfile(path):
             return [url]

@@ -22,6 +22,8 @@ OnDamage = Callable[[str], None]
 GAP = b"\0\n"
 """Stands for lost bytes. It spoils the record that it falls in, so that two halves never pass for a whole."""
 
+BOMB = f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does"
+
 _MAGIC: dict[Codec, bytes] = {
     "gz": rb"\x1f\x8b",
     "bz2": rb"BZh\d(1AY&SY|\x17rE8P)",
@@ -78,9 +80,7 @@ def unpack(
     for chunk in readers[codec]() if codec in readers else _until_damage(raw, codec, on_damage):
         total += len(chunk)
         if total > limits.UNPACKED_BYTES and total > limits.UNPACKED_RATIO * (raw.tell() - start):
-            raise LimitError(
-                f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does"
-            )
+            raise LimitError(BOMB)
         yield chunk
 
 

@@ -1,0 +1,51 @@
+"""Word's docx: headings, paragraphs, lists and tables, without the pictures."""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+
+import mammoth
+
+from suchas.errors import SuchasError
+from suchas.model import Document, OnSkip
+from suchas.sources.formats import OLD_OFFICE, html
+from suchas.sources.formats.office import DAMAGED, check_package
+
+# A table of contents is not one of the document's own lists.
+_STYLES = "\n".join(["p[style-name='Title'] => h1:fresh", "p[style-name^='toc '] => nav > p:fresh"])
+_BODY = "word/document.xml"
+_RAISED = re.compile(rb'<w:position w:val="(?:[4-9]|[1-9]\d)"/>')  # in half points
+
+
+def convert(data: bytes, source: str, on_skip: OnSkip) -> Iterator[Document]:
+    check_package(data)
+    if data.startswith(OLD_OFFICE):
+        raise SuchasError("it is in Word's format of before 2007; save it as docx")
+    try:
+        body = mammoth.convert_to_html(
+            _with_superscripts(data),
+            style_map=_STYLES,
+            include_embedded_style_map=False,
+            convert_image=lambda image: [],
+        ).value
+    except Exception as error:  # zipfile, the XML parser and mammoth raise many kinds
+        raise SuchasError(DAMAGED) from error
+    if body:
+        yield Document(source, html.page(html.title_of(source), [body]), "html")
+
+
+def _with_superscripts(data: bytes) -> io.BytesIO:
+    """mammoth does not see text that is merely raised, so such a footnote mark would become a number's last digit."""
+    file = io.BytesIO(data)
+    with zipfile.ZipFile(file) as archive:
+        body = archive.read(_BODY) if _BODY in archive.namelist() else b""
+        marked, count = _RAISED.subn(b'<w:vertAlign w:val="superscript"/>', body)
+        if count:
+            file = io.BytesIO()
+            with zipfile.ZipFile(file, "w") as copy:
+                for name in archive.namelist():
+                    copy.writestr(name, marked if name == _BODY else archive.read(name))
+    return file
