@@ -128,11 +128,11 @@ def test_an_index_inside_its_source_is_not_indexed(corpus):
 
 def test_skipped_inputs_are_counted_and_named(corpus, index, tmp_path):
     (corpus / "bad.jsonl").write_bytes(b"oops\n" * 150 + json_lines({"text": "Ganymede"}))
-    (corpus / "paper.pdf").write_bytes(b"%PDF-1.4")
+    (corpus / "a.exe").write_bytes(b"MZ\0\0")
     (tmp_path / "more.txt").write_text("Titan")
     for info in (build_index(corpus, index), build_index(tmp_path / "more.txt", index)):
         assert info.skipped_count == len((index / "skipped.jsonl").read_text().splitlines()) == 151
-        assert [entry.source for entry in info.skipped[:2]] == [str(corpus / "paper.pdf"), str(corpus / "bad.jsonl")]
+        assert [entry.source for entry in info.skipped[:2]] == [str(corpus / "a.exe"), str(corpus / "bad.jsonl")]
     assert holds(index, "Ganymede")
 
 
@@ -185,7 +185,6 @@ def test_progress_reaches_each_step_s_total(corpus, index, small_shards):
 
 @pytest.fixture
 def server(tmp_path):
-    pytest.importorskip("aiohttp")
     flask, serving = pytest.importorskip("flask"), pytest.importorskip("werkzeug.serving")
     app = flask.Flask("mirror", static_folder=None)
     app.get("/<path:name>")(lambda name: flask.send_from_directory(tmp_path, name, mimetype="application/octet-stream"))

@@ -108,6 +108,7 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def with_page_credits(entities: tuple[Entity, ...], sources: Sources) -> tuple[Entity, ...]:
+    entities = sources.cite_pdf_pages(entities)
     if all(type(document) is Document for document in sources.documents):
         return entities
     from suchas.sources.web.pagination import credit_pages
