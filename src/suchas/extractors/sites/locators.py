@@ -1,0 +1,207 @@
+"""The ways to say where on a page a value stands: by markup, by a label, in an attribute, or in embedded data."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from dataclasses import dataclass
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from suchas.extractors.sites.page import ItemPage, Passage, Path, ancestors
+from suchas.markup.embedded import Kind
+from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
+
+MOST_MATCHES = 120  # a locator that finds more on a page points at nothing in particular
+LONGEST_LABEL = 50
+COLONS = ":："
+
+_AFTER_LABEL = re.compile(rf"[\s{COLONS}]*")
+_NAMED = re.compile(r'[\w*-]+\[[\w-]+="[^"]*"\]')
+_LINE_END = re.compile(r"[\n\t]|$")
+_LABEL_TAGS = HEADINGS | {"dt", "th"}
+
+
+class Locator(ABC):
+    @abstractmethod
+    def find(self, page: ItemPage) -> list[Passage]:
+        """The passages that it points to, in the page's order."""
+
+    def count(self, page: ItemPage) -> int:
+        """About how many those are, without reading them."""
+        return 1
+
+    @property
+    def names_a_role(self) -> bool:
+        """Whether it rests on a name that the site's author gave to this very field."""
+        return False
+
+
+@dataclass(frozen=True)
+class Selected(Locator):
+    """The text of the elements that a CSS selector matches."""
+
+    selector: str
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        nodes = page.select(self.selector)
+        return [] if len(nodes) > MOST_MATCHES else [found for node in nodes if (found := page.read(node)).text]
+
+    def count(self, page: ItemPage) -> int:
+        return len(page.select(self.selector))
+
+    @property
+    def names_a_role(self) -> bool:
+        return _NAMED.fullmatch(self.selector) is not None
+
+
+@dataclass(frozen=True)
+class InAttribute(Locator):
+    selector: str
+    attribute: str
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        values = (node.attributes.get(self.attribute) for node in page.select(self.selector)[:MOST_MATCHES])
+        return [found for value in values if value and (found := Passage.of(value)).text]
+
+    def count(self, page: ItemPage) -> int:
+        return len(page.select(self.selector))
+
+
+@dataclass(frozen=True)
+class InData(Locator):
+    kind: Kind
+    path: Path
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        values = page.embedded(self.kind).get(self.path, [])[:MOST_MATCHES]
+        return [found for value in values if (found := Passage.of(value)).text]
+
+    @property
+    def names_a_role(self) -> bool:
+        return bool(self.path[0])
+
+
+@dataclass(frozen=True)
+class AfterLabel(Locator):
+    """What follows a label: the rest of its line, or else the next cell or block."""
+
+    label: str
+    reach: int  # how many elements above the label's text one must go to take in the value too
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        holders = (ancestors(node, self.reach)[-1] for node in _label_nodes(page, self.label))
+        found = []
+        for holder in {node.mem_id: node for node in holders}.values():
+            whole = page.read(holder)
+            for label in re.finditer(re.escape(self.label), whole.page.text):
+                if _stands_alone(whole.page, *label.span()) and (value := value_after(whole, *label.span())):
+                    found.append(value)
+        return found
+
+
+@dataclass(frozen=True)
+class UnderHeader(Locator):
+    """The cell under a table's header."""
+
+    label: str
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        cells = (cell_beside(node, rows=1) for node in _label_nodes(page, self.label))
+        return [found for cell in cells if cell is not None and (found := page.read(cell)).text]
+
+
+def as_label(text: str) -> str:
+    """The label that a text is or starts with, or ""."""
+    label = one_line(re.split(f"[{COLONS}]", text[:1000], maxsplit=1)[0].replace("\u200e", "").replace("\u200f", ""))
+    return label if len(label) <= LONGEST_LABEL and any(map(str.isalpha, label)) else ""
+
+
+def _label_nodes(page: ItemPage, label: str) -> list[LexborNode]:
+    """The text nodes that are a label, or start with it."""
+    word = max(re.findall(r"\w+", label), key=len)
+    elements = (node for node in page.select(f':not(script, style):lexbor-contains("{word}")') if node.tag != "title")
+    texts = (child for element in elements for child in element.iter(include_text=True) if child.is_text_node)
+    return [node for node in texts if as_label(node.text_content or "") == label][:MOST_MATCHES]
+
+
+def cell_beside(node: LexborNode, rows: int) -> LexborNode | None:
+    """The cell one row below (1) or above (-1) the cell that holds a node, where both rows have as many cells."""
+    above = [node, *ancestors(node, 8)]
+    cell, table = (next((one for one in above if one.tag in tags), None) for tags in (CELLS, {"table"}))
+    if cell is None or table is None or len(all_rows := table.css("tr")) > MOST_MATCHES:
+        return None
+    grid = [[one for one in row.iter() if one.tag in CELLS] for row in all_rows]
+    for at, row in enumerate(grid):
+        places = [one.mem_id for one in row]
+        if cell.mem_id in places and 0 <= at + rows < len(grid) and len(grid[at + rows]) == len(row):
+            return grid[at + rows][places.index(cell.mem_id)]
+    return None
+
+
+def is_pair(above: list[LexborNode], earlier: LexborNode) -> bool:
+    """Whether the last of a text's ancestors holds that text first, and one more element."""
+    holder = above[-1]
+    if not 0 < len(above) <= 4 or any(one.tag == "a" or one.tag in HEADINGS for one in above):
+        return False
+    children = [child for child in islice(holder.iter(include_text=True, skip_empty=True), 4) if child.text().strip()]
+    return len(children) == 2 and holder.mem_id not in {one.mem_id for one in ancestors(earlier)}
+
+
+def is_column_header(text: LexborNode) -> bool:
+    """Whether a text stands in a row of headers."""
+    row = next((one.parent for one in ancestors(text, 3) if one.tag == "th"), None)
+    return row is not None and row.css_first("td") is None and len(row.css("th")) > 1
+
+
+def _stands_alone(page: Page, start: int, end: int) -> bool:
+    """Whether some words are set apart as a label is, and are no part of a longer phrase."""
+    before, after = page.text[:start].rstrip(" \x1f")[-1:], page.text[end : end + 4].lstrip(" \x1f")[:1]
+    opens = before in "\n\t" or start in page.starts or start - 1 in page.ends or start in page.ends
+    return opens and (after in f"\n\t{COLONS}" or end in page.ends or end in page.starts or end + 1 in page.starts)
+
+
+def value_after(whole: Passage, label_start: int, label_end: int) -> Passage | None:
+    """The value of the label at these offsets of an element's page, unless it has none."""
+    page, text = whole.page, whole.page.text
+    start = _end_of(_AFTER_LABEL.match(text, label_end))
+    marked = [at for at in _opening_at(page, label_start) if label_end <= page.ends[at] <= start]
+    styles = {(page.tags[at], page.classes[at]) for at in marked}
+    end = len(text) if (line := _LINE_END.search(text, start)) is None else line.start()
+    opening = _opening_at(page, start)
+    if "\n" in text[label_end:start] or "\t" in text[label_end:start]:
+        if opening and (page.tags[opening[0]] in BLOCKS or page.tags[opening[0]] in CELLS):
+            end = _block_end(page, opening[0])
+        is_label = any((page.tags[at], page.classes[at]) in styles and page.tags[at] in _LABEL_TAGS for at in opening)
+        if is_label or text[start:end].rstrip().endswith(tuple(COLONS)):
+            return None
+    else:
+        inside = range(bisect_left(page.starts, start), bisect_left(page.starts, end))
+        labels = (at for at in inside if (page.tags[at], page.classes[at]) in styles and _has_colon(page, at))
+        end = next((page.starts[at] for at in labels), end)
+    value = Passage(page, 0, len(text), whole.node).part(start, end)
+    return value if value.text else None
+
+
+def _end_of(match: re.Match[str] | None) -> int:
+    return match.end() if match else 0
+
+
+def _opening_at(page: Page, offset: int) -> list[int]:
+    """The elements whose text starts at an offset, the outermost first."""
+    starting = range(bisect_left(page.starts, offset), bisect_left(page.starts, offset + 1))
+    return [at for at in starting if page.ends[at] > offset]
+
+
+def _has_colon(page: Page, element: int) -> bool:
+    end = page.ends[element]
+    return any(colon in page.text[max(end - 1, 0) : end + 1] for colon in COLONS)
+
+
+def _block_end(page: Page, block: int) -> int:
+    """A term of a description list may have several descriptions."""
+    while page.tags[block] == "dd" and page.afters[block] < len(page.tags) and page.tags[page.afters[block]] == "dd":
+        block = page.afters[block]
+    return page.ends[block]

@@ -1,0 +1,94 @@
+"""Find the page that is about a seed, among pages that may only mention it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+
+from selectolax.lexbor import LexborHTMLParser
+
+from suchas.errors import LimitError
+from suchas.extractors.sites.page import ItemPage, ancestors, squeeze
+from suchas.extractors.sites.spots import SeedPage
+from suchas.markup.page import one_line
+from suchas.model import Document, Seed
+
+_MOST_LEARNED = 4  # seeds. More add time, and little else
+_MOST_HEADINGS = 8
+_HEADING_CHARS = 3000  # of markup
+_MOST_OPENED = 6  # pages that are parsed for a seed whose name is in no title
+
+
+def find_own_pages(
+    seeds: Sequence[Seed],
+    shortlists: Mapping[int, Sequence[int]],
+    document: Callable[[int], Document],
+    untitled: bool = True,
+) -> dict[int, tuple[int, SeedPage]]:
+    """By seed, the number of its own page, and that page. `shortlists` holds, by seed, the pages that it may be.
+
+    A page is a seed's own if its title or main heading has the name. With `untitled`, so is one that shows the name
+    alone and not as a link, since older sites give all their pages one title.
+    """
+    headings = cache(lambda number: _headings(document(number).content))
+    found: dict[int, tuple[int, SeedPage]] = {}
+    for at, shortlist in shortlists.items():
+        seed, taken = seeds[at], {number for number, _ in found.values()}
+        names = [name for name in map(squeeze, (seed.name, *seed.aliases)) if name]
+        free = [number for number in shortlist if number not in taken]
+        titled = {number: share for number in free if (share := _share_of_heading(names, headings(number)))}
+        named = titled or [n for n in free if untitled and may_hold(document(n).content, seed.name)]
+        ranked = sorted(named, key=lambda n: -_share_of_values(document(n), seed) - titled.get(n, 0))
+        for number in ranked[:_MOST_OPENED]:
+            try:
+                page = SeedPage(ItemPage(document(number)), seed)
+            except LimitError:
+                continue
+            if titled or _stands_alone(page, seed.name):
+                found[at] = number, page
+                break
+        if len(found) == _MOST_LEARNED:
+            break
+    return found
+
+
+def may_hold(markup: str, text: str) -> bool:
+    """A quick test, with no parsing: the longest words of a text are in some markup, in one of the usual cases."""
+    words = sorted(re.findall(r"[a-zA-Z0-9]{2,}", text) or re.findall(r"\w+", text), key=len)[-4:]
+    cases = ((word, word.title(), word.upper(), word.lower()) for word in reversed(words))
+    return all(any(spelling in markup for spelling in dict.fromkeys(spellings)) for spellings in cases)
+
+
+def texts_of(html: str, tag: str, most: int) -> list[str]:
+    """The texts of the first few elements with a tag. Only those parts of the markup are parsed."""
+    found: list[str] = []
+    for opening in (f"<{tag}", f"<{tag.upper()}"):
+        at = html.find(opening)
+        while at >= 0 and len(found) < most:
+            if not html[at + len(opening) : at + len(opening) + 1].isalnum():
+                # Outside a table, the parser would drop the tags of a cell or a caption.
+                node = LexborHTMLParser("<table>" + html[at : at + _HEADING_CHARS]).css_first(tag)
+                found.append(one_line(node.text()) if node else "")
+            at = html.find(opening, at + 1) if len(found) < most else -1
+        if found:
+            break
+    return found
+
+
+def _headings(html: str) -> list[str]:
+    return [squeeze(text) for text in (*texts_of(html, "title", 1), *texts_of(html, "h1", _MOST_HEADINGS))]
+
+
+def _share_of_heading(names: Iterable[str], headings: Sequence[str]) -> float:
+    return max((len(name) / len(heading) for name in names for heading in headings if name in heading), default=0)
+
+
+def _share_of_values(document: Document, seed: Seed) -> float:
+    values = [own[0] for own in seed.attributes.values() if own]
+    return sum(may_hold(document.content, value) for value in values) / max(len(values), 1)
+
+
+def _stands_alone(page: SeedPage, name: str) -> bool:
+    elements = page.whole_elements(name)
+    return any(all(one.tag not in ("a", "option") for one in (node, *ancestors(node, 4))) for node in elements)

@@ -1,0 +1,119 @@
+"""A page about one item, parsed once and read only where a rule points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from suchas.markup.embedded import Kind, embedded_data, leaves
+from suchas.markup.page import Page, one_line, parse, read_element, read_plain
+from suchas.model import Document
+from suchas.text.folding import words
+
+Path = tuple[str, ...]
+"""The keys that lead to a value in embedded data."""
+
+
+class Passage(NamedTuple):
+    """A stretch of one element's text, or a value from an attribute or from embedded data."""
+
+    page: Page  # of that element alone
+    start: int
+    end: int
+    node: LexborNode | None = None
+
+    @classmethod
+    def of(cls, text: str) -> Passage:
+        page = read_plain(one_line(text))
+        return cls(page, 0, len(page.text))
+
+    @property
+    def text(self) -> str:
+        return self.page.text[self.start : self.end]
+
+    def part(self, start: int, end: int) -> Passage:
+        """The part between two offsets into its own text, without the white space at its ends."""
+        text = self.text[start:end]
+        first = self.start + start + len(text) - len(text.lstrip())
+        return Passage(self.page, first, first + len(text.strip()), self.node)
+
+
+class ItemPage:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.tree = parse(document.content)
+        self._selected: dict[str, list[LexborNode]] = {}
+        self._passages: dict[int, Passage] = {}
+        self._embedded: dict[str, dict[Path, list[str]]] = {}
+
+    def select(self, selector: str) -> list[LexborNode]:
+        if selector not in self._selected:
+            self._selected[selector] = self.tree.css(selector)
+        return self._selected[selector]
+
+    def read(self, node: LexborNode) -> Passage:
+        """An element's text, as a reader sees it."""
+        if node.mem_id not in self._passages:
+            if node.tag == "title":
+                passage = Passage.of(node.text())
+            else:
+                page = read_element(node)
+                passage = Passage(page, 0, len(page.text), node).part(0, len(page.text))
+            self._passages[node.mem_id] = passage
+        return self._passages[node.mem_id]
+
+    def embedded(self, kind: Kind) -> dict[Path, list[str]]:
+        """The values of one kind of embedded data. A path starts with its object's type, where it has one."""
+        if kind not in self._embedded:
+            values = self._embedded[kind] = {}
+            for found in embedded_data(self.tree, kinds=(kind,)):
+                for thing in _things(found.data):
+                    label = str(thing.get("@type", "")) if isinstance(thing, dict) else ""
+                    for path, text in leaves(thing):
+                        values.setdefault((label, *path), []).append(text)
+        return self._embedded[kind]
+
+    @cached_property
+    def text_nodes(self) -> list[LexborNode]:
+        """Those that are not blank, the title's included, but not those of scripts and styles."""
+        code = {node.first_child.mem_id for node in self.select("script, style") if node.first_child}
+        nodes = self.tree.root.traverse(include_text=True, skip_empty=True) if self.tree.root else ()
+        return [node for node in nodes if node.is_text_node and node.mem_id not in code]
+
+
+def _things(data: object) -> Iterator[object]:
+    """JSON-LD may give one object, a list of them, or a graph."""
+    if isinstance(data, list):
+        for part in data:
+            yield from _things(part)
+    elif isinstance(data, dict) and "@graph" in data:
+        yield from _things(data["@graph"])
+    else:
+        yield data
+
+
+def squeeze(text: str) -> str:
+    """What two spellings of a value share."""
+    return "".join(words(text))
+
+
+def ancestors(node: LexborNode, most: int | None = None) -> list[LexborNode]:
+    """The elements around a node, the innermost first."""
+
+    def climb(above: LexborNode | None) -> Iterator[LexborNode]:
+        while above is not None and above.is_element_node:
+            yield above
+            above = above.parent
+
+    return list(islice(climb(node.parent), most))
+
+
+def common_element(nodes: list[LexborNode]) -> LexborNode:
+    """The innermost element that is, or holds, the first and the last of some nodes."""
+    first, last = ([node] * node.is_element_node + ancestors(node) for node in (nodes[0], nodes[-1]))
+    around = {node.mem_id for node in last}
+    return next(node for node in first if node.mem_id in around)

@@ -1,0 +1,85 @@
+"""A rule reads one field from any page of a template: where to look, what to cut out, and which match to take."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from suchas.extractors.records.output.fields import like_parts
+from suchas.extractors.records.output.quotes import quote
+from suchas.extractors.sites.cuts import WHOLE, Cut
+from suchas.extractors.sites.locators import Locator
+from suchas.extractors.sites.page import ItemPage, Passage, ancestors, common_element
+from suchas.markup.page import one_line
+from suchas.model import Field
+
+Pick = Literal["sole", "all", "alike"] | int
+"""The only match, or a run of adjacent ones; every match; the one most like the seeds' values; or one by its place."""
+
+Unit = Literal["element", "line", "whole"]
+"""What one value is: each of a run of like elements, each line, or the whole passage."""
+
+Cell = tuple[Field, ...]
+
+_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_LEAST_LIKENESS = 65  # out of 100
+
+
+@dataclass(frozen=True)
+class Rule:
+    locator: Locator
+    cut: Cut = WHOLE
+    pick: Pick = "sole"
+    unit: Unit = "element"
+    like: tuple[str, ...] = ()  # the seeds' values, for the pick "alike"
+    weight: float = 1.0
+
+    def passages(self, page: ItemPage) -> list[Passage]:
+        return self.picked([value for passage in self.locator.find(page) if (value := self.cut.apply(passage))])
+
+    def picked(self, found: list[Passage]) -> list[Passage]:
+        if not found or self.pick == "all":
+            return found
+        if self.pick == "alike":
+            closest = max(found, key=lambda passage: likeness(passage.text, self.like))
+            return [closest] if likeness(closest.text, self.like) >= _LEAST_LIKENESS else []
+        if self.pick != "sole":
+            return found[self.pick :][:1] if self.pick < len(found) else []
+        if len(found) == 1 or all(passage.text == found[0].text for passage in found):
+            return found[:1]
+        return found if _are_a_run(found) else []
+
+    def cell(self, passages: list[Passage]) -> Cell:
+        """The values in some passages, each with a true quote. Commas are left for the whole column to judge."""
+        values: dict[str, Field] = {}
+        for page, start, end, _ in passages:
+            spans = [(start, end)]
+            if self.unit != "whole":
+                spans = [line.span() for line in _LINE.finditer(page.text, start, end)]
+            if self.unit == "element":
+                spans = [part for line in spans for part in like_parts(page, line, 1)]
+            for span in spans:
+                text, context = quote(page, span, (0, len(page.text)))
+                if any(map(str.isalnum, text)):
+                    values.setdefault(text, Field(text, context))
+        return tuple(values.values())
+
+
+def likeness(text: str, examples: tuple[str, ...]) -> float:
+    """From 0 to 100: how like the closest example a text is, whatever its figures are."""
+    from rapidfuzz.fuzz import ratio
+
+    masked = _DIGITS.sub("000", text)
+    return max(ratio(masked, _DIGITS.sub("000", example)) for example in examples)
+
+
+def _are_a_run(found: list[Passage]) -> bool:
+    """Whether some matches are the values of one field, such as two authors, and not those of several records."""
+    nodes = [passage.node for passage in found if passage.node is not None]
+    if len(nodes) < len(found):
+        return not nodes
+    holder = common_element(nodes)
+    is_near = holder.mem_id in {above.mem_id for above in ancestors(nodes[0], 3)}
+    return is_near and 2 * sum(len(passage.text) for passage in found) > len(one_line(holder.text()))

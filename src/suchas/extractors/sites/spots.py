@@ -1,0 +1,189 @@
+"""Find a seed's values on its own page, and propose the locators that may lead to them on other pages."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from html import escape
+from itertools import accumulate, islice
+
+from selectolax.lexbor import LexborNode
+
+from suchas.extractors.sites.cuts import NUMBER
+from suchas.extractors.sites.locators import (
+    COLONS,
+    AfterLabel,
+    InAttribute,
+    InData,
+    Locator,
+    Selected,
+    UnderHeader,
+    as_label,
+    cell_beside,
+    is_column_header,
+    is_pair,
+)
+from suchas.extractors.sites.page import ItemPage, ancestors, common_element, squeeze
+from suchas.extractors.sites.selectors import selectors
+from suchas.markup.embedded import Kind
+from suchas.markup.page import HEADINGS
+from suchas.model import Seed
+from suchas.text.dates import date_readings, find_dates
+from suchas.text.folding import key
+from suchas.text.numbers import number_readings
+from suchas.text.values import same_value
+
+_MOST_HITS = 400  # of one value on one page, before the best are chosen
+_MOST_SPOTS = 10
+_LONGEST_SURROUNDINGS = 300  # characters beside a value in its element; with more, it is a word in prose
+_TEXTS_BACK = 4  # how far before a value its label may stand
+_OWN_NAME, _MARKED = 1.6, 1.1  # the weights of labels
+_ATTRIBUTE = re.compile(r"""<([a-zA-Z][\w-]*)\s[^<>]*?(?<=\s)([a-zA-Z][\w-]*)\s*=\s*["']?\s*$""")
+_ADDRESSES = frozenset({"class", "id", "style", "name", "for"})
+
+
+Spot = dict[Locator, float]
+"""The locators for one place that holds a value, each with its chance of holding on other pages."""
+
+
+class SeedPage:
+    def __init__(self, page: ItemPage, seed: Seed) -> None:
+        self.page = page
+        self._given = {squeeze(text) for texts in ((seed.name,), *seed.attributes.values()) for text in texts}
+        self._nodes = page.text_nodes
+        self._texts = [node.text_content or "" for node in self._nodes]
+        squeezed = list(map(squeeze, self._texts))
+        self._squeezed, self._starts = "".join(squeezed), [0, *accumulate(map(len, squeezed))]
+
+    def spots(self, values: Sequence[str], column: str) -> list[Spot]:
+        """Where one cell's values stand in the text, in attributes and in JSON-LD. The name's `column` is ""."""
+        hits = self._hits(values[0]) or self._hits(values[0].split(",")[0])
+        spots = [self._in_text(hit, values, column) for hit in hits[:_MOST_SPOTS]]
+        return [*spots, *self._in_attributes(values[0]), *self.in_data("json-ld", values[0])]
+
+    def in_data(self, kind: Kind, value: str) -> list[Spot]:
+        wanted = squeeze(value)
+        paths = (
+            path
+            for path, texts in self.page.embedded(kind).items()
+            if any(
+                len(text) < 2 * len(value) + 40 and (wanted in squeeze(text) or _same_figure(value, text))
+                for text in texts[:20]
+            )
+        )
+        weight = 0.8 if kind == "json-ld" else 0.6
+        return [{InData(kind, path): weight * 0.97 ** len(path)} for path in sorted(paths, key=len)[:_MOST_SPOTS]]
+
+    def whole_elements(self, value: str) -> list[LexborNode]:
+        """The elements whose text is a value and little more."""
+        found = (common_element([self._nodes[first], self._nodes[last]]) for first, last in self._hits(value)[:20])
+        return [node for node in found if len(squeeze(node.text())) <= 1.3 * len(squeeze(value)) + 6]
+
+    def _hits(self, value: str) -> list[tuple[int, int]]:
+        """The first and last text node of each place that spells a value. Those with the least other text lead."""
+        wanted, hits = squeeze(value), {}
+        for found in islice(re.finditer(re.escape(wanted), self._squeezed), _MOST_HITS if wanted else 0):
+            first, last = (bisect_right(self._starts, at) - 1 for at in (found.start(), found.end() - 1))
+            spare = self._starts[last + 1] - self._starts[first] - len(wanted)
+            if spare <= _LONGEST_SURROUNDINGS and (
+                not spare or not wanted.isdigit() or self._has_figure(first, last, value)
+            ):
+                hits[first, last] = spare
+        if digits := _telling_digits(value):
+            for at, text in enumerate(self._texts):
+                if digits in text and (at, at) not in hits and len(text.strip()) < 80 and spells_otherwise(text, value):
+                    hits[at, at] = max(self._starts[at + 1] - self._starts[at] - len(wanted), 1)
+        return sorted(hits, key=lambda hit: min(hits[hit], 40) // 14)
+
+    def _has_figure(self, first: int, last: int, value: str) -> bool:
+        """Squeezed, "15" is in "2015"."""
+        digits = r"\D?".join(re.findall(r"\d", value))
+        return re.search(rf"(?<!\d){digits}(?!\d)", "".join(self._texts[first : last + 1])) is not None
+
+    def _in_text(self, hit: tuple[int, int], values: Sequence[str], column: str) -> Spot:
+        first, last = hit
+        element = common_element([self._nodes[first], self._nodes[last]])
+        if element.tag == "title":
+            return {Selected("title:not(svg *)"): 0.7}
+        holders = [element, *ancestors(element, 3 if values[1:] else 1)]
+        # A page's main heading is its name, whatever its title and its data add to that.
+        worth = 1.5 if not column and any(one.tag == "h1" for one in (element, *ancestors(element, 2))) else 1
+        most = sum(map(len, values)) * 2 + _LONGEST_SURROUNDINGS
+        locators: dict[Locator, float] = {}
+        for level, holder in enumerate(holders):
+            if level and (holder.tag in ("body", "html") or len(self.page.read(holder).text) > most):
+                break
+            for selector, weight in selectors(holder):
+                locators.setdefault(Selected(selector), weight * 0.9**level * worth)
+        return locators | dict(self._labels(first, values[0], column) if column else ())
+
+    def _labels(self, first: int, value: str, column: str) -> Iterator[tuple[Locator, float]]:
+        """The nearest text before a value that may be its label, and the cell above it.
+
+        A label is surest where it is the column's own name, or is marked as a label. Another value is no label.
+        """
+        own = self._nodes[first]
+        for at in range(first, max(first - _TEXTS_BACK, 0) - 1, -1):
+            text, node = self._texts[at], self._nodes[at]
+            label, above = as_label(text), ancestors(node)
+            has_colon = any(colon in text + self._texts[min(at + 1, first)].lstrip()[:1] for colon in COLONS)
+            if not label or squeeze(value) in squeeze(label) or (at == first and not has_colon):
+                continue
+            holder, tags = common_element([node, own]), {one.tag for one in above[:3]}
+            reach = [one.mem_id for one in above].index(holder.mem_id) + 1
+            if squeeze(label) in self._given or holder.tag == "html" or "h1" in tags or is_column_header(node):
+                break
+            if key(label) == key(column):
+                yield AfterLabel(label, reach), _OWN_NAME
+            elif has_colon or not tags.isdisjoint({*HEADINGS, "dt", "th"}):
+                yield AfterLabel(label, reach), _MARKED
+            else:
+                if "a" not in tags:
+                    yield AfterLabel(label, reach), 0.8 if is_pair(above[:reach], self._nodes[at - 1]) else 0.48
+                continue
+            break
+        header = cell_beside(own, rows=-1)
+        if header is not None and (label := as_label(header.text())) and squeeze(label) not in self._given:
+            weight = _OWN_NAME if key(label) == key(column) else _MARKED if header.tag == "th" else 0.45
+            yield UnderHeader(label), weight
+
+    def _in_attributes(self, value: str) -> Iterator[Spot]:
+        """The attributes that are just this value. The markup is searched, since a walk over it all is slow."""
+        html = self.page.document.content
+        names: dict[tuple[str, str], None] = {}
+        for spelling in dict.fromkeys((value, escape(value, quote=False), escape(value).replace("&#x27;", "&#39;"))):
+            at = -1
+            for _ in range(_MOST_HITS // 8):
+                if (at := html.find(spelling, at + 1)) < 0:
+                    break
+                if html[at - 1] in "\"'=" and (tag := _ATTRIBUTE.match(html, max(html.rfind("<", 0, at), 0), at)):
+                    names[tag[1].lower(), tag[2].lower()] = None
+        for tag_name, name in islice((pair for pair in names if pair[1] not in _ADDRESSES), 6):
+            holders = self.page.select(f"{tag_name}[{name}]")
+            for node in islice((one for one in holders if (one.attributes.get(name) or "").strip() == value), 3):
+                found = [*selectors(node), (f"{tag_name}[{name}]", 0.6)]
+                trust = 0.78 if tag_name in ("meta", "time", "data") else 0.7
+                yield {InAttribute(selector, name): trust * weight for selector, weight in found}
+
+
+def spells_otherwise(text: str, value: str) -> bool:
+    """Whether a short text has a date or a number in another form than the seed's."""
+    digits = _telling_digits(value)
+    if not digits or digits not in text:
+        return False
+    spans = [one.span() for one in NUMBER.finditer(text)] if number_readings(value) else find_dates(text)
+    return any(same_value(value, text[start:end]) for start, end in spans)
+
+
+@lru_cache(maxsize=256)
+def _telling_digits(value: str) -> str:
+    """Some digits that every form of a number or a date has; or "", if the value is neither."""
+    if numbers := number_readings(value):
+        return min(numbers.values(), key=len).lstrip("-").partition(".")[0][-3:]
+    return next((f"{date.year % 100:02}" for date in date_readings(value).values()), "")
+
+
+def _same_figure(value: str, text: str) -> bool:
+    return value[-1:].isdigit() and text[:1].isdigit() and same_value(value, text)

@@ -1,0 +1,137 @@
+"""Find the listing that holds the seeds, with the other pages that it runs over."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from suchas.errors import LimitError
+from suchas.markup.page import read_page
+from suchas.model import ACCEPTED, Document, RecordSet
+from suchas.pipeline.layouts.library import FAIR_SHARE, Library, naming_several
+from suchas.pipeline.layouts.siblings import page_order, same_address, siblings_among
+from suchas.pipeline.layouts.tables import Listing, Request
+from suchas.query.search import Search
+from suchas.query.sources import Sources
+from suchas.steps import Answer
+from suchas.text.folding import key
+
+_FEW_LISTINGS = 3  # where more pages name the seeds together, they can outvote a row of one of them
+_FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
+_SMALL_SITE = 2000  # pages. In a larger one, only those with like addresses are looked at
+
+
+def only_listing(request: Request, sources: Sources, library: Library) -> Listing | None:
+    """The listing in some loose documents, if the rest of them have nothing to add to it."""
+    query = request.query
+    named = [0] if library.size == 1 else library.pages(naming_several(library, query.seeds))[:1]
+    if not named:  # each seed may be on another page of the listing
+        named = library.pages(library.naming(query.seeds[0]))[:1]
+    pages = _pages_of(library, named[0], query.about) if named and library.size > 1 else []
+    if library.size == 1 or len(pages) == library.size:
+        return _read(request, pages or [library.document(0)])
+    (corpus,) = sources.corpora
+    docs = {doc for first, _ in Search(query, corpus).seed_places for doc in corpus.docs_at(first).tolist()}
+    own = {page.source for page in pages}
+    if len(docs) == 1 and (document := corpus.texts.document(min(docs))).source not in own:
+        pages, own = [document], {document.source}
+    if not docs or any(corpus.texts.document(doc).source not in own for doc in docs):
+        return None
+    listing = _read(request, pages)
+    return None if listing is None or _is_told_elsewhere(listing.records, own, sources) else listing
+
+
+def _is_told_elsewhere(record_set: RecordSet, own: Collection[str], sources: Sources) -> bool:
+    """Whether another document names two of the members, and so may add to the list or to its cells."""
+    (corpus,) = sources.corpora
+    records = record_set.records[:: len(record_set.records) // 100 + 1]
+    named = Counter(doc for record in records for doc in set(corpus.docs_at(corpus.search(record.name)[0]).tolist()))
+    return any(count > 1 and corpus.texts.document(doc).source not in own for doc, count in named.items())
+
+
+def listings(request: Request, library: Library, among: Collection[int] | None = None) -> list[Listing]:
+    """The listings that hold the seeds, the longest first. None, if so many documents may that it takes a ranking."""
+    if among is not None and not among:
+        return []
+    named = [number for number in naming_several(library, request.query.seeds) if among is None or number in among]
+    named = named if len(named) <= _FEW_LISTINGS else library.pages(named)
+    found: list[Listing] = []
+    for number in named if len(named) <= _FEW_LISTINGS else ():
+        document = library.document(number)
+        if all(document not in listing.pages for listing in found):
+            try:
+                found += filter(None, [_read(request, _pages_of(library, number, request.query.about, among))])
+            except LimitError:  # the page's plain lists still count
+                continue
+    return sorted((one for one in found if not _is_in_prose(one)), key=lambda one: -len(one.records.records))
+
+
+def _is_in_prose(listing: Listing) -> bool:
+    """Whether the names stand in a sentence or two, and not each in a row or on a line."""
+    document, names = listing.document, [record.name for record in listing.records.records[:_FEW_ROWS]]
+    lines = (read_page(document.content).text if document.format == "html" else document.content).splitlines()
+    holding = [line for line in lines if any(name in line for name in names)]
+    return 2 * len(holding) < len(names) and all(re.search(r"[.!?]\s*$", line) for line in holding)
+
+
+def agreed_listings(request: Request, library: Library, ranked: Answer) -> list[Listing]:
+    """The listings whose rows a ranked answer must keep, the longest first.
+
+    That is the one which the answer is mostly drawn from. Where the sources are little more than two listings, and
+    nothing in the question chooses between them, it is both.
+    """
+    found, query = listings(request, library), request.query
+    found = [one for one in found if len({r.seed for r in one.records.records} - {None}) >= len(ranked.seeds_found)]
+    if len(found) == 2 and are_the_sources(found, library) and not query.about and not query.negatives:
+        return found
+    accepted = [entity for entity in ranked.entities if entity.score >= ACCEPTED and not entity.seed]
+    names = {key(name) for entity in accepted for name in (entity.name, *entity.aliases)}
+    unwanted = set(map(key, query.negatives))
+    best: list[Listing] = []
+    longer: set[str] = set()
+    most = -1.0
+    for listing in found:
+        records = listing.records.records
+        rows = {key(record.name) for record in records if record.seed is None and record.confidence >= ACCEPTED}
+        if len(records) < _FEW_ROWS and rows <= longer:
+            continue
+        longer |= rows
+        shared = len(rows & names)
+        # A title or a negative example may ask for a part of a listing.
+        is_part = query.about or not unwanted.isdisjoint(rows)
+        agrees = 2 * shared >= (
+            1.5 * len(rows)
+            if is_part and not are_the_sources([listing], library)
+            else len(rows)
+            if is_part
+            else min(len(rows), len(accepted))
+        )
+        if agrees and (overlap := shared / (len(rows) + len(accepted) + 1)) > most:
+            best, most = [listing], overlap
+    return best
+
+
+def are_the_sources(found: Collection[Listing], library: Library) -> bool:
+    """Whether some listings are what the user brought, with little beside them."""
+    return sum(len(listing.pages) for listing in found) >= FAIR_SHARE * library.size
+
+
+def _pages_of(library: Library, number: int, about: str, among: Collection[int] | None = None) -> list[Document]:
+    """A document, and the other pages of its listing, in their order."""
+    document = library.document(number)
+    if not library.pages([number]):
+        return [document]
+    others = [other for other in library.site_pages(number) if other != number and (among is None or other in among)]
+    if library.size > _SMALL_SITE:
+        others = [n for n, at in zip(others, library.sources(others), strict=True) if same_address(at, document.source)]
+    return sorted([document, *siblings_among(document, map(library.document, others), about)], key=page_order)
+
+
+def _read(request: Request, pages: list[Document]) -> Listing | None:
+    from suchas.sources.web.pagination import join_pages
+
+    for document in join_pages(pages):
+        if found := request.reader.read(document, request.query.seeds, request.query.negatives):
+            return Listing(found[0], document, tuple(pages))
+    return None
