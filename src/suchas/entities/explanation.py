@@ -17,6 +17,7 @@ _LISTS_SHOWN = 5
 _HOW = {
     "lists": "it is in lists with your examples or with other members",
     "records": "it is a record laid out as your examples are",
+    "item pages": "it has a page of its own, laid out as your examples' pages are",
     "patterns": "sentences speak of it in the words that they use for your examples",
     "distributional": "it has the same words around it as your examples",
     "topics": "it is mentioned beside the topic, or beside what your examples have in common",

@@ -12,7 +12,7 @@ from suchas.collector import collector_paused
 from suchas.entities.rows import from_terms
 from suchas.extractors.union import unite
 from suchas.model import Progress, no_progress
-from suchas.pipeline.one_page import answer_from_one_page
+from suchas.pipeline.layouts import answer_from_layout, with_listed_rows
 from suchas.pipeline.table import claims_of, rows_wanted, tabulate
 from suchas.query.search import Features, Query, Search
 from suchas.query.sources import Sources
@@ -24,7 +24,7 @@ def run(
     query: Query, sources: Sources, system: System, hidden: Collection[str], all_columns: bool, progress: Progress
 ) -> list[Answer]:
     """An answer from each corpus. `hidden` holds the keys of names to leave out."""
-    if (page := answer_from_one_page(query, sources, system, hidden, all_columns)) is not None:
+    if (page := answer_from_layout(query, sources, system, hidden, all_columns, progress)) is not None:
         return [page]
     progress("Indexing the pages")
     answers = []
@@ -38,7 +38,7 @@ def run(
         progress("Filling attributes")
         answer = tabulate(found, partial(claims_of, search, candidates), query, hidden, all_columns)
         answers.append(replace(answer, ranking=Ranking(search, candidates, features, scores)))
-    return answers
+    return [with_listed_rows(answer, system, hidden, all_columns) for answer in answers]
 
 
 def propose(search: Search, system: System, progress: Progress = no_progress) -> Candidates:

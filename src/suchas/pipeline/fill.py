@@ -14,7 +14,7 @@ from suchas.attributes.values import Attributes, fuse
 from suchas.collector import collector_paused
 from suchas.extractors.pages import RecordExtractor
 from suchas.model import Entity, Progress, Seed
-from suchas.pipeline.one_page import answer_from_one_page
+from suchas.pipeline.layouts import answer_from_layout
 from suchas.query.search import Query, Search
 from suchas.query.sources import Sources
 from suchas.steps import Member
@@ -75,7 +75,7 @@ def _listed_on_pages(examples: Query, sources: Sources) -> list[Entity]:
     """The table that `expand` reads straight from the pages, if they hold one."""
     if len(examples.seeds) < 2:
         return []
-    answer = answer_from_one_page(examples, sources, default_system(), (), True)
+    answer = answer_from_layout(examples, sources, default_system(), (), True)
     return answer.entities if answer else []
 
 
@@ -87,7 +87,7 @@ def _listed_claims(rows: Sequence[Seed], listed: Sequence[Entity]) -> tuple[list
     ]
     matches = dict(match_rows(rows, things))
     claims = [
-        Claim(row, column, value.text, min(value.score, 0.999), Witness(n, n, is_record=True), evidence, value.value)
+        Claim(row, column, value.text, min(value.score, 0.999), Witness(n, n), evidence, value.value)
         for row, found in matches.items()
         for n in found
         for column in rows[row].attributes

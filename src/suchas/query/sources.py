@@ -32,6 +32,7 @@ class Sources:
     skipped: list[Skipped] = field(default_factory=list)
     notes: tuple[str, ...] = ()
     web: WebSettings | None = None  # set only if the user typed addresses, whose links may then be followed
+    typed: tuple[str, ...] = ()  # those addresses
 
     @cached_property
     def corpora(self) -> tuple[Corpus, ...]:
@@ -96,7 +97,8 @@ def open_sources(
     if not documents and not indexes:
         reasons = "; ".join(f"{each.source}: {each.reason}" for each in skipped[:3]) or _NO_SOURCES
         raise SuchasError(f"Nothing could be read from the sources ({reasons}).")
-    return Sources(tuple(documents), tuple(indexes), skipped, web=typed_with)
+    typed = (*(url for some in opened for url in some.typed), *urls)
+    return Sources(tuple(documents), tuple(indexes), skipped, web=typed_with, typed=typed)
 
 
 def _stored(index: Corpus, source: str) -> Document | None:

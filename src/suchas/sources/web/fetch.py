@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -74,6 +75,16 @@ class Fetcher:
             for skipped in self._skips.get(url, ()):
                 self._on_skip(skipped)
         return self._distinct([self._lists[url] for url in addresses])
+
+    def fetch_each(self, urls: Sequence[str]) -> dict[str, Document]:
+        """By its address as given, the page that each led to, after any redirects."""
+        self.fetch(urls)
+        found: dict[str, Document] = {}
+        for url in urls:
+            with suppress(FetchError):
+                if pages := self._lists[canonical(url)]:
+                    found[url] = pages[0]
+        return found
 
     def _valid(self, urls: Sequence[str]) -> list[str]:
         valid: dict[str, None] = {}
