@@ -5,16 +5,19 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from urllib.parse import urljoin, urlsplit
 
 import requests
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
-from suchas.model import Document
-from suchas.sources.truncation import ends_inside_record
+from suchas.errors import SuchasError
+from suchas.model import Document, OnSkip, Skipped
+from suchas.sources.formats import convert_download, format_of, may_convert
+from suchas.sources.truncation import CUT_SHORT, ends_inside_record, without_last_record
 from suchas.sources.web.addresses import FetchError, Guard, canonical, host_of
 from suchas.sources.web.cache import DAY, Cache
 from suchas.sources.web.retries import LONGEST_WAIT, RetryPolicy
@@ -41,6 +44,14 @@ class _Answer:
     retrieved: str = ""
     location: str = ""
     is_cut_short: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """One page, or the pages that a file such as a workbook was turned into."""
+
+    pages: list[Document]
+    is_file: bool = False
 
 
 @dataclass
@@ -70,34 +81,38 @@ class Crawler:
         self._guard = Guard(settings.networks(), trusted)
         self._hosts: dict[str, _Host] = {}
 
-    def get(self, url: str) -> tuple[Document, bool]:
-        """The page at a canonical address, after any redirects, and whether it was cut short. Raises FetchError."""
+    def get(self, url: str, on_skip: OnSkip) -> Fetched:
+        """What a canonical address leads to, after any redirects. Raises FetchError.
+
+        Only an address on a host that the user typed may lead to a file. Only whole pages are cached, so that trying
+        again after a failure makes a new request.
+        """
+        takes_files = self._guard.trust(url) == "typed"
         for _ in range(_MAX_REDIRECTS + 1):
-            answer = self._answer(url)
+            key = f"answer {self._guard.trust(url)} {takes_files} {self._login(url)} {url}"
+            if stored := self._cache.get(key):
+                answer = _Answer(*stored)
+            else:
+                wants_body = partial(_is_wanted, url, takes_files)
+                reply = self._ask(url, wants_body)
+                if takes_files and wants_body(reply) and (pages := _converted(url, reply, on_skip)):
+                    return Fetched(pages, is_file=True)
+                answer = _read_reply(reply, wants_body(reply))
+                if not answer.is_cut_short:
+                    self._cache.put(key, astuple(answer), DAY)
             if not answer.location:
-                page = Document(url, answer.text, "html" if answer.is_html else "text", retrieved=answer.retrieved)
-                return page, answer.is_cut_short
+                return Fetched([_page(url, answer, on_skip)])
             url = canonical(answer.location, url)
         raise FetchError("too many redirects")
 
-    def _answer(self, url: str) -> _Answer:
-        """Only whole answers are cached, so that trying again after a failure makes a new request."""
-        key = f"answer {self._guard.trust(url)} {self._login(url)} {url}"
-        if stored := self._cache.get(key):
-            return _Answer(*stored)
-        answer = _read_reply(self._ask(url))
-        if not answer.is_cut_short:
-            self._cache.put(key, astuple(answer), DAY)
-        return answer
-
-    def _ask(self, url: str) -> Reply:
+    def _ask(self, url: str, wants_body: Callable[[Reply], bool]) -> Reply:
         host = self._hosts.setdefault(host_of(url), _Host())
         with host.lock:
             robots = self._robots(url, host)
             if not robots.can_fetch(url, _AGENT):
                 raise FetchError("forbidden by robots.txt")
             delay = max(self._settings.host_delay, robots.crawl_delay(_AGENT) or 0.0)
-            return self._send(url, host, delay, _is_page)
+            return self._send(url, host, delay, wants_body)
 
     def _send(self, url: str, host: _Host, delay: float, wants_body: Callable[[Reply], bool]) -> Reply:
         """Send at the host's pace, and again after a wait if it limits our rate."""
@@ -161,20 +176,46 @@ def _media_type(reply: Reply) -> str:
     return reply.headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
-def _is_page(reply: Reply) -> bool:
-    return reply.status in (200, 203) and _media_type(reply) in _PAGE_TYPES
+def _is_wanted(url: str, takes_files: bool, reply: Reply) -> bool:
+    kind = _media_type(reply)
+    return reply.status in (200, 203) and (kind in _PAGE_TYPES or (takes_files and may_convert(url, kind)))
 
 
-def _read_reply(reply: Reply) -> _Answer:
+def _converted(url: str, reply: Reply, on_skip: OnSkip) -> list[Document]:
+    """The pages of a file; none for an ordinary page or text."""
+    if not may_convert(url, _media_type(reply)):
+        return []
+    if reply.is_cut_short and format_of(urlsplit(url).path, reply.body, _media_type(reply)):
+        raise FetchError("the file was cut short")
+    try:
+        pages = convert_download(reply.body, url, reply.headers.get("content-type", ""), on_skip)
+    except SuchasError as error:
+        raise FetchError(str(error)) from None
+    return [replace(page, retrieved=_today()) for page in pages]
+
+
+def _page(url: str, answer: _Answer, on_skip: OnSkip) -> Document:
+    text = answer.text
+    if answer.is_cut_short:
+        text = without_last_record(text, not answer.is_html)
+        on_skip(Skipped(url, CUT_SHORT))
+    return Document(url, text, "html" if answer.is_html else "text", retrieved=answer.retrieved)
+
+
+def _today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def _read_reply(reply: Reply, is_wanted: bool) -> _Answer:
     if reply.location:
         return _Answer(location=reply.location)
     if reply.status in _BLOCKED or "cf-mitigated" in reply.headers:
         raise FetchError(f"blocked (HTTP {reply.status})")
     if reply.status not in (200, 203):
         raise FetchError(f"HTTP {reply.status}")
-    if not _is_page(reply):
+    if not is_wanted:
         raise FetchError(f"not a web page ({_media_type(reply)[:60]})")
     text = html_to_unicode(reply.headers.get("content-type"), reply.body)[1]
     is_html = _media_type(reply) != "text/plain"
     is_cut_short = reply.is_cut_short or (is_html and not reply.marks_its_end and ends_inside_record(text))
-    return _Answer(text, is_html, datetime.now(UTC).date().isoformat(), is_cut_short=is_cut_short)
+    return _Answer(text, is_html, _today(), is_cut_short=is_cut_short)

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from suchas import limits
@@ -16,9 +15,8 @@ from suchas.errors import LimitError
 from suchas.markup.diagnose import why_empty
 from suchas.markup.nesting import refuse_deep_nesting
 from suchas.model import Document, OnSkip, Progress, Skipped, no_progress
-from suchas.sources.truncation import CUT_SHORT, without_last_record
 from suchas.sources.web.addresses import FetchError, canonical, host_of
-from suchas.sources.web.crawler import Crawler
+from suchas.sources.web.crawler import Crawler, Fetched
 from suchas.sources.web.pagination import join_pages, next_link
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import in_background
@@ -61,6 +59,7 @@ class Fetcher:
         self._links_left = max(settings.max_hits, settings.next_pages)
         self._lists: dict[str, list[Document]] = {}  # by the address asked for, as are the skips
         self._skips: dict[str, list[Skipped]] = {}
+        self._files: dict[str, list[Document]] = {}
         self._returned: set[str] = set()
 
     def fetch(self, urls: Sequence[str]) -> list[Document]:
@@ -69,12 +68,13 @@ class Fetcher:
         by_host: dict[str, list[str]] = {}
         for url in addresses:
             by_host.setdefault(host_of(url), []).append(url)
-        self._lists, self._skips = {}, {}
+        self._lists, self._skips, self._files = {}, {}, {}
         self._run(list(by_host.values()), len(addresses))
         for url in addresses:
             for skipped in self._skips.get(url, ()):
                 self._on_skip(skipped)
-        return self._distinct([self._lists[url] for url in addresses])
+        from_files = [page for url in addresses for page in self._files.get(url, ())]
+        return self._distinct([self._lists[url] for url in addresses]) + from_files
 
     def fetch_each(self, urls: Sequence[str]) -> dict[str, Document]:
         """By its address as given, the page that each led to, after any redirects."""
@@ -130,7 +130,11 @@ class Fetcher:
             while url and all(url != page.source for page in pages):
                 if pages:
                     self._spend_link(len(pages))
-                page = self._fetch_page(url, deadline, skips.append)
+                fetched = self._fetch_page(url, deadline, skips.append)
+                if fetched.is_file:
+                    self._files[first] = fetched.pages
+                    break
+                (page,) = fetched.pages
                 if any(page.content == earlier.content for earlier in pages):
                     break
                 pages.append(page)
@@ -151,22 +155,20 @@ class Fetcher:
                 raise FetchError('past the budget of "next" links; --next-pages raises it')
             self._links_left -= 1
 
-    def _fetch_page(self, url: str, deadline: float, on_skip: OnSkip) -> Document:
+    def _fetch_page(self, url: str, deadline: float, on_skip: OnSkip) -> Fetched:
         if time.monotonic() > deadline:
             raise FetchError(f"its host had taken {self._seconds_per_host:g} s already")
         if self._chars > _RUN_CHARS:
             raise FetchError(f"the run had fetched {_RUN_CHARS // limits.MB} MB already")
-        page, is_cut_short = self._crawler.get(url)
-        if is_cut_short:
-            page = replace(page, content=without_last_record(page.content, page.format == "text"))
-            on_skip(Skipped(page.source, CUT_SHORT))
-        if page.format == "html":
-            refuse_deep_nesting(page.content)
-            if reason := why_empty(page.content):
-                raise FetchError(reason)
-        with self._lock:
-            self._chars += len(page.content)
-        return page
+        fetched = self._crawler.get(url, on_skip)
+        for page in fetched.pages:
+            if page.format == "html":
+                refuse_deep_nesting(page.content)
+                if not fetched.is_file and (reason := why_empty(page.content)):
+                    raise FetchError(reason)
+            with self._lock:
+                self._chars += len(page.content)
+        return fetched
 
     def _distinct(self, lists: list[list[Document]]) -> list[Document]:
         """A page that is both a hit and part of a longer list must not vote twice."""
