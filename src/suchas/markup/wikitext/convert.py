@@ -30,6 +30,7 @@ _LAYOUT_FIELD = re.compile(
     r"(?:^|[ _])(?:image|img|logo|caption|alt|size|width|upright|map|pushpin|signature|embed|module|footnotes?|style"
     r"|colou?r|ref|label)\d*(?:$|[ _])|^image"
 )
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")  # in a field's name: birth_date, TotalArea
 _BOLD = re.compile(r"'''(?!')([^\n]{1,500}?)'''")
 _ITALIC = re.compile(r"''([^\n]{1,500}?)''")
 _DEEPEST = 40  # as in MediaWiki; deeper templates would be copied once for each level
@@ -124,5 +125,5 @@ def _infobox(fields: dict[str, str]) -> str:
             continue
         if "\n" in value or value.startswith("*"):
             value = render_blocks(value).replace("\n", " ")
-        rows.append(f"<tr><th>{key.replace('_', ' ')}</th><td>{value}</td></tr>")
+        rows.append(f"<tr><th>{_WORD_BREAK.sub(' ', key)}</th><td>{value}</td></tr>")
     return f'\n<table class="infobox">{"".join(rows)}</table>\n' if rows else ""
