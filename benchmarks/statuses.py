@@ -60,6 +60,7 @@ def main() -> None:
     hidden = {category: chance.sample(members[category], len(members[category]) // 3) for category in chosen}
     wiki = wiki_without(pages, hidden)
     known = {key(strip_qualifier(page.title)): page.redirect or page.title for page in pages}
+    known.pop("", None)
     sources = suchas.open_sources(options.source) if options.source else None
 
     counts: Counter[str] = Counter()

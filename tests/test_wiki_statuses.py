@@ -141,6 +141,15 @@ def test_things_of_another_kind_are_no_gaps_and_auxiliary_fields_no_columns(dump
     }
 
 
+def test_a_predecessor_whom_two_members_share_is_still_a_gap(tmp_path):
+    before = {"Harrison": "Cleveland", "McKinley": "Cleveland", "Lincoln": "Buchanan", "Carter": "Ford"}
+    pages = {
+        name: f"{{{{Infobox officeholder\n| predecessor = {other}\n}}}} [[Category:Presidents]]"
+        for name, other in before.items()
+    }
+    assert compared(write_dump(tmp_path / "wiki.xml", pages), "Presidents", "Cleveland").entities[0].score == 0.9
+
+
 def test_a_dump_does_not_say_that_an_article_lacks_what_its_template_may_add(live, dump):
     lacking = {"Zaza": ("lacks_category", "Zaza")}
     assert statuses(compared(live, "1900 operas", "Tosca", "Zaza")) == lacking | {"Tosca": ("in_category", "Tosca")}

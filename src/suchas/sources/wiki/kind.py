@@ -38,6 +38,7 @@ class Kind:
         self._title = set(stems(category))
         self._nouns = head | (_typical(common) or (typical if head.isdisjoint(typical) else set()))
         self._templates = {member.infobox.template for member in members} - {""}
+        self._categories = {category for member in members for category in member.categories}
         self.words = self._title | typical
         qualifiers = Counter(filter(None, (qualifier(member.title) for member in members)))
         likeliest = [each for each, _ in qualifiers.most_common(2)]
@@ -59,23 +60,26 @@ class Kind:
     def is_another_kind(self, article: Article) -> bool:
         """Whether the members are plainly of one kind, and this article's subject is plainly not."""
         has_other_infobox = bool(article.infobox.template) and not self.has_their_infobox(article)
-        return self._is_a_kind and has_other_infobox and not self.fits(article.definition)
+        is_filed_apart = self._categories.isdisjoint(article.categories)
+        return self._is_a_kind and has_other_infobox and is_filed_apart and not self.fits(article.definition)
 
     def judge_article(self, entity: Entity, article: Article) -> Verdict:
         template = article.infobox.template
         label = f"{qualifier(article.title)} {article.definition}"
         same_infobox, other_infobox = template in self._templates, bool(template and self._templates)
         same_sort = same_infobox or self.fits(label)
+        # Whatever its infobox, an article is no sure namesake if it is filed with the members elsewhere.
+        may_be_one = same_sort or not self._is_a_kind or not self._categories.isdisjoint(article.categories)
         agreed, contradicted = self._facts(entity, article.infobox.fields, " ".join(article.paragraphs))
         if contradicted > agreed:
-            return Verdict.UNSURE if same_sort and (agreed or contradicted == 1) else Verdict.NAMESAKE
+            return Verdict.UNSURE if may_be_one and (agreed or contradicted == 1) else Verdict.NAMESAKE
         resembles = (
             _share(self.words, " ".join([label, *article.categories])) >= _RESEMBLES
             or _share(self._title, " ".join([*article.paragraphs, *article.categories])) > _RESEMBLES
         )
         if same_sort:
             return Verdict.SAME if agreed or resembles else Verdict.UNSURE
-        if not self._is_a_kind and not (agreed and resembles):
+        if may_be_one and not (agreed and resembles):
             return Verdict.UNSURE
         if other_infobox:
             return Verdict.UNSURE if agreed and resembles else Verdict.NAMESAKE

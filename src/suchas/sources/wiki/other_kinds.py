@@ -15,6 +15,7 @@ from suchas.text.values import split_values
 
 _BELOW_THE_CUT = ACCEPTED - 0.01
 _NAMED = 10
+_USES_OF_A_VALUE = 1.5  # on average, in a field that sorts the members into groups
 
 
 def demote_other_kinds(
@@ -39,7 +40,7 @@ def demote_other_kinds(
 def _attribute_values(category: Category) -> set[str]:
     """The keys of what several members' infoboxes give as an attribute, such as an origin or a genre.
 
-    A field that names a member anywhere, as "successor" does, holds their own kind, and does not count.
+    A field such as "successor" holds the members' own kind. It names one of them somewhere, or seldom repeats a value.
     """
     members = {key(name) for title in category.members for name in (strip_qualifier(title), short_title(title))}
     fields: dict[str, Counter[str]] = defaultdict(Counter)
@@ -55,4 +56,5 @@ def _attribute_values(category: Category) -> set[str]:
             if value not in own:
                 fields[name][value] += 1
     peers = {value for counts in fields.values() if not members.isdisjoint(counts) for value in counts}
-    return {value for counts in fields.values() for value, count in counts.items() if count > 1} - peers
+    shared = (counts for counts in fields.values() if counts.total() >= _USES_OF_A_VALUE * len(counts))
+    return {value for counts in shared for value, count in counts.items() if count > 1} - peers

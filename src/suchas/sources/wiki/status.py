@@ -244,7 +244,8 @@ class StatusCheck:
 
     def _with_claims(self, matches: Sequence[WikiMatch]) -> list[WikiMatch]:
         """An export must know what each item claims already. An item whose claims were not read has None."""
-        ids = list(dict.fromkeys(match.item for match in matches if match.item))
+        gaps_first = sorted(matches, key=lambda match: match.status == "in_category")
+        ids = list(dict.fromkeys(match.item for match in gaps_first if match.item))
         claims: dict[str, Mapping[str, tuple[str, ...]]] = {}
         if wikidata := self._wikidata:
             self._progress("Reading Wikidata's claims", 0, 0)
