@@ -14,6 +14,7 @@ from local_sites import page, searxng, serve  # noqa: F401
 
 from suchas import demo
 from suchas.app.folder import ReviewFolder
+from suchas.app.messages import without_options
 from suchas.app.runner import DEMO, Runner
 from suchas.app.server import create_app
 from suchas.app.session import Session
@@ -93,6 +94,8 @@ def test_the_page_may_load_nothing_from_elsewhere(tmp_path):
         ("query", []),
         ("query", {"query": {"seeds": "Ghana"}}),
         ("query", {"query": PILOTS, "review": "../review.jsonl"}),
+        ("delete", {"review": "../review.jsonl"}),
+        ("apply", {}),
         ("open", {"review": "notes.jsonl"}),
         ("decisions", {"review": "review.jsonl", "decision": {"do": "erase"}}),
         ("decisions", {"review": "review.jsonl", "decision": {"do": "accept", "name": " "}}),
@@ -114,7 +117,6 @@ def test_a_bad_request_gets_a_message_and_changes_nothing(app, tmp_path, path, b
         ({"category": "Moonwalkers", "wiki": "dump.xml"}, "not a language code"),
         ({"category": "Moonwalkers", "wiki": "http://127.0.0.1:9/api.php"}, "not a language code"),
         ({"category": "http://127.0.0.1:9/wiki/Category:Moonwalkers", "wiki": "en"}, "rather than its address"),
-        ({**PILOTS, "source": str(demo.PAGES)}, "--from"),
     ],
 )
 def test_the_page_cannot_name_a_path_or_an_address(tmp_path, query, message):
@@ -122,9 +124,32 @@ def test_the_page_cannot_name_a_path_or_an_address(tmp_path, query, message):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_review_of_ones_own_files_is_not_resumed_on_the_web(tmp_path):
-    App(tmp_path, [str(demo.PAGES)]).post("query", query={**PILOTS, "source": "given"})
-    assert "the same --from" in App(tmp_path).settled()["error"]
+@pytest.mark.parametrize("named", [{"source": str(demo.PAGES)}, {"source": "given", "sources": [str(demo.PAGES)]}])
+def test_nor_can_it_name_sources(tmp_path, named):
+    assert App(tmp_path).client.post("/api/query", json={"query": {**PILOTS, **named}}).status_code == 400
+
+
+def test_a_review_keeps_no_password_and_sends_nothing_to_a_wiki_that_only_its_file_names(tmp_path, serve):  # noqa: F811
+    site = serve({"/": page("Ghana", "Kenya", "Togo")})
+    app = App(tmp_path, [site.url.replace("//", "//ann:secret@")], host_delay=0)
+    app.post("query", query={"seeds": [{"name": "Ghana"}, {"name": "Kenya"}]})
+    assert "secret" not in (tmp_path / "review.jsonl").read_text()
+    append_entries(tmp_path / "review.jsonl", Query(category="Staff", source="demo", own_wiki=f"{site.url}/api.php"))
+    assert "your own wiki" in App(tmp_path).post("ask_again")["error"]
+    assert "/api.php" not in site.paths()
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("No hits. Give sources with --from.", "No hits."),
+        ("It is busy (HTTP 429). Wait, or choose another --provider.", "It is busy (HTTP 429). Wait."),
+        ("Unused: private; --allow-network permits it (2); gone (1).", "Unused: private (2); gone (1)."),
+        ('"ls --all" is in no page.', '"ls --all" is in no page.'),
+    ],
+)  # fmt: skip
+def test_the_page_is_not_told_of_options_that_it_cannot_set(text, shown):
+    assert without_options(text) == shown
 
 
 def test_a_new_query_leaves_earlier_decisions_alone(app, tmp_path):
@@ -153,19 +178,14 @@ def test_the_command_line_gives_what_the_app_exports(app, tmp_path):
     app.decide("accept", name="Buzz Aldrin")
     app.decide("reject", name="Michael Collins")
     app.decide("correct", name="John Young", column="mission", values=["Gemini 3"])
+    app.post("apply")
     body = {"review": "review.jsonl", "format": "json", "rows": "set", "properties": {}}
     exported = app.client.post("/api/export", json=body).json
-    arguments = ["expand", "--review", str(tmp_path / "review.jsonl"), "--from", str(demo.PAGES), "--format", "json"]
-    printed = json.loads(CliRunner().invoke(main, arguments).stdout)
-
-    def missions(result):
-        return [
-            (row["name"], [value["value"] for value in row["attributes"].get("mission", [])])
-            for row in result["entities"]
-        ]
-
-    assert missions(exported) == missions(printed)
-    assert dict(missions(exported))["John Young"][0] == "Gemini 3"
+    arguments = ["expand", "--review", str(tmp_path / "review.jsonl"), "--format", "json"]
+    assert json.loads(CliRunner().invoke(main, arguments).stdout) == exported
+    asked_anew = json.loads(CliRunner().invoke(main, [*arguments, "--top", "30"]).stdout)["entities"]
+    missions = {row["name"]: row["attributes"].get("mission") for row in asked_anew}
+    assert (missions["John Young"][0]["value"], "Michael Collins" in missions) == ("Gemini 3", False)
 
 
 def test_a_category_is_reviewed_like_examples(tmp_path):
@@ -178,8 +198,8 @@ def test_a_category_is_reviewed_like_examples(tmp_path):
     assert (app.rows()["Buzz Aldrin"][4], app.rows()["Alan Bean"][4]) == ("missing", "in category")
     app.decide("accept", name="Buzz Aldrin")
     assert app.decide("reject", name="John Young")["error"] == ""
-    assert app.rows()["Buzz Aldrin"][2:5] == [True, True, "missing"]
-    assert app.rows()["John Young"][1] is None
+    assert app.rows()["Buzz Aldrin"][3:5] == [True, "missing"]
+    assert app.rows()["John Young"][3] is False
 
 
 def test_a_rerank_does_not_read_the_wiki_again(tmp_path):
@@ -199,7 +219,7 @@ def test_a_rerank_does_not_search_again(tmp_path, serve):  # noqa: F811
     app.post("query", query={"seeds": [{"name": "Ghana"}, {"name": "Kenya"}], "source": "web"})
     visits = len(site.visits), len(engine.visits)
     assert app.decide("accept", name="Togo")["error"] == ""
-    assert app.rows()["Togo"][2]
+    assert app.settled()["proposal"]
     assert (len(site.visits), len(engine.visits)) == visits
 
 
@@ -240,6 +260,7 @@ def test_what_would_stop_the_app_is_reported_before_it_starts(tmp_path):
     (tmp_path / "seeds.csv").write_text("name\nGhana\n")
     assert "not a review file" in failure(review=tmp_path / "seeds.csv")
     assert "absent" in failure(review=tmp_path / "absent" / "review.jsonl")
+    assert "absent.xml" in failure("--wiki", tmp_path / "absent.xml")
     assert "absent.html" in failure("--from", tmp_path / "absent.html")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "is taken" in failure("--port", taken.getsockname()[1])
@@ -249,4 +270,4 @@ def test_a_file_with_a_name_like_a_reviews_is_left_alone(tmp_path):
     append_entries(tmp_path / "review.jsonl", Query(category="Moonwalkers"), Decision("accept", "Alan Bean"))
     (tmp_path / "review-2.jsonl").write_text('{"name": "Ghana"}\n')
     folder = ReviewFolder(tmp_path / "review.jsonl")
-    assert ([path.name for path in folder.reviews()], folder.new_path().name) == (["review.jsonl"], "review-3.jsonl")
+    assert ([path.name for path in folder.paths()], folder.new_path().name) == (["review.jsonl"], "review-3.jsonl")

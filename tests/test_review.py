@@ -56,6 +56,9 @@ def test_every_kind_of_entry_is_read_back(path):
         Decision("rename", "Togo", to="Togolese Republic"),
         Decision("column", column="code", examples={"Ghana": "GH", "Mali": "ML"}),
         MERGE,
+        Decision("accept", names=("Mali", "Chad")),
+        Decision("split", "Peru", alias="Republic of Peru"),
+        Decision("hide", column="code"),
     ]
     for decision in decisions:
         append_entries(path, decision)
@@ -81,7 +84,7 @@ def test_a_file_saved_by_a_windows_editor_reads_the_same(path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"format": "suchas-review", "version": 2}\n', "version 2"),
+        ('{"format": "suchas-review", "version": 3}\n', "version 3"),
         ("name,capital\nGhana,Accra", "not a review file"),
         ("Ghana", "not a review file"),
         ('{"format": "suchas-review", "version": 1}\n{"do": "accept"}\n', "Line 2"),

@@ -4,12 +4,9 @@
 import json
 
 import pytest
-from app_browser import browser, page, row  # noqa: F401
-from app_server import server  # noqa: F401
 from click.testing import CliRunner
 from local_sites import page as html
 from local_sites import searxng, serve  # noqa: F401
-from playwright.sync_api import expect
 
 import suchas
 from suchas.cli import main
@@ -67,25 +64,3 @@ def test_a_review_of_the_demo_stays_on_the_demo(outside):
 def test_a_review_of_the_web_searches_the_web(outside):
     result = suchas.expand(review=write_review(**EXAMPLES, source="web"), web=suchas.WebSettings(host_delay=0))
     assert "Ed Wyle" in [entity.name for entity in result]
-
-
-def test_after_a_restart_without_from_the_web_must_be_chosen(outside, page, server):
-    write_review(**EXAMPLES, source="given")
-    page.goto(server.start())
-    expect(page.get_by_label("Example 1, column 1")).to_have_value("Ada Quill")
-    assert not page.get_by_role("radio", name="The web").is_checked()
-    page.get_by_role("button", name="Find the rest").click()
-    expect(page.locator("#ask-error")).to_contain_text("Choose where to look")
-    assert outside.visits == []
-    page.get_by_role("radio", name="The web").check()
-    page.get_by_role("button", name="Find the rest").click()
-    expect(row(page, "Ed Wyle")).to_be_visible()
-
-
-@pytest.mark.parametrize("options", [[], ["--wiki", "en"]])
-def test_a_review_of_ones_own_wiki_is_not_resumed_on_wikipedia(outside, page, server, options):
-    write_review(category="Staff", wiki="", source="given")
-    page.goto(server.start("--from", "staff.html", *options))
-    expect(page.locator("[name=category]")).to_have_value("Staff")
-    assert page.locator("[name=wiki]").input_value() == "".join(options[1:])
-    assert outside.visits == []

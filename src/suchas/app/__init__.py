@@ -1,1 +1,1 @@
-"""The review app that `suchas serve` runs: a thin layer over the public API. It needs the `app` extra."""
+"""The review app that `suchas serve` runs: a thin layer over the public API."""

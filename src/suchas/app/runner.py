@@ -1,17 +1,18 @@
-"""Run a review's query on the sources that the app was started with, and on no others."""
+"""Run a review's query on the review's own sources."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import suchas
 from suchas import demo
 from suchas.api import make_query, sources_for
 from suchas.api.category import OpenCategory, open_category
+from suchas.api.fill import checked_rows, search_for_rows
 from suchas.errors import SuchasError
 from suchas.model import ACCEPTED, Progress, no_progress
 from suchas.query.sources import Sources
@@ -23,6 +24,7 @@ from suchas.sources.wiki import locate
 DEMO = Query(tuple(demo.SEEDS), about=demo.ABOUT, source="demo")
 ROWS_BELOW = 200
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
+_LOGIN = re.compile(r"(?<=://)[^/]*@")
 
 
 class _Opened(NamedTuple):
@@ -32,6 +34,8 @@ class _Opened(NamedTuple):
 
 
 class Runner:
+    """`sources` and `wiki` are those of the command. They serve new queries; a saved review names its own."""
+
     def __init__(
         self,
         sources: Sequence[str] = (),
@@ -41,25 +45,56 @@ class Runner:
         web: WebSettings | None = None,
         progress: Progress = no_progress,
     ) -> None:
-        self.source_names = tuple(sources)
-        self.wiki = wiki
+        self.sources = tuple(map(_saved_form, sources))
+        self.wiki = _saved_form(wiki) if os.path.exists(os.path.expanduser(wiki)) else _LOGIN.sub("", wiki)
+        self._as_typed = dict(zip((*self.sources, self.wiki), (*sources, wiki), strict=True))
         self._model = model
         self._web = web
         self._given = suchas.open_sources(list(sources), web=web, progress=progress) if sources else None
         self._opened: _Opened | None = None
 
-    def find(self, review: Review, progress: Progress, again: bool = False) -> Result:
+    def locate(self, asked: Query, earlier: Query | None = None) -> Query:
+        """`asked`, with the places of the sources and the wiki that it chooses. The page itself can name none.
+
+        The source "saved" stands for the sources of `earlier`, the review's last query.
+        """
+        query = replace(asked, sources=(), own_wiki="")
+        if asked.source == "saved" and earlier:
+            query = replace(query, source=earlier.source, sources=earlier.sources)
+        if query.source == "given":
+            query = replace(query, sources=query.sources or self.sources)
+        if query.source not in ("web", "demo") and not query.sources:
+            raise SuchasError(
+                "The review does not say where its sources are. Edit the query and choose where to look, or stop "
+                "suchas and start it again on those sources."
+            )
+        if query.category and not query.wiki:
+            query = replace(query, own_wiki=(earlier and earlier.own_wiki) or self.wiki)
+        return query
+
+    def is_at_hand(self, query: Query) -> bool:
+        """Whether `query` may run unasked: its pages are still open, or all that it reads is on this machine."""
+        if self._opened and self._opened.query == query:
+            return True
+        is_local = query.source == "demo" or (bool(query.sources) and not any("://" in s for s in query.sources))
+        return is_local and (not query.category or os.path.isabs(query.own_wiki))
+
+    def run(self, review: Review, progress: Progress, *, reread: bool = False, reuse: bool = False) -> Result:
         """The members and the first rows below the cut-off, without the review's corrections and merges.
 
-        With `again`, the pages and the category that the last run read for the same query are used again.
+        With `reuse`, the pages and the category that the last run read for the same query are used again. With
+        `reread`, even the command's own sources are read anew.
         """
-        if not (again and self._opened and self._opened.query == review.query):
-            self._opened = self._open(review, progress)
-        _, sources, category = self._opened
+        if not (reuse and self._opened and self._opened.query == review.query):
+            self._opened = self._open(review, reread, progress)
+        query, sources, category = self._opened
+        if query.fill:
+            rows = review.rows_to_fill()
+            return suchas.fill(rows, sources=sources, about=query.about or None, progress=progress)
         result = suchas.expand(
             review.seeds(category.examples.seeds if category else ()),
             sources=sources,
-            about=review.query.about or (category.examples.title if category else None),
+            about=query.about or (category.examples.title if category else None),
             below=ROWS_BELOW,
             negatives=review.negatives,
             model=self._model,
@@ -71,13 +106,11 @@ class Runner:
         result = category.compare(result, progress)
         return result.reordered(sorted(result, key=lambda entity: entity.score < ACCEPTED))
 
-    def sends_names(self, query: Query) -> bool:
-        """Whether running `query` sends names to a search provider or to a live wiki."""
-        wiki = self.wiki or query.wiki
-        return query.source == "web" or bool(query.category and wiki and not os.path.exists(wiki))
-
-    def _open(self, review: Review, progress: Progress) -> _Opened:
-        query, sources = review.query, self._sources(review.query)
+    def _open(self, review: Review, reread: bool, progress: Progress) -> _Opened:
+        query, sources = review.query, self._sources(review, reread, progress)
+        if query.fill:
+            rows = checked_rows(review.rows_to_fill())
+            return _Opened(query, sources or search_for_rows(rows, query.about, self._web, progress), None)
         if not query.category:
             asked = make_query(review.seeds(), review.about)
             return _Opened(query, sources_for(asked, sources, self._web, progress), None)
@@ -85,37 +118,34 @@ class Runner:
         seeds, about = review.seeds(category.examples.seeds), query.about or category.examples.title
         return _Opened(query, sources or category.search(seeds, about, progress), category)
 
-    @cached_property
-    def _demo_pages(self) -> Sources:
-        return suchas.open_sources([demo.PAGES])
-
-    def _sources(self, query: Query) -> Sources | None:
-        """A review stays on its own kind of source, so that one marked "web" never gains private rows."""
-        if query.source == "demo":
-            return self._demo_pages
-        if query.source == "web":
+    def _sources(self, review: Review, reread: bool, progress: Progress) -> Sources | None:
+        locations = review.default_sources()
+        if locations is None:
             return None
-        if self._given is not None:
+        is_given = tuple(locations) == self.sources
+        if is_given and not reread:
             return self._given
-        # Names from someone's own files may be private, so they never go to a search provider unasked.
-        raise SuchasError(
-            "This review was made from your own sources. To go on with it, stop suchas and start it again with "
-            "the same --from, or choose where to look."
-        )
+        typed = [self._as_typed.get(str(location), location) for location in locations]
+        opened = suchas.open_sources(typed, web=self._web, progress=progress)
+        if is_given:
+            self._given = opened
+        return opened
 
     def _wiki(self, query: Query) -> str:
         if locate.split_category(query.category, "")[0] != query.category:
             raise SuchasError("Type the category's title, such as Fields Medalists, rather than its address.")
-        if self.wiki:
-            return self.wiki
-        if not query.wiki:
-            raise SuchasError(
-                "This review was made from your own wiki. To go on with it, stop suchas and start it again with "
-                "the same --wiki."
-            )
-        if not _LANGUAGE_CODE.fullmatch(query.wiki):
+        if query.wiki and not _LANGUAGE_CODE.fullmatch(query.wiki):
             raise SuchasError(
                 f'"{query.wiki}" is not a language code, such as en or de. '
-                "For another wiki or a dump, start suchas serve with --wiki."
+                "For another wiki or a dump, stop suchas and start it again on that wiki."
             )
-        return query.wiki
+        wiki = query.wiki or query.own_wiki
+        # A wiki is sent every name in the table, so an address counts only if the command gave it, and not a file.
+        if not wiki or ("://" in wiki and wiki != self.wiki):
+            raise SuchasError("This review was made on your own wiki. Stop suchas and start it again on that wiki.")
+        return self._as_typed.get(wiki, wiki)
+
+
+def _saved_form(location: str) -> str:
+    """A place as a review keeps it: valid from any folder, and with no password."""
+    return _LOGIN.sub("", location) if "://" in location else os.path.abspath(os.path.expanduser(location))

@@ -1,24 +1,19 @@
-"""The app's routes, and the checks that keep other sites away from them."""
+"""The web application, and the checks that keep other sites away from it."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
-from io import BytesIO
-from typing import Any
 
-from flask import Blueprint, Flask, Response, abort, current_app, jsonify, request, send_file
+from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from suchas import export, limits, userfiles
-from suchas.app import views
-from suchas.app.session import Session, Table, error_message
-from suchas.collector import collector_paused
+from suchas import limits
+from suchas.app.document import NameTakenError
+from suchas.app.messages import error_message
+from suchas.app.routes import api
+from suchas.app.session import Session
 from suchas.errors import SuchasError
-from suchas.model import ACCEPTED
-from suchas.result import Result
-from suchas.review import Decision, Query
-from suchas.text.folding import words
+from suchas.review.file import DamagedReviewError
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)  # any port, for SSH forwarding
 _HEADERS = {
@@ -31,9 +26,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_EXPORT_TEXTS = ("label", "infobox", "instance_of", "language")
-
-api = Blueprint("api", __name__, url_prefix="/api")
 
 
 def create_app(session: Session) -> Flask:
@@ -69,102 +61,9 @@ def _add_headers(response: Response) -> Response:
 def _answer_error(error: Exception) -> tuple[Response, int]:
     if isinstance(error, HTTPException):
         return jsonify(error=error.description), error.code or 500
-    return jsonify(error=error_message(error)), 400 if isinstance(error, SuchasError) else 500
-
-
-def _session() -> Session:
-    return current_app.config["SESSION"]
-
-
-def _field(name: str, kind: Any) -> Any:
-    body = request.get_json()
-    if not isinstance(body, dict) or not isinstance(body.get(name), kind):
-        raise SuchasError(f'The request has no usable "{name}". Reload the page.')
-    return body.get(name)
-
-
-@api.get("/setup")
-def setup() -> views.Json:
-    return views.setup(_session())
-
-
-@api.get("/reviews")
-def reviews() -> list[views.Json]:
-    return views.reviews(_session())
-
-
-@api.get("/state")
-def state() -> views.Json:
-    return views.state(_session())
-
-
-@api.get("/table")
-def table() -> Response:
-    with collector_paused():
-        return jsonify(views.rows(_session().current()))
-
-
-@api.get("/row")
-def row() -> views.Json:
-    return views.row(_session().current().entity(request.args["name"]))
-
-
-@api.get("/cell")
-def cell() -> list[views.Json]:
-    return views.cell(_session().current().entity(request.args["name"]), request.args["column"])
-
-
-@api.get("/reasons")
-def reasons() -> list[str]:
-    return views.reasons(_session().current(), request.args["name"])
-
-
-@api.post("/query")
-def ask() -> views.Json:
-    session, query, file = _session(), Query.from_dict(_field("query", dict)), _field("review", str | None)
-    query = replace(query, seeds=tuple(userfiles.as_seeds(query.seeds)))
-    session.ask(query, session.folder.find(file) if file else None)
-    return state()
-
-
-@api.post("/open")
-def open_review() -> views.Json:
-    _session().open(_session().folder.find(_field("review", str)))
-    return state()
-
-
-@api.post("/decisions")
-def decide() -> views.Json:
-    _session().decide(_field("review", str), Decision.from_dict(_field("decision", dict)))
-    return state()
-
-
-@api.post("/<any(cancel, discard, rerank):action>")
-def control_run(action: str) -> views.Json:
-    getattr(_session(), action)()
-    return state()
-
-
-@api.post("/export")
-def download() -> Response:
-    table, format = _session().current(_field("review", str)), _field("format", str)
-    options = export.ExportOptions(
-        properties={column: str(target) for column, target in _field("properties", dict).items()},
-        create=bool(_field("create", bool | None)),
-        **{name: text for name in _EXPORT_TEXTS if (text := _field(name, str | None))},
-    )
-    content = export.render(_chosen_rows(table, _field("rows", str)), format, options)
-    spec = export.FORMATS[format]
-    name = "-".join(words(table.review.query.title))[:60] or "suchas"
-    return send_file(BytesIO(content), spec.media_type, as_attachment=True, download_name=name + spec.endings[0])
-
-
-def _chosen_rows(table: Table, which: str) -> Result:
-    if which == "all":
-        return table.result
-    chosen = []
-    for entity in table.result:
-        decided = table.review.row(entity.name, *entity.aliases)
-        if entity.seed or (decided and decided.verdict) or (which != "accepted" and entity.score >= ACCEPTED):
-            chosen.append(entity)
-    return replace(table.result, entities=tuple(chosen))
+    if isinstance(error, NameTakenError):
+        other = error.other
+        taken = {"key": other.name, "name": other.entity.name, "rejected": other.verdict is False}
+        return jsonify(error=str(error), taken=taken), 409
+    damaged = isinstance(error, DamagedReviewError)
+    return jsonify(error=error_message(error), damaged=damaged), 400 if isinstance(error, SuchasError) else 500

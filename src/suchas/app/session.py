@@ -1,73 +1,43 @@
-"""What the app is doing: the open review, its table, and the one run that may be under way."""
+"""What the app is doing: the open review, the run that may be under way, and the new ranking that it proposes."""
 
 from __future__ import annotations
 
-import logging
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from uuid import uuid4
 
+from suchas.app.document import Document
 from suchas.app.folder import ReviewFolder
+from suchas.app.jobs import Job
+from suchas.app.messages import error_message
 from suchas.app.runner import Runner
+from suchas.app.wording import describe_changes
 from suchas.errors import SuchasError
-from suchas.model import Entity
-from suchas.result import Result
-from suchas.review import Decision, Query, Review, append_entries, read_review
+from suchas.review import Decision, Query, Review, ReviewFile, append_entries
+from suchas.review.entries import Title
+from suchas.review.table import Changes, Table, compare, replaced, with_added_columns
 
-_log = logging.getLogger(__name__)
-
-
-class _Cancelled(BaseException):
-    """Not an Exception, so that a step that skips a bad page cannot skip this."""
-
-
-@dataclass
-class Job:
-    """A run in the background. The pipeline calls it to report progress, and it raises there once cancelled."""
-
-    review: Review
-    again: bool  # a re-rank of the open table, rather than a query asked anew
-    step: str = "Starting"
-    done: int = 0
-    total: int = 0
-    cancelled: bool = False
-
-    def __call__(self, step: str, done: int = 0, total: int = 0, /) -> None:
-        if self.cancelled:
-            raise _Cancelled
-        self.step, self.done, self.total = step, done, total
+_PAUSE = 0.4  # seconds with no decision before a re-rank starts, so that a run of verdicts has the processor
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A query that has no table yet."""
+    """A query from the form that has no table yet."""
 
-    query: Query
-    path: Path | None  # the review whose decisions it keeps
+    query: Query  # as the page sent it
+    edits: bool  # it keeps the open review's decisions
 
 
 @dataclass(frozen=True)
-class Table:
-    """A review, and the latest ranking for it."""
+class Proposal:
+    """A run whose table the reviewer has yet to apply."""
 
-    path: Path
-    review: Review
-    found: Result
-    ranked_for: Review  # behind `review` until a re-rank ends
-    revision: str = field(default_factory=lambda: uuid4().hex)  # the browser fetches the rows when this changes
-
-    @cached_property
-    def result(self) -> Result:
-        return self.review.apply(self.found)
-
-    def entity(self, name: str) -> Entity:
-        entity = next((entity for entity in self.result if entity.name == name), None)
-        if entity is None:
-            raise SuchasError(f'"{name}" is no longer in the table. Pick another row.')
-        return entity
+    query: Query
+    run: Table
+    changes: Changes
 
 
 class Session:
@@ -76,143 +46,205 @@ class Session:
     def __init__(self, runner: Runner, folder: ReviewFolder) -> None:
         self.runner, self.folder = runner, folder
         self.lock = threading.RLock()
-        self.table: Table | None = None
+        self.document: Document | None = None
         self.draft: Draft | None = None
         self.job: Job | None = None
-        self.error = ""
-        self._running = threading.Lock()  # runs share the opened sources, so a cancelled one ends before the next
+        self.proposal: Proposal | None = None
+        self.is_behind = False  # the table lacks a decision's effect, and only asking again can work that out
+        self.error = ""  # why the last run failed
+        self._turn = threading.Lock()  # runs share the opened sources, so a cancelled one ends before the next
 
     def resume(self) -> Path | None:
-        """Open the review that was last used, if there is one."""
-        path = next(iter(self.folder.reviews()), None)
-        if path:
-            self.open(path)
-        return path
+        """Open the review that was last used. If it cannot be read, the list of reviews says why."""
+        if path := self.folder.last_used():
+            with suppress(SuchasError):
+                self.open(path)
+        return self.document.file.path if self.document else None
 
     def open(self, path: Path) -> None:
-        """Run the review's query. One that would send names elsewhere waits in the form for the user to start it."""
-        query = read_review(path).query
+        """Show the review as it was left. Nothing is read but its file, unless it holds no table."""
         with self.lock:
-            if self.runner.sends_names(query):
-                self._stop()
-                self.draft = Draft(query, path)
+            file = ReviewFile.read(path)
+            if not file.review.query.title:
+                raise SuchasError(f"{path.name} holds no query, so it has no table to show.")
+            document = Document(file, self.folder)
+            file.mark_used()
+            self._close()
+            self.document = document
+            if document.table.fingerprint:
+                self.is_behind = document.table.fingerprint != document.review.fingerprint()
+                return
+            document.notice = "This review holds no table yet, only its examples and your decisions."
+            self.is_behind = True
+            with suppress(SuchasError):
+                if self.runner.is_at_hand(self.runner.locate(file.review.query, file.review.query)):
+                    self.ask_again()
+
+    def recover(self, path: Path) -> None:
+        """Open a copy of a damaged review, with every line that can be read."""
+        with self.lock:
+            file = ReviewFile.read(path, skip_damaged=True)
+            if not file.review.query.title:
+                raise SuchasError(f"The query of {path.name} is what is damaged. Mend that line in a text editor.")
+            file.save_as(self.folder.new_path())
+            self.open(file.path)
+            self.current().notice = f"This is a copy of {path.name} without its damaged lines. That file is unchanged."
+
+    def rename(self, path: Path, title: Title) -> None:
+        with self.lock:
+            if self.document and self.document.file.path == path:
+                self.document.append(title)
             else:
-                self.ask(query, path)
+                append_entries(path, title)
 
-    def ask(self, query: Query, path: Path | None) -> None:
-        """Run `query`, with the decisions in `path` or as a new review. Nothing is written unless it succeeds."""
-        decisions = read_review(path).decisions if path else []
+    def delete(self, path: Path) -> None:
         with self.lock:
-            self.draft = Draft(query, path)
-            self._start(Review([query, *decisions]))
+            is_open = self.document and (self.document.file.path == path or self.document.file.is_at(path))
+            path.unlink()
+            if is_open:
+                self._close()
 
-    def current(self, name: str | None = None) -> Table:
-        """The open table, which must be that of the review called `name` if one is given."""
-        table = self.table
-        if table is None or name not in (None, table.path.name):
+    def current(self, name: str | None = None) -> Document:
+        """The open review, which must be the one in the file `name` if that is given."""
+        document = self.document
+        if document is None or name not in (None, document.file.path.name):
             raise SuchasError("That review is no longer open. Reload the page.")
-        return table
+        return document
 
-    def decide(self, name: str, decision: Decision) -> None:
-        """Save `decision`, and re-rank if it changes the seeds or the negatives."""
+    def ask(self, asked: Query, name: str | None = None) -> None:
+        """Run a query as a new review, or with the decisions of the open one. Nothing is written unless it succeeds."""
         with self.lock:
-            table = self.current(name)
-            if self.draft:
-                raise SuchasError("Another query has been started. Reload the page.")
-            review = append_entries(table.path, _match_existing_column(decision, table.found))
-            if not self.job or not _same_ranking_input(self.job.review, review):
-                self._stop()
-                if not _same_ranking_input(table.ranked_for, review):
-                    self._start(review)
-            # The browser marks a verdict itself; fetching every row for it would only slow the re-rank.
-            marked = self.job is not None and decision.action in ("accept", "reject", "clear")
-            self.table = replace(table, review=review, revision=table.revision if marked else uuid4().hex)
+            earlier = self.current(name).review if name else Review()
+            query = self.runner.locate(asked, earlier.query if name else None)
+            self._start(Job("query"), partial(self._answer, Review([query, *earlier.decisions]), bool(name)))
+            self.draft = Draft(asked, bool(name))
+
+    def ask_again(self) -> None:
+        """Read the review's sources anew, and propose the table that they give."""
+        with self.lock:
+            review = self.current().review
+            query = self.runner.locate(replace(review.query, source="saved"), review.query)
+            if query.own_wiki != review.query.own_wiki and not self.runner.is_at_hand(query):
+                raise SuchasError("The review does not say which wiki it was made on. Edit the query to choose one.")
+            self._start(Job("again"), partial(self._propose, Review([query, *review.decisions])))
+            self.draft = None
+
+    def decide(self, name: str, decision: Decision, confirmed: bool = False) -> None:
+        """Save `decision`, and start to work out the ranking that follows from it."""
+        with self.lock:
+            self.current(name).decide(decision, confirmed)
+            if not self.job or self.job.kind == "rerank":
+                self._rerank(_PAUSE)
 
     def rerank(self) -> None:
         with self.lock:
-            self.draft = None
-            self._start(self.current().review)
+            self._rerank(0)
+
+    def apply(self) -> None:
+        """Put the proposed ranking in the table's place."""
+        with self.lock:
+            document, proposal = self.current(), self.proposal
+            if proposal is None or self.job:
+                raise SuchasError("There is no new ranking to apply yet.")
+            self._adopt(document, proposal.query, proposal.run)
 
     def cancel(self) -> None:
+        """Stop the run. A query from the form stays there, to be changed."""
         with self.lock:
-            if self.job:
-                self._stop()
-                self._fail("" if self.draft else "You stopped it.")
+            if self.job and self.job.kind != "query":
+                self.proposal = None
+                self.is_behind = self.current().table.fingerprint != self.current().review.fingerprint()
+            self._stop()
 
     def discard(self) -> None:
-        """Drop the draft and go back to the table."""
+        """Drop the query in the form and go back to the table."""
         with self.lock:
             self._stop()
             self.draft = None
-            if self.table and not _same_ranking_input(self.table.ranked_for, self.table.review):
-                self.rerank()
+            if self.document and self.document.table.fingerprint != self.document.review.fingerprint():
+                self._rerank(0)
+
+    def dismiss(self) -> None:
+        with self.lock:
+            self.current().notice = self.error = ""
+
+    def _close(self) -> None:
+        self._stop()
+        self.document = self.draft = self.proposal = None
+        self.is_behind = False
 
     def _stop(self) -> None:
         if self.job:
-            self.job.cancelled = True
+            self.job.cancel()
         self.job, self.error = None, ""
 
-    def _start(self, review: Review) -> None:
-        self._stop()
-        self.job = Job(review, again=self.draft is None)
-        threading.Thread(target=self._run, args=(self.job,), daemon=True).start()
-
-    def _run(self, job: Job) -> None:
-        with self._running, suppress(_Cancelled):
+    def _start(self, job: Job, work: Callable[[Job], None], delay: float = 0) -> None:
+        def guarded(job: Job) -> None:
             try:
-                job("Starting")
-                found = self.runner.find(job.review, job, job.again)
-                with self.lock:
-                    job("Saving")
-                    self._adopt(job, found)
+                work(job)
             except Exception as error:
                 with self.lock:
-                    if not job.cancelled:
-                        self._fail(error_message(error))
+                    if not job.is_cancelled:
+                        self.cancel()
+                        self.error = error_message(error)
 
-    def _adopt(self, job: Job, found: Result) -> None:
-        path = self._save(self.draft) if self.draft else self.current().path
-        self.table = Table(path, read_review(path), found, job.review)
-        self.job = self.draft = None
+        self._stop()
+        self.job = job
+        job.start(guarded, self._turn, delay)
 
-    def _save(self, draft: Draft) -> Path:
-        path = draft.path or self._path_for_new_review()
-        if draft.path and read_review(path).query == draft.query:
-            with suppress(OSError):
-                path.touch()  # makes it the one to resume
-        else:
-            append_entries(path, draft.query)
-        return path
+    def _rerank(self, delay: float) -> None:
+        self.draft = None
+        self._start(Job("rerank"), partial(self._propose, self.current().review), delay)
 
-    def _path_for_new_review(self) -> Path:
-        """Trying out queries leaves no trail of files: one that holds no decision is used again."""
-        if self.table and self.table.path.exists() and not read_review(self.table.path).decisions:
-            return self.table.path
-        return self.folder.new_path()
+    def _answer(self, review: Review, edits: bool, job: Job) -> None:
+        run = Table(self.runner.run(review, job), review.fingerprint())
+        with self.lock:
+            job("Saving")
+            if edits:
+                self._adopt(self.current(), review.query, run)
+            else:
+                file = ReviewFile(self.folder.new_path())
+                file.save_table(run, review.query)
+                self._close()
+                self.document = Document(file, self.folder, run)
+            self.job = self.draft = None
 
-    def _fail(self, message: str) -> None:
-        self.job, self.error = None, message
-        if self.table:
-            self.table = replace(self.table, revision=uuid4().hex)
+    def _propose(self, review: Review, job: Job) -> None:
+        run = self._run_for(review, job)
+        with self.lock:
+            job("Comparing")
+            document = self.current()
+            self.job, self.proposal = None, None
+            self.is_behind = run is None and document.table.fingerprint != review.fingerprint()
+            if run is None:
+                return
+            if not document.table.fingerprint:
+                self._adopt(document, review.query, run)
+                return
+            if (table := with_added_columns(document.table, run, review)) is not document.table:
+                document.set_table(table, reordered=False)
+            changes = compare(document.table, replaced(document.table, run, document.review), document.review)
+            self.proposal = Proposal(review.query, run, changes)
+            if review.decisions != document.review.decisions:
+                self._rerank(0)
 
+    def _run_for(self, review: Review, job: Job) -> Table | None:
+        """A run that takes in every decision. None if the table is one, or if a run needs the user's go-ahead."""
+        fingerprint, proposal = review.fingerprint(), self.proposal
+        if job.kind == "again":
+            return Table(self.runner.run(review, job, reread=True), fingerprint)
+        if proposal and proposal.run.fingerprint == fingerprint:
+            return proposal.run
+        if self.current().table.fingerprint == fingerprint or not self.runner.is_at_hand(review.query):
+            return None
+        return Table(self.runner.run(review, job, reuse=True), fingerprint)
 
-def error_message(error: Exception) -> str:
-    """A message for the user. The details of a fault of our own go to the terminal."""
-    if isinstance(error, SuchasError | OSError):
-        return str(error)
-    _log.error("Unexpected error", exc_info=error)
-    return "suchas met a fault of its own. The terminal that runs it has the details; your decisions are saved."
-
-
-def _same_ranking_input(first: Review, second: Review) -> bool:
-    return (first.query, first.seeds(), first.negatives) == (second.query, second.seeds(), second.negatives)
-
-
-def _match_existing_column(decision: Decision, found: Result) -> Decision:
-    """Spell an added column as the table does, so that "capital" does not become a second "Capital"."""
-    if decision.action != "column":
-        return decision
-    if decision.column.casefold() == "name":
-        raise SuchasError("The table has a name column already. Choose another heading.")
-    known = (column for column in found.columns if column.casefold() == decision.column.casefold())
-    return replace(decision, column=next(known, decision.column))
+    def _adopt(self, document: Document, query: Query, run: Table) -> None:
+        review, before = Review([query, *document.review.decisions]), document.table
+        table = replaced(before, run, review)
+        is_edit = query != document.review.query
+        document.notice = ""
+        document.set_table(table, *([query] if is_edit else []))
+        if is_edit and before.fingerprint:
+            document.notice = document.notice or f"The new query {describe_changes(compare(before, table, review))}."
+        self.proposal, self.is_behind = None, table.fingerprint != review.fingerprint()

@@ -16,7 +16,7 @@ import click
 from suchas.cli.output import note
 from suchas.cli.progress import show_progress
 from suchas.cli.web_options import web_options
-from suchas.errors import SuchasError, require
+from suchas.errors import SuchasError
 from suchas.export.atomic import check_writable
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 HOST = "127.0.0.1"
 PORT = 8765
+REVIEW = "suchas-review.jsonl"
 
 
 @click.command("serve")
@@ -38,9 +39,9 @@ PORT = 8765
 @click.option(
     "--review",
     type=click.Path(dir_okay=False, path_type=Path),
-    default="suchas-review.jsonl",
+    default=REVIEW,
     show_default=True,
-    help="Where decisions are saved, and resumed from. Later queries go beside it, numbered.",
+    help="Where the table and the decisions are saved. Later queries go beside it, numbered.",
 )
 @click.option("--model", metavar="FILE", help='A ranker made by "suchas train".')
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"Default: {PORT}, or else any free port.")
@@ -64,26 +65,31 @@ def command(
 
     Only this machine can reach the app. Each decision is saved at once; run the same command again to resume.
     """
-    require("flask", "app", "suchas serve")
-    waitress = require("waitress", "app", "suchas serve")
+    import waitress
+
+    from suchas.api.category import check_wiki
     from suchas.app.folder import ReviewFolder
     from suchas.app.runner import Runner
     from suchas.app.server import create_app
     from suchas.app.session import Session
-    from suchas.review import read_review
+    from suchas.review.file import DamagedReviewError, read_review
 
     review = review.expanduser()
     check_writable(review)
     if review.exists():
-        read_review(review)
+        with suppress(DamagedReviewError):  # the page names the line, and offers to recover the rest
+            read_review(review)
     listener = _listen(port)
     with show_progress() as progress:
-        session = Session(Runner(sources, wiki=wiki, model=model, web=web, progress=progress), ReviewFolder(review))
+        if wiki:
+            check_wiki(wiki, web, progress)
+        runner = Runner(sources, wiki=wiki, model=model, web=web, progress=progress)
+    session = Session(runner, ReviewFolder(review, resume_any=review == Path(REVIEW)))
     resumed = session.resume()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a page loads its modules at once
     server = waitress.create_server(create_app(session), sockets=[listener])
     address = f"http://{HOST}:{listener.getsockname()[1]}/"
-    note(f"Resuming {resumed}." if resumed else f"Decisions will be saved to {review}.")
+    note(f"Resuming {resumed}." if resumed else f"The next review will be saved to {session.folder.new_path()}.")
     click.echo(f"suchas is at {address} (Ctrl-C stops it)")
     if sys.stdout.isatty() and not no_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

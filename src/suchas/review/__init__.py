@@ -1,7 +1,7 @@
-"""A person's decisions about a result, and the file that keeps them."""
+"""A table, a person's decisions about it, and the file that keeps both."""
 
 from suchas.review.entries import Decision, Query
-from suchas.review.file import append_entries, read_review
+from suchas.review.file import ReviewFile, append_entries, read_review
 from suchas.review.state import Review
 
-__all__ = ["Decision", "Query", "Review", "append_entries", "read_review"]
+__all__ = ["Decision", "Query", "Review", "ReviewFile", "append_entries", "read_review"]

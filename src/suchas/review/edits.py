@@ -1,11 +1,12 @@
-"""The two edits that a reviewer makes to entities. Neither throws evidence away."""
+"""The edits that a reviewer makes to entities. Neither throws evidence away."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from suchas.model import Entity, Value
+from suchas.model import Entity, Evidence, Value
+from suchas.text.folding import fold
 
 
 def merged(entities: Sequence[Entity], name: str) -> Entity:
@@ -32,6 +33,39 @@ def corrected(entity: Entity, column: str, texts: Sequence[str]) -> Entity:
     cell = [replace(value, rival=False, score=1.0) for value in typed]
     others = [value for value in found if value.evidence and value not in typed]
     return replace(entity, attributes={**entity.attributes, column: _with_rivals(cell, others)})
+
+
+def split_off(entity: Entity, alias: str) -> tuple[Entity, Entity]:
+    """`entity` without `alias`, and a new entity of that name. Each gets the quotes that name it."""
+    others = [spelling for spelling in (entity.name, *entity.aliases) if spelling != alias]
+
+    def names_alias(evidence: Evidence) -> bool:
+        # The longest spelling in the quote counts, since "Guinea" is also in "Equatorial Guinea".
+        quote = f" {fold(evidence.quote)} "
+        return max((name for name in (*others, alias) if f" {fold(name)} " in quote), key=len, default="") == alias
+
+    def share(is_alias: bool) -> Entity:
+        def own(evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
+            return tuple(each for each in evidence if names_alias(each) == is_alias)
+
+        attributes = {
+            column: tuple(
+                replace(value, evidence=quotes)
+                for value in values
+                if (quotes := own(value.evidence)) or not (value.evidence or is_alias)
+            )
+            for column, values in entity.attributes.items()
+        }
+        return replace(entity, evidence=own(entity.evidence), attributes=attributes)
+
+    kept = replace(share(False), aliases=tuple(others[1:]))
+    return kept, replace(share(True), name=alias, aliases=(), seed=False, link="", wiki=None)
+
+
+def with_blanks_filled(entity: Entity, other: Entity, columns: Iterable[str]) -> Entity:
+    """`entity`, with the values of `other` in those of `columns` where it has none."""
+    cells = {column: other.attributes[column] for column in columns if other.cell(column) and not entity.cell(column)}
+    return replace(entity, attributes={**entity.attributes, **cells}) if cells else entity
 
 
 def _merged_cell(entities: Sequence[Entity], column: str) -> tuple[Value, ...]:

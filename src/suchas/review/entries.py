@@ -1,9 +1,9 @@
-"""The lines of a review file: a query or a decision, each checked as it is read from JSON."""
+"""The entries of a review file: a query, a decision, a title or a view. Each is checked as it is read from JSON."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from suchas import limits
@@ -18,21 +18,32 @@ _ACTIONS = {
     "correct": ("name", "column", "values"),
     "rename": ("name", "to"),
     "merge": ("name", "to"),
+    "unalias": ("name", "alias"),
+    "split": ("name", "alias"),
     "column": ("column", "examples"),
+    "keep": ("column",),
+    "hide": ("column",),
+    "remove": ("column",),
+    "reset": ("column",),
     "undo": (),
 }
-_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
+VERDICTS = {"accept": True, "reject": False, "clear": None}
+_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "an object", bool: "true or false"}
+_QUERY_TEXTS = ("about", "category", "wiki", "source", "own_wiki")
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """What was asked: examples, or a category."""
+    """What was asked: examples to expand, rows to fill in, or a category."""
 
     seeds: tuple[Seed, ...] = ()
     about: str = ""
     category: str = ""
     wiki: str = ""  # a language code; empty for the wiki that the command names
     source: str = "given"  # "demo", "web", or "given": the sources that the command names
+    sources: tuple[str, ...] = ()  # where the "given" sources are; a review of version 1 does not say
+    own_wiki: str = ""  # the wiki that the command named
+    fill: bool = False  # the seeds are the whole table, and only their cells are wanted
 
     @property
     def title(self) -> str:
@@ -40,14 +51,15 @@ class Query:
 
     def to_dict(self) -> dict[str, Any]:
         seeds = [{"name": s.name, "attributes": dict(s.attributes), "aliases": s.aliases} for s in self.seeds]
-        texts = {name: getattr(self, name) for name in ("about", "category", "wiki", "source")}
-        return {"do": "query", "seeds": seeds, **texts}
+        texts = {name: getattr(self, name) for name in _QUERY_TEXTS}
+        return {"do": "query", "seeds": seeds, **texts, "sources": self.sources, "fill": self.fill}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Query:
         seeds = tuple(_seed(seed) for seed in _expect(data.get("seeds", []), list, "seeds"))
-        texts = {name: _text(data[name], name) for name in ("about", "category", "wiki", "source") if name in data}
-        return cls(seeds, **texts)
+        texts = {name: _text(data[name], name) for name in _QUERY_TEXTS if name in data}
+        sources, fill = _texts(data.get("sources", []), "sources"), _expect(data.get("fill", False), bool, "fill")
+        return cls(seeds, **texts, sources=sources, fill=fill)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,22 +72,65 @@ class Decision:
     column: str = ""
     values: tuple[str, ...] = ()  # none: the cell is blank
     examples: Mapping[str, str] = field(default_factory=dict)  # a new column's typed values, by row
+    alias: str = ""
+    names: tuple[str, ...] = ()  # in place of `name`, for one verdict on several rows
 
     def to_dict(self) -> dict[str, Any]:
+        if self.names:
+            return {"do": self.action, "names": self.names}
         return {"do": self.action, **{name: getattr(self, name) for name in _ACTIONS[self.action]}}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Decision:
         action = _text(data.get("do"), "do")
         if action not in _ACTIONS:
-            raise SuchasError(f'"do" must be one of query, {", ".join(_ACTIONS)}; it is "{action}".')
+            raise SuchasError(f'"do" is "{action}", which is nothing that a review records.')
+        if action in VERDICTS and (names := _texts(data.get("names", []), "names")):
+            return cls(action, names=names)
         readers: dict[str, Any] = {"values": _texts, "examples": _examples}
         return cls(action, **{name: readers.get(name, _name)(data.get(name), name) for name in _ACTIONS[action]})
 
 
-def read_entry(data: object) -> Query | Decision:
-    entry = _expect(data, dict, "the entry")
-    return Query.from_dict(entry) if entry.get("do") == "query" else Decision.from_dict(entry)
+@dataclass(frozen=True, slots=True)
+class Title:
+    """The name that the reviewer gave the review."""
+
+    text: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"do": "title", "text": self.text}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Title:
+        return cls(_name(data.get("text"), "title"))
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Where the reviewer was in the table. Only the page gives these texts a meaning."""
+
+    row: str = ""
+    column: str = ""
+    sort: str = ""
+    tab: str = ""
+    filter: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"do": "view", **asdict(self)}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> View:
+        return cls(*(_text(data.get(each.name, ""), each.name) for each in fields(cls)))
+
+
+Entry = Query | Decision | Title | View
+_ENTRIES: dict[str, type[Entry]] = {"query": Query, "title": Title, "view": View}
+
+
+def read_entry(data: object) -> Entry:
+    if not isinstance(data, dict):
+        raise SuchasError("It is not a whole JSON object.")
+    return _ENTRIES.get(str(data.get("do")), Decision).from_dict(data)
 
 
 def _expect(value: object, kind: type, what: str) -> Any:

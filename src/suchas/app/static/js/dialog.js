@@ -6,12 +6,13 @@ export function openDialog(selector, submit) {
   const form = dialog.firstElementChild;
   const message = form.querySelector(".message");
   if (message) say(message, "");
+  form.oninput = () => message && say(message, "");
   form.querySelector("[data-close]").onclick = () => dialog.close();
   dialog.onclose = () => $("#table").focus({ preventScroll: true });
   form.onsubmit = async (event) => {
     event.preventDefault();
     const button = form.querySelector(".primary");
-    if (button.disabled) return;
+    if (!button || button.disabled) return;
     button.disabled = true;
     try {
       await submit(form.elements);
@@ -23,4 +24,12 @@ export function openDialog(selector, submit) {
   };
   dialog.showModal();
   return form.elements;
+}
+
+/** Ask before `action`. The focus starts on Cancel, so that a stray Enter does no harm. */
+export function confirmFirst({ title, text, button }, action) {
+  $("#confirm-title").textContent = title;
+  $("#confirm-text").textContent = text;
+  $("#confirm-dialog .primary").textContent = button;
+  openDialog("#confirm-dialog", action);
 }

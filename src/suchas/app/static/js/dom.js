@@ -17,7 +17,7 @@ export function h(tag, properties = {}, ...children) {
 export function say(element, text) {
   element.textContent = text;
   element.hidden = !text;
-  if (text) requestAnimationFrame(() => element.scrollIntoView({ block: "center" }));
+  if (text) requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
 }
 
 export const number = (value) => value.toLocaleString("en");

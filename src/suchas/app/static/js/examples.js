@@ -1,15 +1,37 @@
-// The small spreadsheet in which examples are typed. `cells[0]` holds the headings.
+// The small spreadsheet in which examples are typed, pasted or dropped. `cells[0]` holds the headings.
 
-import { $, h } from "./dom.js";
+import { upload } from "./api.js";
+import { $, count, h, say } from "./dom.js";
+import { drawDoubt } from "./notices.js";
 
 const PLACEHOLDERS = [["", "Column (optional)"], ["Ghana"], ["Kenya"]];
+const ROWS_DRAWN = 300; // a box for each cell of a long file would stall the page
+const ALIASES = "aliases";
 const table = $("#examples");
 let cells = [];
+let doubts = new Map();
 
-export function setExamples(seeds) {
+export const typedCells = () => cells;
+
+export function setCells(rows) {
+  cells = rows;
+  say($("#grid-notes"), "");
+  draw();
+}
+
+/** Seeds as the rows of the grid, the headings first. */
+export function rowsOf(seeds) {
   const columns = [...new Set(seeds.flatMap((seed) => Object.keys(seed.attributes)))];
-  const rows = seeds.map((seed) => [seed.name, ...columns.map((column) => (seed.attributes[column] ?? []).join("; "))]);
-  cells = [["Name", ...columns], ...rows];
+  const hasAliases = seeds.some((seed) => seed.aliases.length);
+  const rowOf = ({ name, attributes, aliases }) => [
+    name, ...[...columns.map((column) => attributes[column] ?? []), ...(hasAliases ? [aliases] : [])].map((values) => values.join("; ")),
+  ];
+  return [["Name", ...columns, ...(hasAliases ? [ALIASES] : [])], ...seeds.map(rowOf)];
+}
+
+/** Show beside each example what the run said of it. */
+export function setDoubts(list) {
+  doubts = new Map(list.map((doubt) => [doubt.name, doubt]));
   draw();
 }
 
@@ -24,7 +46,10 @@ export function readExamples() {
   const nameless = rows.findIndex((row) => !row[0] && row.some(Boolean));
   if (nameless >= 0) throw new Error(`Row ${nameless + 1} has values but no name. Type one in the first column.`);
   const attributes = (row) => columns.filter(({ heading }) => heading).map(({ heading, at }) => [heading, row[at].split("; ")]);
-  return rows.filter((row) => row[0]).map((row) => ({ name: row[0], attributes: Object.fromEntries(attributes(row)) }));
+  return rows.filter((row) => row[0]).map((row) => {
+    const { [ALIASES]: aliases = [], ...rest } = Object.fromEntries(attributes(row));
+    return { name: row[0], attributes: rest, aliases };
+  });
 }
 
 /** Rows as spreadsheets put them on the clipboard: tabs between cells, and quotes round a cell with a line break. */
@@ -39,11 +64,55 @@ function parseClipboard(text) {
   return rows.filter((row) => row.some((value) => value.trim()));
 }
 
+/** Have the server read text or a file as it reads a file of seeds, and put the rows in the grid from row `top` on. */
+async function readRows(content, name, top) {
+  const { seeds, notes } = await upload("seeds", name, content);
+  const [headings, ...rows] = rowsOf(seeds);
+  const columnOf = (heading, at) => {
+    const known = at && cells[0].findIndex((typed, column) => column && typed.trim().toLowerCase() === heading.toLowerCase());
+    if (known >= 0) return known;
+    const unused = cells[0].findIndex((_, column) => column && cells.every((row) => !row[column]));
+    const column = unused < 0 ? cells[0].length : unused;
+    cells[0][column] = heading;
+    return column;
+  };
+  // Where the reader had to guess that the first row is a header, show it whole, so that it can be moved back down.
+  const guessed = typeof content === "string" && content.split(/[\t,;\r\n]/, 1)[0].trim();
+  if (guessed && notes.some((note) => note.includes(`"${guessed}"`)) && rows[0]?.[0] !== guessed) cells[0][0] = guessed;
+  place(rows, top, headings.map(columnOf));
+  say($("#grid-notes"), notes.join(" "));
+}
+
+/** Rows pasted under headings that are already typed need no header of their own. */
+function withHeader(text) {
+  const [firstLine] = text.split("\n", 1);
+  const delimiter = firstLine.includes("\t") ? "\t" : firstLine.match(/[,;]/)?.[0];
+  const headings = cells[0].slice(1).filter(Boolean);
+  const isHeaded = firstLine.toLowerCase().split(delimiter).some((cell) => headings.some((heading) => heading.toLowerCase() === cell.trim()));
+  return !delimiter || !headings.length || isHeaded ? text : `${["name", ...headings].join(delimiter)}\n${text}`;
+}
+
+function place(rows, top, columns) {
+  rows.forEach((values, down) => values.forEach((value, at) => {
+    (cells[top + down] ??= [])[columns[at]] = value;
+  }));
+  draw();
+  changed();
+}
+
+/** Add a file's rows under those already typed. */
+export const readFile = (file) => readRows(file, file.name, cells.findLastIndex((row, at) => !at || row.some(Boolean)) + 1);
+
+const changed = () => table.dispatchEvent(new Event("input", { bubbles: true }));
+
 function draw() {
   const width = cells.reduce((widest, row) => Math.max(widest, row.length), 2);
   while (cells.length < 4 || cells.at(-1).some(Boolean)) cells.push([]);
   cells = cells.map((row) => Array.from({ length: width }, (_, at) => row[at] ?? ""));
-  table.replaceChildren(...cells.map(drawRow));
+  table.replaceChildren(...cells.slice(0, ROWS_DRAWN + 1).map(drawRow));
+  const undrawn = cells.slice(ROWS_DRAWN + 1).filter((row) => row.some(Boolean)).length;
+  $("#more-rows").hidden = !undrawn;
+  $("#more-rows").textContent = `… and ${count(undrawn, "more row")}`;
   offerPromotion();
 }
 
@@ -55,19 +124,25 @@ function drawRow(values, row) {
     autocomplete: "off",
     dir: "auto",
   });
-  return h("tr", {}, values.map((value, column) => h("td", {}, input(value, column))));
+  const doubt = row && doubts.get(values[0].trim());
+  const beside = doubt && h("p", { className: "doubt" }, drawDoubt(doubt, () => place([[doubt.suggestion]], row, [0])));
+  return h("tr", {}, values.map((value, column) => h("td", {}, input(value, column), !column && beside)));
 }
 
 function offerPromotion() {
-  $("#promote").hidden = cells[0].slice(1).some(Boolean) || !cells[1].slice(1).some(Boolean);
+  const isLongOrWide = cells[3][0] || cells[1].slice(1).some(Boolean);
+  $("#demote").hidden = /^(name)?$/i.test(cells[0][0].trim());
+  $("#promote").hidden = cells[0].slice(1).some(Boolean) || !isLongOrWide || !$("#demote").hidden;
 }
 
 const position = (input) => [input.closest("tr").rowIndex, input.closest("td").cellIndex];
 const focus = (row, column) => table.rows[row]?.cells[column].firstChild.focus();
 
 table.addEventListener("input", ({ target }) => {
+  if (target === table) return;
   const [row, column] = position(target);
   cells[row][column] = target.value;
+  target.nextElementSibling?.remove();
   if (row === cells.length - 1) {
     cells.push(cells[0].map(() => ""));
     table.append(drawRow(cells.at(-1), row + 1));
@@ -75,16 +150,22 @@ table.addEventListener("input", ({ target }) => {
   offerPromotion();
 });
 
-table.addEventListener("paste", (event) => {
-  const pasted = parseClipboard(event.clipboardData.getData("text/plain"));
+table.addEventListener("paste", async (event) => {
+  const text = event.clipboardData.getData("text/plain");
+  const pasted = parseClipboard(text);
   if (pasted.flat().length < 2) return;
   event.preventDefault();
   const [row, column] = position(event.target);
-  const top = row === 1 && column === 0 && /^(name|title)$/i.test(pasted[0][0].trim()) ? 0 : row;
-  pasted.forEach((values, down) => values.forEach((value, across) => {
-    (cells[top + down] ??= [])[column + across] = value;
-  }));
-  draw();
+  const width = pasted.reduce((widest, values) => Math.max(widest, values.length), 0);
+  const asTheyAre = () => place(pasted, row, Array.from({ length: width }, (_, at) => column + at));
+  // Values for another column, or one row, have no header to look for.
+  if (column || pasted.length < 2) asTheyAre();
+  else {
+    await readRows(withHeader(text), "Pasted text", Math.max(row, 1)).catch((error) => {
+      if (width > 1) asTheyAre(); // such as rows with no header, which can be typed above them
+      else say($("#ask-error"), error.message);
+    });
+  }
   focus(row, column);
 });
 
@@ -103,7 +184,13 @@ $("#widen").addEventListener("click", () => {
   focus(0, cells[0].length - 1);
 });
 
+$("#demote").addEventListener("click", () => {
+  setCells([["Name"], ...cells]);
+  changed();
+});
+
 $("#promote").addEventListener("click", () => {
   cells.shift();
   draw();
+  changed();
 });

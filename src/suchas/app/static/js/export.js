@@ -3,21 +3,21 @@
 import { request } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { $, h, number } from "./dom.js";
-import { session, settled } from "./session.js";
-import { GROUPS } from "./view.js";
+import { session, saved } from "./session.js";
+import { GROUPS, inSet } from "./view.js";
 
 const form = $("#export-dialog form");
 const OPTIONS = {
   spacy: ["label"],
   infobox: ["infobox"],
-  quickstatements: ["properties", "instance_of", "language", "create"],
+  quickstatements: ["properties", "instance_of", "label_language", "create"],
   mixnmatch: ["properties", "instance_of"],
 };
 const TEXTS = {
   label: ["Entity label", "Made from the topic if empty"],
   infobox: ["Template", "Infobox person"],
   instance_of: ["Wikidata class of the items", "Q5"],
-  language: ["Language of the labels", "en"],
+  label_language: ["Language of the labels", "That of the wiki if empty"],
 };
 const typed = new Map(); // what was typed for each option, so that a second export need not ask again
 
@@ -27,16 +27,17 @@ export function setUpExport(formats) {
 
 export function exportRows(rows, cutoff) {
   const choices = [
-    ["set", "Above the cut-off", (row) => GROUPS.accepted(row) || (GROUPS.all(row) && row.score >= cutoff)],
+    ["set", cutoff === null ? "Your rows" : "Above the cut-off, or accepted", (row) => inSet(row, cutoff)],
     ["accepted", "Examples and accepted rows", GROUPS.accepted],
-    ["all", "All but the rejected", GROUPS.all],
+    ["all", "All but the rejected", (row) => row.verdict !== false],
   ];
+  const counts = Object.fromEntries(choices.map(([id, , test]) => [id, rows.filter(test).length]));
   const chosen = form.elements.rows.value || "set";
   form.elements.rows.replaceChildren(
-    ...choices.map(([id, label, test]) => new Option(`${label} (${number(rows.filter(test).length)})`, id, false, id === chosen)),
+    ...choices.map(([id, label]) => new Option(`${label} (${number(counts[id])})`, id, false, id === chosen)),
   );
   showOptions();
-  openDialog("#export-dialog", download);
+  openDialog("#export-dialog", () => download(counts));
 }
 
 function input(name, properties) {
@@ -58,15 +59,15 @@ function showOptions() {
   $("#export-options").replaceChildren(...(OPTIONS[form.elements.format.value] ?? []).map(drawOption));
 }
 
-async function download() {
+async function download(counts) {
   const given = [...new FormData(form)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value);
   const properties = given.filter(([name]) => name.startsWith("property:")).map(([name, value]) => [name.replace("property:", ""), value]);
   const options = { ...Object.fromEntries(given), properties: Object.fromEntries(properties), create: form.elements.create?.checked };
   if (options.format === "quickstatements" && !properties.length && !options.create) {
     throw new Error("There is nothing to write yet. Give a column a property, or tick CREATE.");
   }
-  await settled();
-  const response = await request("export", { ...options, review: session.state.review.file });
+  await saved();
+  const response = await request("export", { ...options, count: counts[options.rows], review: session.state.review.file });
   const link = h("a", { href: URL.createObjectURL(await response.blob()), download: fileName(response) });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

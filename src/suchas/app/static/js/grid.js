@@ -1,13 +1,13 @@
-// Draws only the rows in sight, and keeps the cursor.
+// Draws only the rows in sight, and keeps the cursor and the range that runs from `anchor` to it.
 
 import { $, count, h } from "./dom.js";
-import { CUTOFF } from "./view.js";
+import { CUTOFF, inSet } from "./view.js";
 
 const OVERSCAN = 10;
 const table = $("#table");
 const body = $("#rows");
 
-export const grid = { items: [], columns: [], cutoff: 0, row: null, column: null, onCursor() {}, onSort() {}, onClick() {} };
+export const grid = { items: [], columns: [], cutoff: 0, row: null, column: null, anchor: null, onCursor() {}, onSort() {}, onClick() {} };
 
 const drawn = new Map(); // by position in `grid.items`
 const rowHeight = () => $("#head").offsetHeight;
@@ -34,9 +34,10 @@ export function setColumns(columns, sort) {
 export function setItems(items, keepPlace) {
   const before = cursorIndex();
   const wasInSight = drawn.has(before);
-  const same = keepPlace ? items.findIndex((item) => item.name === grid.row?.name && item !== CUTOFF) : -1;
+  const same = keepPlace ? items.findIndex((item) => item.id === grid.row?.id && item !== CUTOFF) : -1;
   const scroll = keepPlace ? table.scrollTop + (same >= 0 && wasInSight ? (same - before) * rowHeight() : 0) : 0;
   grid.items = items;
+  grid.anchor = null;
   grid.row = items[same] ?? nearestRow(keepPlace ? before : 0, 1);
   table.ariaRowCount = items.length + 1;
   body.style.height = `calc(${items.length} * var(--row))`;
@@ -51,7 +52,24 @@ function nearestRow(index, direction) {
 }
 
 export const pageRows = () => Math.max(1, Math.floor(table.clientHeight / rowHeight()) - 2);
-export const moveRows = (step) => select(nearestRow(cursorIndex() + step, Math.sign(step)), grid.column);
+export const moveRows = (step, extend) => select(nearestRow(cursorIndex() + step, Math.sign(step)), grid.column, extend);
+
+/** The positions of the first and the last selected item. */
+function range() {
+  const [cursor, anchor] = [cursorIndex(), grid.items.indexOf(grid.anchor ?? grid.row)];
+  return [Math.min(cursor, anchor), Math.max(cursor, anchor)];
+}
+
+export function selectedRows() {
+  const [first, last] = range();
+  return grid.items.slice(first, last + 1).filter((item) => item !== CUTOFF);
+}
+
+/** Put the cursor on `row`, and that in the middle of the screen. */
+export function centreOn(row, column = grid.column) {
+  table.scrollTop = (grid.items.indexOf(row) - pageRows() / 2) * rowHeight();
+  select(row, column);
+}
 
 export function moveColumns(step) {
   const selectable = grid.columns.filter((column) => column.selectable);
@@ -61,14 +79,14 @@ export function moveColumns(step) {
 
 export function goToCutoff() {
   const at = grid.items.indexOf(CUTOFF);
-  if (at < 0) return;
-  table.scrollTop = (at - pageRows() / 2) * rowHeight();
-  select(nearestRow(at, -1), grid.column);
+  if (at >= 0) centreOn(nearestRow(at, -1));
 }
 
-export function select(row, column) {
-  const moved = row !== grid.row || column !== grid.column;
-  Object.assign(grid, { row, column });
+/** Move the cursor. With `extend`, the rows that it passes are selected. */
+export function select(row, column, extend = false) {
+  const anchor = extend ? grid.anchor ?? grid.row : null;
+  const moved = row !== grid.row || column !== grid.column || anchor !== grid.anchor;
+  Object.assign(grid, { row, column, anchor });
   const top = cursorIndex() * rowHeight();
   table.scrollTop = Math.min(top, Math.max(table.scrollTop, top + 2 * rowHeight() - table.clientHeight));
   drawWindow();
@@ -99,11 +117,11 @@ function drawWindow() {
 }
 
 function markCursor() {
+  const [first, last] = range();
   for (const [index, element] of drawn) {
-    const selected = grid.items[index] === grid.row;
-    element.ariaSelected = String(selected);
+    element.ariaSelected = String(first <= index && index <= last && grid.items[index] !== CUTOFF);
     [...element.children].forEach((cell, at) => {
-      const current = selected && grid.columns[at] === grid.column;
+      const current = grid.items[index] === grid.row && grid.columns[at] === grid.column;
       cell.classList.toggle("current", current);
       if (current) cell.id = "cursor";
       else cell.removeAttribute("id");
@@ -118,7 +136,7 @@ function drawItem(index) {
   const item = grid.items[index];
   const cells = item === CUTOFF ? [drawCutoff(index)] : grid.columns.map((column) => column.draw(item));
   for (const cell of cells) cell.role = "gridcell";
-  const kind = item === CUTOFF ? "cutoff" : item.verdict === false ? "rejected" : item.score < grid.cutoff ? "below" : "";
+  const kind = item === CUTOFF ? "cutoff" : item.verdict === false ? "rejected" : !inSet(item, grid.cutoff) ? "below" : "";
   const element = h("div", { role: "row", className: `row ${kind}`, ariaRowIndex: index + 2 }, cells);
   element.style.top = `calc(${index} * var(--row))`;
   return element;
@@ -130,7 +148,7 @@ function drawCutoff(index) {
   return h("div", {}, h("b", {}, "Cut-off"), text);
 }
 
-body.addEventListener("click", ({ target, detail }) => {
+body.addEventListener("click", ({ target, detail, shiftKey }) => {
   const cell = target.closest("[role=gridcell]");
   const row = grid.items[cell?.parentElement.ariaRowIndex - 2];
   if (!row || row === CUTOFF) return;
@@ -138,8 +156,10 @@ body.addEventListener("click", ({ target, detail }) => {
   // The first click of two opens the evidence, which can slide another column under the pointer.
   const double = detail > 1 && row === grid.row;
   table.focus({ preventScroll: true });
-  if (!double) select(row, column.selectable ? column : grid.columns.find(({ selectable }) => selectable));
-  grid.onClick(target.dataset.action, double);
+  const isOnRange = target.dataset.action && grid.anchor && selectedRows().includes(row);
+  if (!double && !isOnRange) select(row, column.selectable ? column : grid.columns.find(({ selectable }) => selectable), shiftKey);
+  if (!shiftKey || target.dataset.action) grid.onClick(target.dataset.action, double);
 });
+body.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault()); // or the browser selects text
 table.addEventListener("scroll", drawWindow, { passive: true });
 new ResizeObserver(drawWindow).observe(table);

@@ -1,23 +1,24 @@
 // The evidence for the cell under the cursor, or the reasons for its row.
 
 import { call } from "./api.js";
-import { statusChip } from "./columns.js";
+import { scoreText, statusChip } from "./columns.js";
 import { $, count, h } from "./dom.js";
+import { session } from "./session.js";
 
 const QUOTES_SHOWN = 3;
 const PAUSE_MS = 40; // lets a held arrow key pass over rows without asking for each
 const panel = $("#panel");
 let timer;
 
-const lookUp = (what, { name }, more) => call(`${what}?${new URLSearchParams({ name, ...more })}`);
+const lookUp = (what, { key }, more) => call(`${what}?${new URLSearchParams({ name: key, ...more })}`);
 
-/** Fill the panel, if it is open. `onChoose` is called with a rival value that the user prefers. */
-export function showEvidence(row, { attribute }, onChoose) {
+/** Fill the panel, if it is open. `decide` is called with the decision that one of its buttons stands for. */
+export function showEvidence(row, { attribute }, decide) {
   clearTimeout(timer);
   if (!row) panel.hidden = true;
   if (panel.hidden) return;
   const mine = (timer = setTimeout(async () => {
-    const parts = await (attribute && row.rank ? cellParts(row, attribute, onChoose) : rowParts(row)).catch(failure(row));
+    const parts = await (attribute ? cellParts(row, attribute, decide) : rowParts(row, decide)).catch(failure(row));
     if (mine !== timer) return;
     $("#panel-kicker").textContent = parts.kicker;
     $("#panel-title").textContent = parts.title;
@@ -30,32 +31,38 @@ const failure = (row) => (error) => ({ kicker: "", title: row.name, body: [h("p"
 const section = (heading, ...children) => h("section", {}, heading && h("h3", {}, heading), ...children);
 const note = (text) => h("p", { className: "hint" }, text);
 
-async function rowParts(row) {
-  if (row.verdict === false) {
-    const body = [note("It is left out of exports, and counts against the lists that hold it. To take that back, click its ✕ or press Backspace.")];
-    return { kicker: "Rejected", title: row.name, body };
-  }
-  const [entity, reasons] = await Promise.all([lookUp("row", row), lookUp("reasons", row)]);
+async function rowParts(row, decide) {
+  const { aliases, links, reasons, evidence } = await lookUp("row", row);
+  const { cutoff } = session.table;
+  const isRejected = row.verdict === false;
   const reason = (line) => h("p", { className: line.startsWith(" ") ? "detail" : "" }, line);
+  const button = (action, alias, label) => h(
+    "button",
+    { ariaLabel: `${label}: ${alias}`, onclick: () => decide({ do: action, name: row.key, alias }) },
+    label,
+  );
+  const drawAlias = ({ name, splits }) => h("p", { className: "claim alias" },
+    h("bdi", {}, name), splits && button("split", name, "Split off"), button("unalias", name, "Remove"));
   return {
-    kicker: row.rank ? `Row ${row.rank} · score ${row.score.toFixed(2)}` : "",
+    kicker: isRejected ? "Rejected" : `Row ${row.rank}${cutoff === null ? "" : ` · score ${scoreText(row.score, cutoff)}`}`,
     title: row.name,
     body: [
+      isRejected && note("It is left out of exports, and counts against the lists that hold it. To take that back, click its ✕ or press Backspace."),
       row.status && h("div", { className: "chips" }, statusChip(row.status)),
-      entity.aliases.length && section("Also written", h("p", {}, entity.aliases.join(" · "))),
-      entity.links.length && section("Links", entity.links.map((link) => h("p", {}, drawSource(link)))),
-      section("Why it ranks here", h("div", { className: "reasons" }, reasons.map(reason))),
-      entity.evidence.length && section("Seen in", drawQuotes(entity.evidence)),
+      aliases.length && section("Also written", aliases.map(drawAlias)),
+      links.length && section("Links", links.map((link) => h("p", {}, drawSource(link)))),
+      !isRejected && reasons.length && section("Why it ranks here", h("div", { className: "reasons" }, reasons.map(reason))),
+      evidence.length ? section("Seen in", drawQuotes(evidence)) : note("No source is recorded for this name."),
     ],
   };
 }
 
-async function cellParts(row, attribute, onChoose) {
+async function cellParts(row, attribute, decide) {
   const values = await lookUp("cell", row, { column: attribute });
   const asserted = values.filter(({ rival }) => !rival);
   const rivals = values.filter(({ rival }) => rival);
   const claim = (value, ...more) => h("p", { className: "claim" }, value.value, ...more);
-  const choose = (value) => h("button", { onclick: () => onChoose(value.value) }, "Use this");
+  const choose = (value) => h("button", { onclick: () => decide({ do: "correct", name: row.key, column: attribute, values: [value.value] }) }, "Use this");
   return {
     kicker: `${row.name} · ${attribute}`,
     title: asserted.map(({ value }) => value).join("; ") || "No value",

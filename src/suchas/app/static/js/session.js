@@ -2,42 +2,44 @@
 
 import { call } from "./api.js";
 
-const BUSY_POLL_MS = 60;
+const BUSY_POLL_MS = 150;
 const IDLE_POLL_MS = 2000;
+const VERDICTS = ["accept", "reject", "clear"];
 
 export const session = { state: null, table: null, onState() {}, onTable() {} };
 
 let queue = Promise.resolve();
+let unsaved = 0;
 let timer;
 
 /** Send a request that answers with the state, and bring the page up to date with it. */
 export function send(path, body) {
-  const done = queue.then(() => call(path, body)).then(adopt);
+  const isVerdict = VERDICTS.includes(body?.decision?.do);
+  // The file's name is read only now, since an earlier request may find that the file was renamed.
+  const withFile = () => (body?.review === true ? { ...body, review: session.state.review?.file } : body);
+  const done = queue.then(() => call(path, withFile())).then((state) => adopt(state, isVerdict));
   queue = done.catch(() => {}).then(schedulePoll);
   return done;
 }
 
-export function decide(decision) {
-  return send("decisions", { review: session.state.review.file, decision });
+export function decide(decision, confirmed = false) {
+  unsaved++;
+  return send("decisions", { review: true, decision, confirmed }).finally(() => unsaved--);
 }
 
-/** Wait until no ranking is under way. */
-export async function settled() {
-  await queue;
-  while (session.state.job) {
-    await new Promise((resolve) => setTimeout(resolve, BUSY_POLL_MS));
-    await send("state");
-  }
-}
+/** Wait until every request made so far is answered. */
+export const saved = () => queue;
 
-async function adopt(state) {
-  const stale = state.review && state.review.revision !== session.state?.review?.revision;
+async function adopt(state, isVerdict) {
+  const earlier = session.table;
+  // The page draws its own verdicts, and so need not fetch every row for one.
+  if (isVerdict && state.review?.beforeVerdict === earlier?.revision) earlier.revision = state.review.revision;
+  const stale = state.review && state.review.revision !== earlier?.revision;
   if (stale) session.table = await call("table");
   const changed = JSON.stringify(state) !== JSON.stringify(session.state);
-  const before = session.state;
   session.state = state;
   if (changed) session.onState();
-  if (stale) session.onTable(before?.review?.file !== state.review.file);
+  if (stale) session.onTable(earlier);
 }
 
 function schedulePoll() {
@@ -45,3 +47,5 @@ function schedulePoll() {
   // A failed poll needs no message of its own: api.js shows that the server is away.
   timer = setTimeout(() => send("state").catch(() => {}), session.state?.job ? BUSY_POLL_MS : IDLE_POLL_MS);
 }
+
+window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

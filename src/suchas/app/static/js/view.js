@@ -2,19 +2,38 @@
 
 export const CUTOFF = Symbol("cut-off");
 
-const isAccepted = (row) => row.verdict ?? row.seed;
 export const GROUPS = {
-  all: (row) => row.verdict !== false,
+  all: () => true,
   open: (row) => row.verdict === null && !row.seed,
-  accepted: isAccepted,
+  accepted: (row) => row.verdict ?? row.seed,
   rejected: (row) => row.verdict === false,
 };
 
-/** The table as the server packs it, as objects. A cell has a line for each value. A rejected row has no rank or score. */
+/** Whether a row is a member. A table of the user's own rows has no cut-off. */
+export const inSet = (row, cutoff) => row.verdict ?? (row.seed || cutoff === null || row.score >= cutoff);
+
+/**
+ * The table as the server packs it, as objects. A cell has a line for each value.
+ * `id` stays the same through edits, and `key` is what a decision calls the row.
+ */
 export function unpack({ rows }) {
-  return rows.map(([name, score, seed, verdict, status, cells, flags, aliases], at) => (
-    { rank: score === null ? null : at + 1, name, score, seed, verdict, status, cells, flags, aliases }
+  return rows.map(([name, score, seed, verdict, status, cells, flags, aliases, id, key], at) => (
+    { rank: at + 1, name, score, seed, verdict, status, cells, flags, aliases, id, key }
   ));
+}
+
+/** The `items` on show, in the same order, but made of the edited `rows`. A row not among the `earlier` follows its neighbour. */
+export function holdStill(items, earlier, rows) {
+  const known = new Set(earlier.map(({ id }) => id));
+  const shown = new Set(items.map(({ id }) => id));
+  const first = [];
+  const groups = new Map();
+  let group = first;
+  for (const row of rows) {
+    if (shown.has(row.id)) groups.set(row.id, (group = [row]));
+    else if (!known.has(row.id)) group.push(row);
+  }
+  return [...first, ...items.flatMap((item) => (item === CUTOFF ? item : groups.get(item.id) ?? []))];
 }
 
 export const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -25,7 +44,7 @@ export function arrange(rows, { group, filter, sort }, cutoff) {
   const text = (row) => (row.text ??= fold([row.name, row.aliases, row.status, ...row.cells].join("\n")));
   const shown = rows.filter((row) => GROUPS[group](row) && terms.every((term) => text(row).includes(term)));
   if (sort) return sorted(shown, sort);
-  if (shown.length && (group === "all" || group === "open")) {
+  if (cutoff !== null && shown.length && (group === "all" || group === "open")) {
     const below = shown.findIndex((row) => row.score < cutoff);
     if (below >= 0 || !terms.length) shown.splice(below < 0 ? shown.length : below, 0, CUTOFF);
   }

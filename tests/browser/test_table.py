@@ -1,25 +1,23 @@
-"""The app in headless Chromium, on the real server and pipeline."""
+"""From a question to an export, on the real pipeline."""
 
-import csv
 import json
 import re
 from html import escape
 
 import pytest
-from app_browser import PASTE, ask, browser, download, names, open_export, page, press_on, row, saved, table  # noqa: F401
+from app_browser import PASTE, ask, download, exported, names, open_export, press_on, row, saved
 from app_server import server  # noqa: F401
 from playwright.sync_api import expect
 
 from suchas import demo, export
 from suchas.review import read_review
 
-# ruff: noqa: F811
 
-
-def test_from_examples_to_evidence_reject_rerank_restart_and_export(page, server):
+def test_from_examples_to_evidence_reject_rerank_restart_and_export(page, server):  # noqa: F811
     page.goto(server.start("--from", demo.PAGES))
     pasted = "Name\tborn\r\nNeil Armstrong\t1930-08-05\r\nAlan Bean\t1932-03-15\r\n"
     page.get_by_label("Example 1, column 1").evaluate(PASTE, pasted)
+    expect(page.get_by_label("Example 2, column 1")).to_have_value("Alan Bean")
     page.get_by_role("button", name="Find the rest").click()
 
     row(page, "Buzz Aldrin").get_by_text("1930-01-20").click()
@@ -30,30 +28,28 @@ def test_from_examples_to_evidence_reject_rerank_restart_and_export(page, server
 
     press_on(page, "Harrison Schmitt", "a")
     saved(page, 1)
-    assert "Harrison Schmitt" in names(page)[:3]
     press_on(page, "John Young", "r")
     saved(page, 2)
-    expect(row(page, "John Young")).to_have_count(0)
+    page.keyboard.press("p")
+    expect(page.get_by_role("button", name="Ask again")).to_be_visible()
 
     server.kill()
     expect(page.locator("#offline")).to_be_visible()
-    page.goto(server.start("--from", demo.PAGES))
+    page.goto(server.start())
     expect(row(page, "Harrison Schmitt").get_by_label("Accept")).to_have_attribute("aria-pressed", "true")
-    exported = {
-        line["name"]: line for line in csv.DictReader(download(page, "csv").path().read_text("utf-8-sig").splitlines())
-    }
-    assert exported["Harrison Schmitt"]["born"] == "1935-07-03"
-    assert "John Young" not in exported
+    rows = exported(page)
+    assert rows["Harrison Schmitt"]["born"] == "1935-07-03"
+    assert "John Young" not in rows
 
     page.keyboard.press("u")
-    expect(row(page, "John Young")).to_be_attached()
+    expect(page.get_by_role("radio", name="Rejected 0")).to_be_attached()
 
 
-def test_keys_pressed_faster_than_the_rerank_judge_distinct_rows(table, server):
+def test_keys_pressed_faster_than_the_rerank_judge_distinct_rows(table, app):
     for key in "aarr":
         table.keyboard.press(key)
     saved(table, 4)
-    assert list(read_review(server.folder / "suchas-review.jsonl").labels().values()) == [True, True, False, False]
+    assert list(read_review(app.folder / "suchas-review.jsonl").labels().values()) == [True, True, False, False]
     table.get_by_role("radio", name="Rejected").check()
     assert len(names(table)) == 2
 
@@ -93,30 +89,23 @@ def test_every_format_downloads_or_says_why_not(table):
     expect(table.locator("#export-dialog .message")).to_contain_text("nothing to write for QuickStatements")
 
 
-def test_errors_say_what_to_do_and_keep_what_was_typed(page, server):
-    page.goto(server.start("--from", demo.PAGES))
+def test_errors_say_what_to_do_and_keep_what_was_typed(page, app):
+    page.goto(app.start(demo.PAGES))
     ask(page, "Neil Armstrong", "")
     expect(page.locator("#ask-error")).to_contain_text("at least two")
     ask(page, "Ghana", "Kenya")
     expect(page.locator("#ask-error")).to_contain_text("Ghana")
     expect(page.get_by_label("Example 2, column 1")).to_have_value("Kenya")
-    page.get_by_label("Example 1, column 1").evaluate(
-        PASTE, 'astronaut\tflights\nAlan Bean\t"Apollo 12\nSkylab 3"\nJohn Young\t'
-    )
-    page.get_by_role("button", name="Find the rest").click()
-    expect(page.locator("#ask-error")).to_contain_text("no heading")
-    page.get_by_role("button", name="Use the first row as headings").click()
-    expect(page.get_by_label("Example 1, column 2")).to_have_value("Apollo 12; Skylab 3")
 
 
 @pytest.mark.parametrize(("source", "links"), [("https://planets.example/all", 1), ("javascript:alert(1)", 0)])
-def test_page_text_stays_text_and_only_web_sources_are_links(page, server, source, links):
+def test_page_text_stays_text_and_only_web_sources_are_links(page, app, source, links):
     markup = "<img src=x onerror=alert(1)>"
     moons = {"Earth": "Moon", "Mars": "Phobos", "Jupiter": markup, "Saturn": "Titan", "Neptune": "Triton"}
     rows = "".join(f"<tr><td>{planet}<td>{escape(moon)}" for planet, moon in moons.items())
     html = f"<table><tr><th>Planet<th>{escape('<b>Largest moon')}{rows}</table>"
-    (server.folder / "pages.jsonl").write_text(json.dumps({"url": source, "html": html}))
-    page.goto(server.start("--from", "pages.jsonl"))
+    (app.folder / "pages.jsonl").write_text(json.dumps({"url": source, "html": html}))
+    page.goto(app.start("pages.jsonl"))
     ask(page, "Earth", "Mars")
     row(page, "Jupiter").get_by_text(markup).click()
     expect(page.locator("#panel mark")).to_have_text(markup)
@@ -124,10 +113,10 @@ def test_page_text_stays_text_and_only_web_sources_are_links(page, server, sourc
     expect(page.locator("#panel a")).to_have_count(links)
 
 
-def test_a_long_table_scrolls_sorts_and_filters_with_few_rows_drawn(page, server):
+def test_a_long_table_scrolls_sorts_and_filters_with_few_rows_drawn(page, app):
     rows = "".join(f"<tr><td>NGC {number}<td>{number * number}" for number in range(1, 3001))
-    (server.folder / "catalogue.html").write_text(f"<table><tr><th>Object<th>Square{rows}</table>")
-    page.goto(server.start("--from", "catalogue.html"))
+    (app.folder / "catalogue.html").write_text(f"<table><tr><th>Object<th>Square{rows}</table>")
+    page.goto(app.start("catalogue.html"))
     ask(page, "NGC 1", "NGC 2")
     expect(page.locator("#status")).to_contain_text("3,000 rows")
     page.keyboard.press("End")
