@@ -87,7 +87,7 @@ class ReviewFile:
     def result(self) -> Result | None:
         """The saved table's members, with the decisions applied: what the app exports by default."""
         table = self.table()
-        return table and chosen_rows(table, self.review)
+        return chosen_rows(table, self.review) if table else None
 
     def is_changed(self) -> bool:
         """Whether something else has changed, moved or made the file since it was last read or written here."""
