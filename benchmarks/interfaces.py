@@ -99,7 +99,7 @@ def _serving(case):
 
         try:
             addresses = (found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
-            root = next(addresses, None) or sys.exit('suchas serve did not start. It needs the "app" extra.')
+            root = next(addresses, None) or sys.exit("suchas serve did not start.")
             yield ask
         finally:
             server.kill()

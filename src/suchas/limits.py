@@ -5,6 +5,7 @@ MB = 1024 * 1024
 PAGE_BYTES = 64 * MB  # one local page or text, or one record of an archive, after decompression
 FETCHED_BYTES = 16 * MB  # one page from the network, after decompression
 USER_FILE_BYTES = 128 * MB  # a file of seeds, labels, gold or names to exclude, after decompression
+REVIEW_BYTES = 1024 * MB  # a review file, which holds a table and its evidence
 LINE_BYTES = 64 * MB  # one line of JSON Lines
 BARREN_LINES = 1_000_000  # lines of JSON Lines in a row that hold no record
 UNPACKED_BYTES = 1024 * MB  # past this size, a compressed file may unpack to no more than...

@@ -52,9 +52,13 @@ def expand(
     """
     negatives, reviewed = _names(negatives), None
     if review is not None:
-        from suchas.review import read_review
+        from suchas.review import ReviewFile
 
-        reviewed = read_review(review)
+        file = ReviewFile.read(Path(review))
+        changes = (seeds, about, top, below, negatives, exclude, preset, model, system, all_columns)
+        if sources is None and not any(changes) and (saved := file.result()) is not None:
+            return saved
+        reviewed = file.review
         seeds = reviewed.seeds(as_seeds(seeds) if seeds else [])
         negatives, about = (*negatives, *reviewed.negatives), about or reviewed.about
         sources = reviewed.default_sources() if sources is None else sources
