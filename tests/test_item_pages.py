@@ -8,6 +8,7 @@ from item_sites import COLUMNS, TEMPLATES, cards, documents, framed, in_order, m
 
 import suchas
 from suchas.model import Document
+from suchas.sources import packed
 
 ITEMS = make_items(12)
 
@@ -106,6 +107,17 @@ def test_progress_counts_the_pages():
     items, steps = make_items(120), []
     suchas.expand(items[:2], sources=documents(make_site(items, "table")), progress=lambda *step: steps.append(step))
     assert ("Reading item pages", 123, 124) in steps
+
+
+def test_a_large_folder_is_held_packed_and_gives_the_same_table(tmp_path, monkeypatch):
+    monkeypatch.setattr(packed, "_PLAIN_CHARS", 5000)
+    pages = make_site(ITEMS, "table")
+    for name, html in pages.items():
+        (tmp_path / name).write_text(html, encoding="utf-8")
+    sources = suchas.open_sources(tmp_path)
+    assert isinstance(sources.documents[-1], packed.PackedDocument)
+    assert sorted(document.content for document in sources.documents) == sorted(pages.values())
+    assert table_of(suchas.expand(ITEMS[:2], sources=sources)) == in_order(ITEMS)
 
 
 def article(title, facts=None):

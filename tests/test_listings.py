@@ -24,7 +24,7 @@ LAYOUTS = {
 # For the nth page: its file, its title, and its pager.
 PAGINGS = {
     "numbered titles": lambda n: (f"saved ({n}).html", f"Teas, page {n + 1} of 5", ""),
-    "one title": lambda n: (f"{'abcde'[n]}x.html", "Teas", f"<div class=pagination>Page {n + 1}</div>"),
+    "one title": lambda n: (f"Teas ({n}).html", "Teas", f"<div class=pagination>Page {n + 1}</div>"),
     "letters": lambda n: (f"teas-{'aelpt'[n]}.html", f"Teas: {'AELPT'[n]}", ""),
     "next links": lambda n: (f"p{n}.html", f"From {ITEMS[5 * n]['name']}", f"<a href=p{n + 1}.html>Next</a>"),
 }
@@ -68,6 +68,15 @@ def test_it_is_read_among_other_pages_and_from_an_index(tmp_path):
 def test_another_list_in_the_same_layout_is_not_a_further_page(titles, about):
     pages = {f"{n}.html": framed(title, LAYOUTS["table"](range(5 * n, 5 * n + 5))) for n, title in enumerate(titles)}
     assert table_of(suchas.expand(PRICED[:2], sources=documents(pages), about=about), ["price"]) == in_order(PRICED[:5])
+
+
+def test_tables_of_the_same_things_are_not_pages_of_one():
+    pages = {
+        f"rank-{n}.html": framed("Teas", LAYOUTS["table"](range(9)).replace("£", sign)) for n, sign in enumerate("£$€")
+    }
+    assert sorted(entity.name for entity in suchas.expand(PRICED[:2], sources=documents(pages))) == sorted(
+        row["name"] for row in PRICED[:9]
+    )
 
 
 def shop(serve, **more):

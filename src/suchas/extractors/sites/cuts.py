@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice, product
 from typing import Literal
 
 from suchas.extractors.sites.page import Passage
-from suchas.text.dates import find_dates
+from suchas.text.dates import find_dates, is_date
 
 NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*")
 _LONGEST_DELIMITER = 60
 _ASIDE = re.compile(r" [(|]|;|\n|\t")
+
+
+Take = Literal["", "number", "date", "own", "inner"]
+"""The first number or date, the first text that is in no child element, or the first child's text."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Cut:
 
     left: str = ""  # the text that stands before the value
     right: str = ""
-    take: Literal["", "number", "date", "own", "inner"] = ""  # the first of that kind; "own" is text in no child
+    take: Take = ""
     from_end: bool = False  # whether to look for the last delimiter, or take the last of a kind
 
     @property
@@ -97,10 +101,14 @@ def cuts_for(passage: Passage, start: int, end: int) -> Iterator[Cut]:
         return
     wanted = passage.part(start, end)[1:3]
     lefts = [side[::-1] for side in _delimiters(before[::-1])]
-    cuts = [Cut(take=kind) for kind in ("number", "date", "own", "inner") if kind != "date" or end - start > 3]
+    value = passage.text[start:end]
+    kinds: list[Take] = ["own", "inner"] if passage.page.tags[1:] else []
+    kinds += ["number"] if NUMBER.fullmatch(value) else []
+    kinds += ["date"] if is_date(value) else []
+    cuts = [Cut(take=kind) for kind in kinds]
     for cut in (*cuts, *(Cut(left, right) for left, right in product(lefts, _delimiters(after)))):
-        either_end = (cut, replace(cut, from_end=True))
-        yield from islice((one for one in either_end if (value := one.apply(passage)) and value[1:3] == wanted), 1)
+        either_end = (cut, Cut(cut.left, cut.right, cut.take, from_end=True))
+        yield from islice((one for one in either_end if (kept := one.apply(passage)) and kept[1:3] == wanted), 1)
 
 
 def _delimiters(text: str) -> list[str]:

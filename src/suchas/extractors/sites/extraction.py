@@ -29,7 +29,7 @@ _FIELDS_WORTH = 0.6  # ...this much of its share of the fields
 _SAME_LAYOUT = 0.6
 _SURE_FIELD, _FEW_FIELDS = 0.6, 0.3
 _FIELD_SAMPLE = 10  # pages
-_ARTICLE_CHARS = 1500
+_PARAGRAPH_CHARS, _ARTICLE_CHARS, _ARTICLE_LINKS = 120, 1500, 8
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,9 @@ def learn_site(
         ]
         telling = telling or tuple(shared)
     topics = learn_topics(about, list(own.values()))
-    return ItemReader(name, template, columns, telling, topics, all(map(_is_article, pages)), labelled)
+    return ItemReader(
+        name, template, columns, telling, topics, 2 * sum(map(_is_article, pages)) >= len(pages), labelled
+    )
 
 
 def _fields(
@@ -162,8 +164,11 @@ def _name_element(name: ColumnReader, page: ItemPage) -> LexborNode:
 
 
 def _is_article(page: ItemPage) -> bool:
-    """Whether paragraphs hold most of a page's text."""
-    prose = sum(size for node in page.select("p") if (size := len(node.text())) > 200)
+    """Whether paragraphs hold much of a page's text, or link to many other pages as an encyclopaedia's do."""
+    paragraphs = [(node, size) for node in page.select("p") if (size := len(node.text())) > _PARAGRAPH_CHARS]
+    if sum(len(node.css("a[href]")) for node, _ in paragraphs) >= _ARTICLE_LINKS:
+        return True
+    prose = sum(size for _, size in paragraphs)
     return prose > _ARTICLE_CHARS and 3 * prose > sum(len(node.text_content or "") for node in page.text_nodes)
 
 

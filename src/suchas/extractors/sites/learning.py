@@ -22,12 +22,14 @@ Route = tuple[Rule, ...]
 """Rules that lead to one place on the seeds' pages, the best first. The first that finds a value speaks for all."""
 
 _MOST_ROUTES = 4
+_ENOUGH = 2.0  # the weight of sure routes at which no more are sought
 _MOST_PLACES = 8  # that are tried for one column
 _MOST_LOCATORS = 7  # that are tried for one place
 _RULES_PER_ROUTE = 3
 _SURE = 0.5  # the weight at which a rule needs no help from rules that count places
 _SILENT, _WRONG = 0.6, 0.25  # what is left of a rule's weight when it finds nothing for a seed, or another value
 _BY_PLACE = 0.3
+_CHANCE = 0.12  # under this weight, a rule gave a seed's value by chance
 _FEW_MATCHES = 12  # beyond the seed's own values. Among more, only a likeness or a place could find them
 _EVERY_MATCH: list[tuple[Pick, float]] = [("sole", 1.0), ("all", 0.95)]
 _SYMBOLS = re.compile(r"[$¢-¥€₠-₿%°]")
@@ -52,6 +54,7 @@ def learn_routes(examples: Sequence[Example], column: str) -> list[Route]:
             for route in routes
             if route[0].pick in ("sole", "all", "alike") or (is_constant and route[0].pick == 0)
         ]
+    routes = [route for route in routes if route[0].weight >= _CHANCE]
     return sorted(routes, key=lambda route: -route[0].weight)[:_MOST_ROUTES]
 
 
@@ -72,7 +75,7 @@ def _routes(examples: Sequence[Example], spots: list[list[Spot]]) -> list[Route]
         places = [{at: weight for at, weight in spot.items() if at in allowed} for own in spots for spot in own]
         budget = _MOST_PLACES
         for place in sorted(filter(None, places), key=lambda place: -max(place.values())):
-            if not budget or sum(route[0].weight >= _SURE for route in routes) >= _MOST_ROUTES:
+            if not budget or sum(route[0].weight for route in routes if route[0].weight >= _SURE) >= _ENOUGH:
                 break
             if max(place, key=place.__getitem__) not in tried:
                 budget -= 1
@@ -106,7 +109,9 @@ def _rules(examples: Sequence[Example], locator: Locator, prior: float, choosing
     located = [locator.find(page.page) for page, _ in examples]
     given = tuple(value for _, values in examples for value in values)
     splitter, several = ColumnSplitter((), [values for _, values in examples]), len(given) > len(examples)
-    proposed = [set(_cuts(passages, values)) for passages, (_, values) in zip(located, examples, strict=True)]
+    pairs = [(passages, values) for passages, (_, values) in zip(located, examples, strict=True)]
+    is_plain = all(any(passage.text in values for passage in passages) for passages, values in pairs)
+    proposed = [{WHOLE}] if is_plain else [set(_cuts(*pair)) for pair in pairs]
     # Words around a value are the template's only if all the seeds have them. A remark after it may be in one alone.
     cuts = set.intersection(*proposed) | {cut for own in proposed for cut in own if cut.is_general}
     rules: list[Rule] = []

@@ -22,17 +22,18 @@ class Vote(NamedTuple):
     cell: Cell
     rule: Rule
     weight: float
+    value: str  # what votes for one value share
 
     @property
     def is_shown(self) -> bool:
         return not isinstance(self.rule.locator, InData | InAttribute)
 
-    @property
-    def value(self) -> str:
-        """What votes for one value share: "136" and "136.00" are one."""
-        if len(self.cell) == 1 and (number := next(iter(number_readings(self.cell[0].text).values()), "")):
-            return number.rstrip("0").rstrip(".") if "." in number else number
-        return squeeze(" ".join(field.text for field in self.cell))
+
+def _value(cell: Cell) -> str:
+    """A cell without its spelling, so that "136" and "136.00" are one value."""
+    if len(cell) == 1 and (number := next(iter(number_readings(cell[0].text).values()), "")):
+        return number.rstrip("0").rstrip(".") if "." in number else number
+    return squeeze(" ".join(field.text for field in cell))
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class ColumnReader:
         for number, route in enumerate(self.routes):
             for rule in route:
                 if cell := rule.cell(rule.passages(page)):
-                    votes.append(Vote(number, cell, rule, rule.weight * (_ODD if self._is_odd(cell) else 1)))
+                    weight = rule.weight * (_ODD if self._is_odd(cell) else 1)
+                    votes.append(Vote(number, cell, rule, weight, _value(cell)))
                     break
         return votes
 

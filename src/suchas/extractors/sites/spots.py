@@ -39,6 +39,7 @@ _MOST_HITS = 400  # of one value on one page, before the best are chosen
 _MOST_SPOTS = 10
 _LONGEST_SURROUNDINGS = 300  # characters beside a value in its element; with more, it is a word in prose
 _TEXTS_BACK = 4  # how far before a value its label may stand
+_NEAR = 3  # elements up from a text that is not marked as a label, to one that holds the value too
 _OWN_NAME, _MARKED = 1.6, 1.1  # the weights of labels
 _ATTRIBUTE = re.compile(r"""<([a-zA-Z][\w-]*)\s[^<>]*?(?<=\s)([a-zA-Z][\w-]*)\s*=\s*["']?\s*$""")
 _ADDRESSES = frozenset({"class", "id", "style", "name", "for"})
@@ -64,12 +65,13 @@ class SeedPage:
         return [*spots, *self._in_attributes(values[0]), *self.in_data("json-ld", values[0])]
 
     def in_data(self, kind: Kind, value: str) -> list[Spot]:
-        wanted = squeeze(value)
+        wanted, longest, digits = squeeze(value), 2 * len(value) + 40, _telling_digits(value)
         paths = (
             path
             for path, texts in self.page.embedded(kind).items()
             if any(
-                len(text) < 2 * len(value) + 40 and (wanted in squeeze(text) or _same_figure(value, text))
+                len(wanted) / 4 <= len(text) < longest
+                and (wanted in squeeze(text) or (digits and digits in text and same_value(value, text)))
                 for text in texts[:20]
             )
         )
@@ -95,7 +97,7 @@ class SeedPage:
             for at, text in enumerate(self._texts):
                 if digits in text and (at, at) not in hits and len(text.strip()) < 80 and spells_otherwise(text, value):
                     hits[at, at] = max(self._starts[at + 1] - self._starts[at] - len(wanted), 1)
-        return sorted(hits, key=lambda hit: min(hits[hit], 40) // 14)
+        return sorted(hits, key=lambda hit: (min(hits[hit], 40) + 13) // 14)
 
     def _has_figure(self, first: int, last: int, value: str) -> bool:
         """Squeezed, "15" is in "2015"."""
@@ -113,14 +115,14 @@ class SeedPage:
         most = sum(map(len, values)) * 2 + _LONGEST_SURROUNDINGS
         locators: dict[Locator, float] = {}
         for level, holder in enumerate(holders):
-            if level and (holder.tag in ("body", "html") or len(self.page.read(holder).text) > most):
+            if level and (holder.tag in ("body", "html") or len(holder.text(strip=True)) > most):
                 break
             for selector, weight in selectors(holder):
                 locators.setdefault(Selected(selector), weight * 0.9**level * worth)
         return locators | dict(self._labels(first, values[0], column) if column else ())
 
     def _labels(self, first: int, value: str, column: str) -> Iterator[tuple[Locator, float]]:
-        """The nearest text before a value that may be its label, and the cell above it.
+        """The texts just before a value that may be its label, and the cell above it.
 
         A label is surest where it is the column's own name, or is marked as a label. Another value is no label.
         """
@@ -137,13 +139,11 @@ class SeedPage:
                 break
             if key(label) == key(column):
                 yield AfterLabel(label, reach), _OWN_NAME
-            elif has_colon or not tags.isdisjoint({*HEADINGS, "dt", "th"}):
+                break
+            if has_colon or not tags.isdisjoint({*HEADINGS, "dt", "th"}):
                 yield AfterLabel(label, reach), _MARKED
-            else:
-                if "a" not in tags:
-                    yield AfterLabel(label, reach), 0.8 if is_pair(above[:reach], self._nodes[at - 1]) else 0.48
-                continue
-            break
+            elif "a" not in tags and reach <= _NEAR:
+                yield AfterLabel(label, reach), 0.8 if is_pair(above[:reach], self._nodes[at - 1]) else 0.48
         header = cell_beside(own, rows=-1)
         if header is not None and (label := as_label(header.text())) and squeeze(label) not in self._given:
             weight = _OWN_NAME if key(label) == key(column) else _MARKED if header.tag == "th" else 0.45
@@ -183,7 +183,3 @@ def _telling_digits(value: str) -> str:
     if numbers := number_readings(value):
         return min(numbers.values(), key=len).lstrip("-").partition(".")[0][-3:]
     return next((f"{date.year % 100:02}" for date in date_readings(value).values()), "")
-
-
-def _same_figure(value: str, text: str) -> bool:
-    return value[-1:].isdigit() and text[:1].isdigit() and same_value(value, text)

@@ -20,6 +20,7 @@ from suchas.pipeline.layouts.tables import Request, item_table
 from suchas.steps import Answer
 
 _FEWEST_PAGES = 3
+_MOST = 0.5
 _TRIAL_PAGES = 50  # read first, to see whether the rest are worth reading
 _FEWEST_LABELS = 4  # that make an article a record, where the seeds name no column
 
@@ -47,16 +48,23 @@ def read_item_pages(
 
     opened = dict(own.values())
     ballots = dict(_ballots(reader, library, [*opened, *trial], opened, on_skip))
-    share = sum(found is not None and n in trial for n, found in _records(reader, ballots).items()) / len(trial)
+    judged = _records(reader, ballots)
+    share = sum(judged[number] is not None for number in trial) / len(trial)
     if share * len(pages) < FAIR_SHARE * total and (
         rivals or reader.is_article or _is_named_apart(request, library, reader, ballots)
     ):
+        return None
+    # Where most articles are of other kinds, the seeds' own are one subject among many, unless their values say which.
+    is_loose = query.about or not any(column.examples for column in reader.columns.values())
+    if reader.is_article and is_loose and share < _MOST:
         return None
     unread = [number for number in pages if number not in ballots]
     for done, (number, ballot) in enumerate(_ballots(reader, library, unread, opened, on_skip), len(ballots)):
         request.progress("Reading item pages", done, len(pages))
         ballots[number] = ballot
-    records = {number: found for number, found in sorted(_records(reader, ballots).items()) if found}
+    records = {
+        number: found for number, found in sorted((_records(reader, ballots) if unread else judged).items()) if found
+    }
     seeds = {number: seed for seed, (number, _) in own.items() if number in records}
     if len(records) < _FEWEST_PAGES or len(seeds) < 2:
         return None

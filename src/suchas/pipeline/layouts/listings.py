@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import islice
 
 from suchas.errors import LimitError
+from suchas.extractors.sites.own_pages import may_hold
 from suchas.markup.page import read_page
 from suchas.model import ACCEPTED, Document, RecordSet
-from suchas.pipeline.layouts.library import FAIR_SHARE, Library, naming_several
+from suchas.pipeline.layouts.library import FAIR_SHARE, MOST_SEEDS, Library, naming_several
 from suchas.pipeline.layouts.siblings import page_order, same_address, siblings_among
 from suchas.pipeline.layouts.tables import Listing, Request
 from suchas.query.search import Search
@@ -19,6 +21,7 @@ from suchas.text.folding import key
 
 _FEW_LISTINGS = 3  # where more pages name the seeds together, they can outvote a row of one of them
 _FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
+_DISTINCT = 0.6  # the least share of a listing's rows that have a name of their own
 _SMALL_SITE = 2000  # pages. In a larger one, only those with like addresses are looked at
 
 
@@ -29,16 +32,20 @@ def only_listing(request: Request, sources: Sources, library: Library) -> Listin
     if not named:  # each seed may be on another page of the listing
         named = library.pages(library.naming(query.seeds[0]))[:1]
     pages = _pages_of(library, named[0], query.about) if named and library.size > 1 else []
-    if library.size == 1 or len(pages) == library.size:
-        return _read(request, pages or [library.document(0)])
+    if library.size == 1:
+        return _read(request, [library.document(0)])
+    listing = _read(request, pages) if pages[1:] else None
+    if listing and len(listing.pages) == library.size:
+        return listing
+    pages = list(listing.pages) if listing else pages[:1]
     (corpus,) = sources.corpora
     docs = {doc for first, _ in Search(query, corpus).seed_places for doc in corpus.docs_at(first).tolist()}
     own = {page.source for page in pages}
     if len(docs) == 1 and (document := corpus.texts.document(min(docs))).source not in own:
-        pages, own = [document], {document.source}
+        listing, pages, own = None, [document], {document.source}
     if not docs or any(corpus.texts.document(doc).source not in own for doc in docs):
         return None
-    listing = _read(request, pages)
+    listing = listing or _read(request, pages)
     return None if listing is None or _is_told_elsewhere(listing.records, own, sources) else listing
 
 
@@ -129,9 +136,19 @@ def _pages_of(library: Library, number: int, about: str, among: Collection[int] 
 
 
 def _read(request: Request, pages: list[Document]) -> Listing | None:
-    from suchas.sources.web.pagination import join_pages
+    """The listing that some pages make. Pages that repeat each other's names are other tables of the same things."""
+    from suchas.sources.web.pagination import JoinedPages, join_pages
 
+    seeds = request.query.seeds
     for document in join_pages(pages):
-        if found := request.reader.read(document, request.query.seeds, request.query.negatives):
-            return Listing(found[0], document, tuple(pages))
+        for found in request.reader.read(document, seeds, request.query.negatives)[:1]:
+            names = [record.name for record in found.records]
+            if not isinstance(document, JoinedPages):
+                return Listing(found, document, (document,))
+            if len(set(names)) > _DISTINCT * len(names):
+                return Listing(found, document, document.pages)
+            naming = (
+                page for page in pages if sum(may_hold(page.content, seed.name) for seed in seeds[:MOST_SEEDS]) > 1
+            )
+            return next(filter(None, (_read(request, [page]) for page in islice(naming, _FEW_LISTINGS))), None)
     return None

@@ -32,12 +32,13 @@ def siblings_among(page: Document, others: Iterable[Document], about: str = "") 
         if other.content in seen:
             continue
         own = _labels(other)
-        is_numbered = own != labels or (bool(header) and same_address(other.source, page.source))
-        is_alike = _subject(own, kept) == subject and (any(subject) or has_pager or bool(header))
-        if is_alike and (has_pager or is_numbered) and texts_of(other.content, "th", 1) == header[:1]:
+        is_like_address = same_address(other.source, page.source)
+        is_same_subject = _subject(own, kept) == subject and texts_of(other.content, "th", 1) == header[:1]
+        is_numbered = own != labels or (is_like_address and (has_pager or bool(header)))
+        if is_same_subject and is_numbered:
             found.append(other)
             seen.add(other.content)
-        elif has_pager and not kept and same_address(other.source, page.source):
+        elif has_pager and (is_same_subject or (is_like_address and not kept)):
             rest.append(other)
     return found + _chained([page, *found], rest)
 

@@ -143,32 +143,39 @@ def _append_items(later: LexborHTMLParser, holder: LexborNode, known: set[str]) 
 
 def credit_pages(entities: Iterable[Entity], documents: Iterable[Document]) -> tuple[Entity, ...]:
     """`entities`, with each quote from a joined list credited to the page that it was on."""
-    lists = {
-        document.source: [(page, _squeezed(read_page(page.content).text)) for page in document.pages]
-        for document in documents
-        if isinstance(document, JoinedPages)
-    }
+    lists = {document.source: _PageFinder(document) for document in documents if isinstance(document, JoinedPages)}
     return tuple(_credit_entity(entity, lists) for entity in entities) if lists else tuple(entities)
+
+
+class _PageFinder:
+    """Rows mostly come in the list's order, so each search starts at the page where the last one ended."""
+
+    def __init__(self, joined: JoinedPages) -> None:
+        self._pages = joined.pages
+        self._texts = [_squeezed(read_page(page.content).text) for page in joined.pages]
+        self._last = 0
+
+    def credit(self, evidence: Evidence, is_on_last_page: bool = False) -> Evidence:
+        """A quote that no page shows, such as an attribute's value, is credited to the last page that was found."""
+        quote, count = _squeezed(evidence.quote), len(self._pages)
+        onward = ((self._last + step) % count for step in range(1 if is_on_last_page else count))
+        self._last = next((at for at in onward if quote in self._texts[at]), self._last)
+        return replace(evidence, source=self._pages[self._last].source, retrieved=self._pages[self._last].retrieved)
 
 
 def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _credit_entity(entity: Entity, lists: dict[str, list[tuple[Document, str]]]) -> Entity:
-    def credit(evidence: tuple[Evidence, ...], likeliest: set[str]) -> tuple[Evidence, ...]:
-        credited = []
-        for each in evidence:
-            pages = sorted(lists.get(each.source, ()), key=lambda page: page[0].source not in likeliest)
-            quote = _squeezed(each.quote)
-            page = next((page for page, text in pages if quote in text), None)
-            credited.append(replace(each, source=page.source, retrieved=page.retrieved) if page else each)
-        return tuple(credited)
+def _credit_entity(entity: Entity, lists: dict[str, _PageFinder]) -> Entity:
+    def credit(evidence: tuple[Evidence, ...], is_on_last_page: bool = False) -> tuple[Evidence, ...]:
+        return tuple(lists[one.source].credit(one, is_on_last_page) if one.source in lists else one for one in evidence)
 
-    own = credit(entity.evidence, set())
-    named_on = {each.source for each in own}  # a short value, such as a year, may stand on every page
+    own = credit(entity.evidence)
+    # A short value, such as a year, may stand on every page. It is on its row's, if that is one row.
+    is_one_row = sum(one.source in lists for one in entity.evidence) == 1
     attributes = {
-        column: tuple(replace(value, evidence=credit(value.evidence, named_on)) for value in values)
+        column: tuple(replace(value, evidence=credit(value.evidence, is_one_row)) for value in values)
         for column, values in entity.attributes.items()
     }
     return replace(entity, evidence=own, attributes=attributes)
