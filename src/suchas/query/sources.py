@@ -84,8 +84,9 @@ def open_sources(
             paths.append(location)
     if paths:
         from suchas.sources.files.documents import read_documents
+        from suchas.sources.packed import packed_if_many
 
-        for document in read_documents(paths, skipped.append, without=without):
+        for document in packed_if_many(read_documents(paths, skipped.append, without=without)):
             documents.append(document)
             progress("Reading", len(documents))
     if urls:
