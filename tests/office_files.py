@@ -12,13 +12,13 @@ import xlsxwriter
 _chance = random.Random(5)
 
 
-def _word():
+def word():
     return "".join(_chance.choice("bdfgklmnprstv") + _chance.choice("aeiou") for _ in range(3)).title()
 
 
 HEADER = ["Village", "Seat", "Founded"]
 ROWS = [
-    [_word() + (n % 7 == 3) * f" on the {_word()} {_word()} Water", (n % 5 != 4) * f"{_word()}é", str(1500 + 3 * n)]
+    [word() + (n % 7 == 3) * f" on the {word()} {word()} Water", (n % 5 != 4) * f"{word()}é", str(1500 + 3 * n)]
     for n in range(70)
 ]
 SEEDS = [dict(zip(["name", *HEADER[1:]], row, strict=True)) for row in ROWS[:2]]

@@ -164,6 +164,11 @@ def test_steady_503s_are_reported_as_such(tmp_path, mirror):
         list(read_pages(f"{mirror.url}/a.xml"))
 
 
+def test_a_query_reads_a_corpus_at_an_address(tmp_path, mirror):
+    (tmp_path / "a.xml").write_bytes(dump(dump_page("Mars", "Red")))
+    assert [document.title for document in suchas.open_sources(f"{mirror.url}/a.xml").documents] == ["Mars"]
+
+
 def test_every_page_of_a_dump_can_be_watched(tmp_path):
     data = dump(dump_page("Mars", "Red"), dump_page("Ares", "#REDIRECT [[Mars]]"))
     (tmp_path / "a.xml").write_bytes(data)

@@ -144,6 +144,12 @@ def test_the_seeds_own_file_is_no_source():
     assert len(suchas.open_sources("pages", without=["pages/seeds.txt"]).documents) == 1
 
 
+def test_the_gold_list_is_no_source():
+    Path("pages/gold.csv").write_text("\n".join(["name", *PLANETS, "Pluto", "Ceres"]))
+    command = ["evaluate", "Mars", "Venus", "--gold", "pages/gold.csv", "--from"]
+    assert run(*command, "pages").stdout == run(*command, "pages/planets.html").stdout != ""
+
+
 def test_the_workbooks_filter_has_its_defined_name():
     countries().save("a.xlsx")
     assert b"_xlnm._FilterDatabase" in zipfile.ZipFile("a.xlsx").read("xl/workbook.xml")

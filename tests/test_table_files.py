@@ -29,6 +29,7 @@ FILES = {
     "a.xlsx": workbook(),
     "download": workbook(),
     "a.json": json.dumps(RECORDS, indent=1),
+    "copied.json": f"```json\n// checked\n{json.dumps(RECORDS, indent=1)}\n```\n",
     "api.json": json.dumps({"count": 70, "results": RECORDS}),
     "rows.json": json.dumps([HEADER, *ROWS]),
     "columns.json": json.dumps(
@@ -154,6 +155,15 @@ def test_two_tables_of_a_pdf_stay_two(saved):
     assert tables(saved("a.pdf", pdf(drawn([HEADER, *ROWS[:5]]), second))) == [[HEADER, *ROWS[:5]], rivers]
 
 
+def test_words_that_only_gaps_part_as_in_tex(saved):
+    def line(y, *cells):
+        words = ")-1300(".join(")-330(".join(cell.split()) for cell in cells)
+        return f"BT /F 10 Tf 50 {800 - y} Td [({words})] TJ ET\n"
+
+    rows = [[f"Lot {n} East", f"Gate {n} North", "1500"] for n in range(4)]
+    assert tables(saved("a.pdf", pdf("".join(line(100 + 14 * n, *row) for n, row in enumerate(rows))))) == [rows]
+
+
 def test_a_page_turned_on_its_side(saved):
     assert tables(saved("a.pdf", pdf("0 1 -1 0 800 0 cm\n" + drawn(ROWS[:5], top=300), page_keys="/Rotate 90"))) == [
         ROWS[:5]
@@ -174,6 +184,11 @@ def test_page_breaks_anywhere_give_one_table(tmp_path_factory, per_page, pitch, 
     assert tables(path) == [[HEADER, *ROWS]]
 
 
+def ods(rows, columns):
+    cell = f'<table:table-cell table:number-columns-repeated="{columns}" office:value-type="float" office:value="1"/>'
+    return zipped({"content.xml": f'<table:table><table:table-row table:number-rows-repeated="{rows}">{cell}'})
+
+
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>/ID[<33><33>]"
 UNREADABLE = {
     "scan.pdf": (pdf(SCAN), "scanned"),
@@ -189,6 +204,13 @@ UNREADABLE = {
     "settings.json": ('{"debug": true}', 'no "text" or "html" field'),
     "bomb.xlsx": (zipped({"xl/sharedStrings.xml": " " * 3 * limits.MB}), "limit of 2 MB"),
     "bomb.docx": (zipped({"word/document.xml": " " * 3 * limits.MB}), "limit of 2 MB"),
+    "long.docx": (zipped({"word/document.xml": " " * (limits.MB + 1)}), "limit of 1 MB"),
+    "far.ods": (ods(rows=1_000_000, columns=90), "20,000,000 cells"),
+    "repeated.ods": (ods(rows=1_000, columns=1_000), "more than 2 MB"),
+    "shared.xlsx": (
+        workbook(lambda book: book.add_worksheet().write_column(0, 0, ["x" * 30_000] * 99)),
+        "more than 2 MB",
+    ),
     "bomb.pdf": (pdf(" " * 3 * limits.MB), "limit of 2 MB"),
     "wide.csv": ("name" + ",x" * 3_000 + "\n" + "a\n" * 3_000, "limit of 64 MB"),
     "long.pdf": (pdf(*[""] * 4), "limit of 3 pages"),
@@ -203,6 +225,7 @@ UNREADABLE = {
 def test_an_unreadable_file_is_skipped_by_name_with_the_reason(saved, tmp_path, monkeypatch, name):
     monkeypatch.setattr(limits, "USER_FILE_BYTES", 2 * limits.MB)
     monkeypatch.setattr(limits, "PDF_PAGES", 3)
+    monkeypatch.setattr(limits, "WORD_BYTES", limits.MB)
     content, reason = UNREADABLE[name]
     path = saved(name, content)
     saved("good.csv", delimited())

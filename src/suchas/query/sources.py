@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from suchas.sources.web.settings import WebSettings
 
 
+# At an address, these are read as files, as `suchas index` reads them. Anything else is fetched as a page.
+_ARCHIVE = re.compile(r"//.*/.*\.(gz|bz2|xz|zstd?|tgz|tar|warc|wet|wacz|zim|parquet|xml)$", re.IGNORECASE)
 _NO_SOURCES = "they hold no pages or texts; a file that suchas wrote is read only when it is named itself"
 
 
@@ -77,7 +80,7 @@ def open_sources(
     urls, paths = [], []
     for location in dict.fromkeys(_location(s) for s in given if not isinstance(s, Document | Sources)):
         if location.lower().startswith(("http://", "https://")):
-            urls.append(location)
+            (paths if _ARCHIVE.search(re.split("[?#]", location)[0]) else urls).append(location)
         elif is_index(Path(location).expanduser()):
             indexes.append(_open_index(Path(location).expanduser()))
         else:

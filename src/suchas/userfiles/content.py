@@ -13,6 +13,7 @@ from pathlib import Path
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
 from suchas.userfiles.seeds import as_text
+from suchas.userfiles.sheet_size import check_sheet_sizes
 
 Row = tuple[int, list[str]]  # a line or row number, counted from 1, and its cells
 
@@ -20,7 +21,6 @@ _Corner = tuple[int, int]  # a row and a column, counted from 0
 
 STANDARD_INPUT = "-"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*\s)?r=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>]*(?<!/)>""")
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # comes along with text copied from Markdown
 
 
@@ -76,7 +76,9 @@ def sheets(data: bytes, fill_merged: bool = False) -> Iterator[tuple[str, Iterat
 
     try:
         if data.startswith(_ZIP):
-            _check_unpacked(data)
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                check_size(sum(member.file_size for member in archive.infolist()))
+                check_sheet_sizes(archive)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         knows_merges = data.startswith(_OLD_EXCEL) or b"xl/workbook.xml" in data  # calamine does not for ods or xlsb
         for about in book.sheets_metadata:
@@ -106,21 +108,3 @@ def _filled_down(rows: Iterable[Row], merged: Iterable[tuple[_Corner, _Corner]],
         for place, (text, _) in running.items():
             cells[place] = text
         yield number, cells
-
-
-def _check_unpacked(data: bytes) -> None:
-    """The reader lays a sheet out as a full grid, so two far-apart cells could exhaust memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            letters, height = b"A", 0
-            for cell in _FILLED_CELL.finditer(archive.read(member)):
-                if (len(cell[1]), cell[1]) > (len(letters), letters):
-                    letters = cell[1]
-                height = max(height, int(cell[2]))
-            width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-            if width * height > limits.TABLE_CELLS:
-                raise LimitError(
-                    f"a sheet reaches to {letters.decode()}{height}, which is more than {limits.TABLE_CELLS:,} cells. "
-                    "Copy the table alone to a new workbook."
-                )

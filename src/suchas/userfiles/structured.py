@@ -14,7 +14,7 @@ from suchas.userfiles.seeds import as_text
 from suchas.userfiles.table import SAMPLE, Entry, Table, from_grid
 
 _START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*["'{\[\]])""")
-_BETWEEN = re.compile(r"(?:[\s,\ufeff]|^(?://|#).*)*", re.MULTILINE)
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]|^(?://|#|```).*)*", re.MULTILINE)
 # Numbers stay as they were typed: 1.50 is not 1.5.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
 

@@ -56,6 +56,7 @@ _EMPTY = "the file is empty"
 _HEAD_BYTES = 1 << 16
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body|table|div|ul|ol|p|h1)[\s>]", re.IGNORECASE)
 _SEVERAL_LINES = re.compile(rb"\[|\{\s*[\r\n]|\{[^\r\n]*,[ \t]*[\r\n]+\s*\"")
+_REMARKS = re.compile(rb"\A(?:(?://|#|```).*\s+)+")  # comments, or the fence of JSON copied from Markdown
 _ONE_LINE = re.compile(rb"[\r\n]\{[^\r\n]*\} *[\r\n]\s*+(?![],])")  # then only the first line is broken
 
 
@@ -157,7 +158,7 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
     if format and format != "records":
         return format
     if named == "jsonl" or (named in (None, "text") and re.match(rb'\{\s*"', head)):
-        return "json" if _SEVERAL_LINES.match(head) and not _ONE_LINE.search(head) else "jsonl"
+        return "json" if _SEVERAL_LINES.match(_REMARKS.sub(b"", head)) and not _ONE_LINE.search(head) else "jsonl"
     if named in (None, "text") and is_text and head.startswith(b"<") and _HTML.search(head[:4096]):
         return "html"
     if named == "warc" or (named and is_text):

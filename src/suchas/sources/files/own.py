@@ -35,7 +35,7 @@ _OPENINGS: dict[Origin, list[str]] = {
     "export": [
         rf"{_BOM}{_header('name')}[^\n]*?{_header(*OWN_COLUMNS)}",
         _BOM + _header(*LONG_COLUMNS),
-        _BOM + _header("id", "name", "desc", "url", "type", "q", "autoq"),
+        _BOM + _header("id", "name", "desc", "url", "type", "q"),
         r'\{\s*"schema": ?\d+,\s*"about": ?".*?",\s*"columns":',
         r'\{"schema": ?\d+, ?"name": ?".*?", ?"aliases":',
         r'\{"label": ".*?", "pattern": .*?, "id": "',

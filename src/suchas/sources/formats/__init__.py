@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from urllib.parse import unquote, urlsplit
 
 from suchas import limits
+from suchas.collector import collector_paused
 from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip
 
@@ -22,7 +23,7 @@ OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # xls and doc, and any Office file that has a 
 
 _ENDINGS: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "records"),
     **dict.fromkeys((".docx", ".docm", ".doc"), "word"),
     **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
@@ -62,7 +63,8 @@ def format_of(name: str, head: bytes, media_type: str = "") -> Format | None:
 
 def convert(format: Format, data: bytes, source: str, on_skip: OnSkip) -> list[Document]:
     """The file's pages. A file that is encrypted, scanned, damaged or empty raises a SuchasError with the reason."""
-    documents = list(import_module(f"{__name__}.{format}").convert(data, source, on_skip))
+    with collector_paused():
+        documents = list(import_module(f"{__name__}.{format}").convert(data, source, on_skip))
     if not documents:
         raise SuchasError("it holds no text")
     if any(len(document.content) > limits.PAGE_BYTES for document in documents):

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 import mammoth
 
-from suchas.errors import SuchasError
+from suchas import limits
+from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip
 from suchas.sources.formats import OLD_OFFICE, html
 from suchas.sources.formats.office import DAMAGED, check_package
@@ -26,21 +27,30 @@ def convert(data: bytes, source: str, on_skip: OnSkip) -> Iterator[Document]:
         raise SuchasError("it is in Word's format of before 2007; save it as docx")
     try:
         body = mammoth.convert_to_html(
-            _with_superscripts(data),
+            _prepared(data),
             style_map=_STYLES,
             include_embedded_style_map=False,
             convert_image=lambda image: [],
         ).value
+    except LimitError:
+        raise
     except Exception as error:  # zipfile, the XML parser and mammoth raise many kinds
         raise SuchasError(DAMAGED) from error
     if body:
         yield Document(source, html.page(html.title_of(source), [body]), "html")
 
 
-def _with_superscripts(data: bytes) -> io.BytesIO:
-    """mammoth does not see text that is merely raised, so such a footnote mark would become a number's last digit."""
+def _prepared(data: bytes) -> io.BytesIO:
+    """The file, if it is within the limit, with raised text marked as superscript.
+
+    mammoth does not see text that is merely raised, so such a footnote mark would become a number's last digit.
+    """
     file = io.BytesIO(data)
     with zipfile.ZipFile(file) as archive:
+        if sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml")) > limits.WORD_BYTES:
+            raise LimitError(
+                f"its text unpacks to more than the limit of {limits.WORD_BYTES // limits.MB} MB; split it"
+            )
         body = archive.read(_BODY) if _BODY in archive.namelist() else b""
         marked, count = _RAISED.subn(b'<w:vertAlign w:val="superscript"/>', body)
         if count:

@@ -15,6 +15,8 @@ from suchas.userfiles.content import sheets
 
 def convert(data: bytes, source: str, on_skip: OnSkip) -> Iterator[Document]:
     check_package(data)
+    if b"xl/workbook.bin" in data:  # its sheets cannot be measured before they are read
+        raise SuchasError("it is a binary workbook; save it as xlsx")
     try:
         for name, rows in sheets(data, fill_merged=True):
             place = f"{source}#sheet={quote(name) if '://' in source else name}"

@@ -58,13 +58,14 @@ class _Pages:
         self._name, self._named_at = "", 0
 
     def narrow(self, evidence: Evidence, name: str) -> Evidence:
-        """A short quote, such as a year, may stand on every page: the one that follows the entity's name is meant."""
+        """A short quote, such as a year, may stand on every page: that of the entity's name is meant."""
         quote = _squeezed(evidence.quote)
         is_name = name != self._name
-        # Rows mostly come in the file's order, so the search starts where the last one ended.
-        found = self._text.find(quote, self._named_at)
+        # Rows mostly come in the file's order, so the search for a name starts at the last one.
+        start = self._named_at if is_name else self._starts[bisect_right(self._starts, self._named_at) - 1]
+        found = self._text.find(quote, start)
         if found < 0:
-            found = self._text.rfind(quote, 0, self._named_at + len(quote))
+            found = self._text.rfind(quote, 0, start + len(quote))
         if found < 0 or not self._numbers:
             return evidence
         if is_name:

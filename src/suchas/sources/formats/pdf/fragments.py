@@ -6,10 +6,11 @@ import ctypes
 import re
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2
@@ -27,7 +28,12 @@ _KERNING = 0.12  # no more than this stands between the letters of a word
 _LIGATURE_GAP = 0.17  # but for a ligature, whose box is tight
 _TEX_SPACE = 0.45
 _WORD_SPACE = 0.7  # no more than this between words, unless the line is justified
+_TEX_COLUMN = 1.1  # TeX draws a whole row in one run, with at least this between its cells
 _STRETCHED_SPACE = 1.5
+
+_SAMPLE = 600  # letters that show how a page is written
+
+_Letter = tuple[int, str, float, float, float, float]  # its index, itself, and its left, top, right and bottom
 
 _SCANNED = "is scanned and has no text layer; run OCR on it first"
 _UNMAPPED = "has a font that does not say which letters it draws; run OCR on it first"
@@ -149,10 +155,8 @@ def _address(pointer: Any) -> int:
     return ctypes.addressof(pointer.contents) if pointer else 0
 
 
-def _letters(
-    text: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage, order: _Order
-) -> Iterator[tuple[int, str, float, float, float, float]]:
-    """Each letter with its index, left, top, right and bottom. The spaces that PDFium adds are left out."""
+def _letters(text: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage, order: _Order) -> Iterator[_Letter]:
+    """The letters that are drawn. The spaces that PDFium adds are left out."""
     x0, y0, x1, y1 = page.get_bbox()
     rotation, handle, box = page.get_rotation(), text.raw, pdfium.FS_RECTF()
     pointer, code_at, box_at = ctypes.byref(box), pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox
@@ -178,12 +182,25 @@ def _letters(
             yield index, letter, y1 - box.top, x1 - box.right, y1 - box.bottom, x1 - box.left
 
 
+def _draws_spaces(letters: Sequence[_Letter], order: _Order) -> bool:
+    """Whether the page parts its words by spaces, rather than by gaps inside a run."""
+    drawn = gaps = 0
+    for first, second in pairwise(letters[:_SAMPLE]):
+        drawn += second[1] == " "
+        if (
+            " " not in (first[1], second[1])
+            and 0.2 < (second[2] - first[4]) / max(first[5] - first[3], 1) < _WORD_SPACE
+        ):
+            gaps += not order.distance(first[0], second[0])
+    return gaps <= drawn / 2
+
+
 def _fragments(text: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> Iterator[Fragment]:
     """Most programs draw their spaces, so a gap without one parts two cells however narrow it is. TeX draws none."""
 
     order = _Order(text, page)
     letters = list(_letters(text, page, order))
-    draws_spaces = any(each[1] == " " for each in letters)
+    draws_spaces = _draws_spaces(letters, order)
     current = Fragment("", 0, 0, 0, 0)
     parts: list[str] = []
     previous = spaces = 0
@@ -207,7 +224,8 @@ def _fragments(text: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> Iterator
             if spaces > 1 or gap > _STRETCHED_SPACE * height:
                 joins = gap < _WORD_SPACE * height
             elif gap > _WORD_SPACE * height:
-                joins = bool(spaces) and not order.distance(previous, index)
+                may_be_space = spaces or (not draws_spaces and gap < _TEX_COLUMN * height)
+                joins, spaces = bool(may_be_space) and not order.distance(previous, index), 1
             elif not spaces:
                 size = max(height, bottom - top)
                 widest = _LIGATURE_GAP if draws_spaces else _TEX_SPACE
@@ -223,7 +241,8 @@ def _fragments(text: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> Iterator
                 parts.append(RAISED)
             is_raised = raised
             current.left, current.right = min(current.left, left), max(current.right, right)
-            if bottom - top > height * 1.2:  # the line began with a bullet or a small letter
+            # The line may have begun with a bullet, a ligature or an accent that makes a capital taller.
+            if bottom - top > height * 1.2 or (len(parts) == 1 and not parts[0].isascii() and not raised):
                 current.top, current.bottom = top, bottom
         else:
             if parts:

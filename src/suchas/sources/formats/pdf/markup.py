@@ -17,7 +17,8 @@ from suchas.sources.formats.pdf.tables import Table, column_widths, find_tables,
 from suchas.userfiles.table import SAMPLE
 
 _PROSE_CHARS = 30  # a block whose lines are all shorter is a list
-_ITEM_CHARS = 120
+_HEADING_CHARS = 120
+_ITEM_WORDS = 12  # a longer line without a bullet is prose
 _BULLET = re.compile("[•◦▪■●○‣\uf020-\uf0ff] ?|[*–-] ")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
@@ -74,7 +75,12 @@ def _blocks(row: Row, usual_height: float, prose_width: float) -> Iterator[_Bloc
     (cell,) = row.cells
     lines, room = cell.lines, cell.right - cell.left
     whole = " ".join(line.text for line in lines)
-    if row.line_height > 1.1 * usual_height and len(lines) < 3 and len(whole) < _ITEM_CHARS and whole[-1] != ".":
+    if (
+        row.line_height > 1.1 * usual_height
+        and len(lines) < 3
+        and len(whole) < _HEADING_CHARS
+        and whole[-1] not in ".:"
+    ):
         yield _Block("h2", row.page, whole)
         return
     # Every line of a paragraph but the last is nearly full. In a list, only the longest few are.
@@ -84,7 +90,7 @@ def _blocks(row: Row, usual_height: float, prose_width: float) -> Iterator[_Bloc
     is_prose = row.is_item or (is_wide and (4 * starts_lower >= len(lines) - 1 or full == len(lines) - 1))
     for text in _unwrapped(lines, room) if is_prose else (line.text for line in lines):
         bullet = _BULLET.match(text)
-        is_item = row.is_item or bullet or (len(text) < _ITEM_CHARS and not re.search(r"[a-z]{4}[.:]$", text))
+        is_item = row.is_item or bullet or (text.count(" ") < _ITEM_WORDS and not re.search(r"[a-z]{4}[.:]$", text))
         yield _Block("li" if is_item else "p", row.page, text[bullet.end() :] if bullet else text)
 
 

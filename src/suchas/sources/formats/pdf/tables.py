@@ -222,7 +222,7 @@ def _without_repeats(grid: list[GridRow]) -> list[GridRow]:
         if (
             is_partial
             and all(map(_may_go_on, kept[-1].cells, row.cells))
-            and _is_rest_of(kept[-1].cells[0], row.cells[0], room)
+            and (sum(map(bool, row.cells)) > 1 or _is_rest_of(kept[-1].cells[0], row.cells[0], room))
         ):
             _append(kept[-1], row)
         else:
