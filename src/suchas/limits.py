@@ -10,6 +10,7 @@ LINE_BYTES = 64 * MB  # one line of JSON Lines
 BARREN_LINES = 1_000_000  # lines of JSON Lines in a row that hold no record
 UNPACKED_BYTES = 1024 * MB  # past this size, a compressed file may unpack to no more than...
 UNPACKED_RATIO = 500  # ...this many times its own size; real text packs some 5 to 20 times
+WORD_BYTES = 32 * MB  # the XML of a Word file; reading it takes up to 80 times that in memory
 PDF_PAGES = 10_000
 QUERY_CHARS = 1_000  # one line of a query log
 NESTING = 10_000  # elements inside one another

@@ -72,7 +72,8 @@ def command(
     curves: Mapping[str, Sequence[float]]
     if gold:
         members = userfiles.read_gold(gold, note)
-        entities = _read_result(result, question) if result else _run(question, max([2 * len(members), *ranks]))
+        depth = max([2 * len(members), *ranks])
+        entities = _read_result(result, question) if result else _run(question, depth, gold)
         scores = score_against(entities, members, ranks)
         if scores.returned and not scores.coverage:
             note(f"No name in the result is in {gold}. Check that it lists this set, spelled as the sources spell it.")
@@ -100,10 +101,10 @@ def _check_usage(question: Question, gold: str | None, result: str | None, ranks
         raise click.UsageError(f'The plot is SVG, so give --plot a name such as "precision.svg", not "{plot}".')
 
 
-def _run(question: Question, depth: int) -> Sequence[Entity]:
+def _run(question: Question, depth: int, gold: str) -> Sequence[Entity]:
     """The query's result, far enough past the cut-off to show how the rest is ranked."""
     with show_progress() as progress:
-        query, sources = question.open(progress)
+        query, sources = question.open(progress, gold)
         result = suchas.expand(
             query.seeds,
             sources=sources,

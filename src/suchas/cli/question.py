@@ -64,13 +64,18 @@ class Question:
         files = [userfiles.read_labels(path, note) for path in self.label_files]
         return {name: member for labels in (self.reviewed.labels(), *files) for name, member in labels.items()}
 
-    def open(self, progress: Progress) -> tuple[Query, Sources]:
+    def open(self, progress: Progress, *answers: str) -> tuple[Query, Sources]:
+        """The labels, and any other files of `answers`, are no sources, even in a source folder."""
         from suchas import api
+        from suchas.query.sources import open_sources
 
         if not self.seeds:
             raise click.UsageError("Name at least two examples, or give them with --seeds.")
         query = api.make_query(self.seeds, self.about or self.reviewed.about, self.negatives, self.top)
-        sources = self.sources or (self.reviewed.default_sources() if self.review else None)
+        if self.sources:
+            own_files = [*self.seed_files, *self.label_files, *answers]
+            return query, open_sources(self.sources, web=self.web, progress=progress, without=own_files)
+        sources = self.reviewed.default_sources() if self.review else None
         return query, api.sources_for(query, sources, self.web, progress)
 
 
