@@ -1,5 +1,6 @@
 """An output never replaces an input, and a folder's results are not read back as its sources."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from sample_result import countries, mathematicians
 import suchas
 from suchas import export
 from suchas.cli import main
+from suchas.review.entries import Query
 from suchas.sources.files.locations import list_files
 
 FORMATS = [name for name in export.FORMATS if name != "quickstatements"]
@@ -94,6 +96,12 @@ def test_decisions_are_neither_read_as_sources_nor_replaced(content):
     Path("pages/mine.jsonl").write_text(content)
     assert listed() == ["planets.html"]
     assert "review or labels" in expand("--from", "pages", "-o", "pages/mine.jsonl").stderr
+
+
+def test_the_sources_that_a_review_names_are_inputs():
+    query = Query((suchas.Seed("Mars"), suchas.Seed("Venus")), sources=("pages",))
+    Path("review.jsonl").write_text(REVIEW + json.dumps(query.to_dict()) + "\n")
+    assert "is one of the inputs" in run("expand", "--review", "review.jsonl", "-o", "pages/planets.html").stderr
 
 
 def test_saving_from_python_spares_the_sources():

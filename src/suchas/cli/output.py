@@ -22,7 +22,7 @@ from suchas.export import atomic
 from suchas.export.controls import one_line, printable
 from suchas.export.overwriting import check_replaceable, lost_input
 from suchas.export.rows import has_wiki, tally, unexplained_seeds
-from suchas.sources.files.own import remember
+from suchas.sources.files.own import origin_of, remember
 from suchas.userfiles.content import STANDARD_INPUT
 
 if TYPE_CHECKING:
@@ -104,9 +104,21 @@ def _with_columns(result: Result, wanted: Sequence[str]) -> Result:
 def check_output(path: str | Path, inputs: Sequence[str]) -> None:
     """Fail now, not after the work, if `path` could not be written or would replace one of `inputs`."""
     atomic.check_writable(path)
-    check_replaceable(path, [each for each in inputs if each != STANDARD_INPUT])
+    check_replaceable(path, [each for given in inputs for each in _read_through(given)])
     if STANDARD_INPUT in inputs and _is_on_standard_input(Path(path).expanduser()):
         raise lost_input(path)
+
+
+def _read_through(given: str) -> list[str]:
+    """The files and folders that an input stands for. A review stands for its own sources too."""
+    path = os.path.expanduser(given)
+    if origin_of(path) == "decisions":
+        from suchas.review import read_review
+
+        with suppress(SuchasError):  # a labelling sheet, or a damaged review, which is reported when it is read
+            query = read_review(path).query
+            return [given, *query.sources, query.own_wiki]
+    return [] if given == STANDARD_INPUT else [given]
 
 
 def _is_on_standard_input(path: Path) -> bool:

@@ -77,7 +77,8 @@ def open_sources(
     indexes = [index for some in opened for index in some.indexes]
     skipped = [each for some in opened for each in some.skipped]
     typed_with = next((some.web for some in opened if some.web), None)
-    urls, paths = [], []
+    urls: list[str] = []
+    paths: list[str] = []
     for location in dict.fromkeys(_location(s) for s in given if not isinstance(s, Document | Sources)):
         if location.lower().startswith(("http://", "https://")):
             (paths if _ARCHIVE.search(re.split("[?#]", location)[0]) else urls).append(location)
