@@ -7,6 +7,7 @@ import random
 from xml.sax.saxutils import escape
 
 from suchas.index.manifest import read_manifest
+from suchas.index.storage.files import ArrayFile
 
 PLANETS = ["Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn", "Uranus", "Neptune"]
 METALS = ["Lithium", "Sodium", "Potassium", "Rubidium", "Caesium", "Francium"]
@@ -75,4 +76,4 @@ def contents(index):
 
 
 def holds(index, word):
-    return any(word.encode() in shard.read_bytes() for shard in read_manifest(index).shards)
+    return any(word.encode() in ArrayFile(shard)["text"].tobytes() for shard in read_manifest(index).shards)

@@ -37,7 +37,9 @@ def test_a_table_gives_its_columns_with_their_headers():
     assert ["Ghana", "Kenya", "Mali"] in lists_of(corpus)
     assert capitals in corpus.cued[corpus.cues(Cue.HEADER, corpus.terms(["capital"]))[0]]
     assert capitals in corpus.cued[corpus.cues(Cue.TITLE, corpus.terms(["Africa"]))[0]]
-    assert corpus.texts.table(capitals).header == ["Country", "Capital"]
+    table = corpus.tables.tables_at(corpus.entry_tokens[corpus.lists.starts[[capitals]]])[0]
+    assert corpus.tables.read(table).headers == ["Country", "Capital"]
+    assert corpus.tables.texts(table[0], np.array([1, 4])) == ["Accra", "Mali (west)"]
 
 
 def test_items_are_read_in_several_ways():
@@ -111,7 +113,7 @@ def test_the_number_of_parts_changes_nothing(monkeypatch):
     texts = [
         f"Both Ghana and Togo trade with {name}. The ports of {name} are busy." for name in ("Mali", "Peru", "Chad")
     ]
-    shards = [analyse([Document(text, text, "text")], pytest.fail) for text in texts]
+    shards = [analyse([Document(text, text, "text")], pytest.fail).arrays for text in texts]
     whole = reduce.reduce_in_memory(shards)
     monkeypatch.setattr(reduce, "_WORDS_IN_A_PART", 7)
     parted = reduce.reduce_in_memory(shards)

@@ -12,8 +12,8 @@ from corpus_files import PLANETS, contents, holds, json_lines, page, write_corpu
 import suchas
 from suchas.cli import main
 from suchas.errors import SuchasError
+from suchas.index.build import builder as build
 from suchas.index.build import inputs, plan
-from suchas.index.build import update as build
 from suchas.index.build.update import build_index
 from suchas.index.manifest import Changes, is_index, read_manifest
 
@@ -73,7 +73,7 @@ def test_workers_are_safe_in_an_unguarded_script_with_threads(corpus, index, tmp
     script = tmp_path / "script.py"
     script.write_text(
         "import sys, threading, suchas, suchas.index.build.update\n"
-        "suchas.index.build.update._INLINE_BYTES = 0\n"
+        "suchas.index.build.builder._INLINE_BYTES = 0\n"
         "print('once')\n"
         "threading.Thread(target=suchas.build_index, args=sys.argv[1:], kwargs={'workers': 2}).start()\n"
         "threading.enumerate()[-1].join()\n"
@@ -104,10 +104,14 @@ def test_a_later_build_adds_to_the_index_from_any_working_folder(corpus, index, 
     assert build_index("corpus/*.html", index).changes == Changes(unchanged=2)
 
 
-def test_files_that_no_build_uses_are_deleted(corpus, index, small_shards):
+def test_an_update_gives_what_a_fresh_build_does_and_frees_what_it_replaced(corpus, index, small_shards, tmp_path):
+    (corpus / "people.html").write_text(page(["Ahlfors, Lars", "Selberg, Atle", "<b>Connes</b><i>Paris</i>, Alain"]))
     build_index(corpus, index)
-    for _ in range(2):
-        build_index(corpus / "planets.html", index, prune=True)
+    (corpus / "texts.jsonl.gz").unlink()
+    build_index(corpus, index, prune=True)
+    build_index(corpus, tmp_path / "fresh")
+    assert contents(index) == contents(tmp_path / "fresh")
+    assert not list(index.glob("shards/*.terms"))
     assert sorted((index / "shards").glob("*.shard")) == sorted(read_manifest(index).shards)
     assert list((index / "reduced").iterdir()) == [read_manifest(index).reduced]
 
@@ -223,7 +227,7 @@ def test_the_command_builds_and_describes(corpus, index):
     assert "bad.jsonl: line 1: not valid JSON" in built.stdout
     for arguments in (["--info", str(index)], ["--info", "--into", str(index)]):
         assert CliRunner().invoke(main, ["index", *arguments]).stdout == built.stdout
-    assert json.loads((index / "suchas-index.json").read_text())["version"] == 1
+    assert json.loads((index / "suchas-index.json").read_text())["version"] == 2
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,9 @@
 """What an index on disk relies on. An index that a release wrote must keep opening, and keep its answers."""
 
-import pytest
-
-from suchas.index.analyse.shard import write_shard
-from suchas.index.build.reduce import REDUCED_FILES, reduce_shards
-from suchas.index.manifest import FORMAT_VERSION
-from suchas.index.schema import FAMILIES, Chunk, Count, Cue, DocKind, ListKind, Reading
-from suchas.index.storage import read_arrays
-from suchas.model import Document
+import suchas
+from suchas.index.manifest import FORMAT_VERSION, read_manifest
+from suchas.index.schema import FAMILIES, Count, Cue, DocKind, ListKind, Reading
+from suchas.index.storage.files import ArrayFile
 from suchas.text.tokens import Tokens, stable_hash, term_hashes
 
 CHANGED = (
@@ -29,64 +25,60 @@ CODES = {
     ListKind: "COLUMN ITEMS LINKS BLOCKS LINES SERIES",
     Reading: "HEAD FIRST SECOND EVERY SWAPPED ASIDE",
     Cue: "HEADER CAPTION HEADING TITLE BESIDE CROSSED",
-    Chunk: "NAME PHRASE TAIL PART JOINED ENDING",
     Count: "OCCURRENCES CHUNKS DOCUMENTS PROSE CAPITALISED LOWER_CASE WIKI TABLES LISTS LINKS EXACT_QUERIES QUERIES",
 }
-# By file and type. "*" stands for each family of contexts.
+# By file, then type. "*" stands for each family of contexts.
 ARRAYS = {
     "shard": {
-        "bool": "definiens.head token.prose",
-        "float32": "query.count",
-        "int32": """chunk.term cue.id definiens.definition definiens.token doc.file doc.signature doc.subject entry.term
-            list.column list.cues list.signature list.size list.table token.word""",
-        "int64": """definition.copula definition.start doc.byte doc.chars doc.html.starts doc.retrieved.starts
-            doc.source.starts doc.token query.size query.token table.cells table.columns
-            table.header.starts""",
+        "int32": "cue.id doc.file doc.signature list.cues list.signature list.size",
+        "int64": """cues.cuts doc.body_char doc.byte doc.bytes doc.char doc.chars doc.html.starts
+            doc.retrieved.starts doc.source.starts doc.token signatures.cuts table.bytes
+            table.cells.starts table.columns.starts table.header.starts table.size table.token
+            token.breaks wiki.cuts wiki.value.starts""",
         "uint16": "token.marks",
-        "uint32": """cell.end cell.start chunk.first cues.listed cues.support entry.token signatures.listed
-            signatures.support terms.listed terms.support token.start""",
-        "uint64": "cues.hash doc.site signatures.hash terms.hash",
-        "uint8": """chunk.kind chunk.size doc.html doc.kind doc.retrieved doc.source doc.subject_size entry.size
-            list.kind list.label_words list.reading table.header text token.bytes token.classes""",
+        "uint32": "cell.byte cell.bytes cell.size cell.token entry.token token.gap token.start",
+        "uint64": "cues.hash doc.site entry.swapped_hash signatures.hash wiki.hash",
+        "uint8": """doc.html doc.kind doc.retrieved doc.source entry.size list.kind list.label_words
+            list.reading table.header text token.classes wiki.value""",
     },
     "vocabulary": {
-        "int32": "signatures.shard",
-        "uint32": "terms.listed terms.support",
-        "uint64": "cues.hash signatures.hash terms.hash",
+        "int32": "terms.id terms.position",
+        "int64": "wiki.entry",
+        "uint64": "cues.hash terms.hash wiki.hash",
     },
     "text": {
         "bool": "passage.prose",
-        "int32": "doc.subject token.term token.word",
-        "int64": "doc.chars doc.token passage.token",
+        "float64": "*.events",
+        "int32": "cue.id doc.subject entry.term token.term token.word",
+        "int64": """doc.byte doc.bytes doc.chars doc.html.starts doc.retrieved.starts doc.source.starts
+            doc.token list.cues.starts list.starts passage.token shard.byte shard.token table.bytes
+            table.cells.starts table.columns.starts table.header.starts table.size table.token
+            wiki.value.starts""",
         "uint16": "token.marks",
+        "uint32": "cell.byte cell.bytes cell.size cell.token entry.token list.doc token.gap token.start",
         "uint64": "doc.site",
-        "uint8": "doc.kind doc.subject_size token.classes token.size",
-    },
-    "lists": {
-        "int32": "cue.id entry.term",
-        "int64": "list.cues list.size",
-        "uint32": "entry.token list.doc",
-        "uint8": "entry.size list.kind list.label_words list.reading",
+        "uint8": """doc.html doc.kind doc.retrieved doc.source doc.subject_size entry.size list.kind
+            list.label_words list.reading table.header text token.classes token.size wiki.value""",
     },
     "postings": {
-        "float32": "term.counts",
-        "float64": "*.events",
-        "int32": "term.shapes",
-        "int64": "cued.size listings.size mentions.size shard.doc shard.list shard.token subjects.size words.size",
+        "float32": "*.context.total term.counts",
+        "int32": "*.context term.shapes",
+        "int64": "*.context.starts cued.starts listings.starts mentions.starts subjects.starts words.starts",
+        "uint16": "*.context.count",
         "uint32": "cued listings mentions subjects words",
+        "uint64": "*.context.key",
     },
     "contexts": {
-        "float32": "*.context.total *.term.norm *.term.total",
-        "int32": "*.context *.term",
-        "int64": "*.context.size *.term.size",
-        "uint16": "*.context.count *.term.count",
-        "uint64": "*.context.key",
+        "float32": "*.term.norm *.term.total",
+        "int32": "*.term",
+        "int64": "*.term.starts",
+        "uint16": "*.term.count",
     },
 }
 
 
 def test_the_pins_are_for_this_version():
-    assert FORMAT_VERSION == 1, "Pin the new version's hashes, codes and arrays in this file."
+    assert FORMAT_VERSION == 2, "Pin the new version's hashes, codes and arrays in this file."
 
 
 def test_hashes_are_unchanged():
@@ -104,14 +96,15 @@ def test_codes_are_unchanged():
 
 
 def test_stored_arrays_keep_their_names_and_types(tmp_path):
-    write_shard([Document("page", "<ul><li>Ghana<li>Kenya<li>Mali</ul>", "html")], tmp_path / "shard", pytest.fail)
-    reduce_shards([tmp_path / "shard"], tmp_path, lambda step, function, calls: [function(*call) for call in calls])
-    assert ["shard", *REDUCED_FILES] == list(ARRAYS), CHANGED
+    (tmp_path / "page.html").write_text("<ul><li>Ghana<li>Kenya<li>Mali</ul>")
+    suchas.build_index(tmp_path / "page.html", tmp_path / "index")
+    manifest = read_manifest(tmp_path / "index")
     for file, types in ARRAYS.items():
+        stored = ArrayFile(manifest.shards[0] if file == "shard" else manifest.reduced / file)
         pinned = {
             name.replace("*", family): kind
             for kind, names in types.items()
             for name in names.split()
             for family in FAMILIES
         }
-        assert {name: array.dtype.name for name, array in read_arrays(tmp_path / file).items()} == pinned, CHANGED
+        assert {name: array.dtype.name for name, array in stored.items()} == pinned, CHANGED

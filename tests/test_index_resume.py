@@ -9,16 +9,17 @@ import pytest
 from corpus_files import contents, holds, write_corpus
 
 from suchas.errors import SuchasError
+from suchas.index.build import builder as build
 from suchas.index.build import inputs, plan
-from suchas.index.build import update as build
 from suchas.index.build.update import build_index
 from suchas.index.manifest import read_manifest
+from suchas.index.opening import open_index
 
 SIZES = (20_000, 100_000)
 DRIVER = f"""
 import os, resource, sys
 from suchas.cli import main
-from suchas.index.build import update as build
+from suchas.index.build import builder as build
 from suchas.index.build import inputs
 from suchas.index.build import plan
 
@@ -88,8 +89,8 @@ def assert_resumes(corpus, index, expected):
         ("suchas-index.json 1", 0),
         ("shards/ 1", 0),
         ("shards/ 4", 1),
-        ("shards/ 9", 4),
-        ("linked 2", 7),
+        ("shards/ 13", 4),
+        ("text- 2", 7),
         ("reduced/ 1", 7),
         ("suchas-index.json 2", 7),
     ],
@@ -139,7 +140,7 @@ def test_a_build_that_runs_out_of_space_says_so_and_resumes(corpus, index, expec
 
 def test_during_a_build_the_last_index_is_whole_and_a_second_build_is_refused(corpus, index, expected):
     build_index(f"{corpus}/*.html", index)
-    before, opened, steps = contents(index), read_manifest(index), []
+    before, opened, steps = contents(index), open_index(index), []
 
     def meanwhile(step, done=0, total=0):
         if step != "Listing files":
@@ -151,7 +152,7 @@ def test_during_a_build_the_last_index_is_whole_and_a_second_build_is_refused(co
     build_index(corpus, index, progress=meanwhile)
     assert {"Reading", "Saving"} <= set(steps)
     assert contents(index) == expected
-    assert opened.reduced.exists()
+    assert opened.texts.document(0).title == "Alkali metals"  # though its files are gone
 
 
 def test_a_lost_worker_is_replaced(corpus, index, expected, monkeypatch):

@@ -6,6 +6,8 @@ import numpy as np
 
 from suchas.arrays.ragged import changes
 
+_RANGE_BITS = 10
+
 
 def sort_hashes(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The hashes in order, and their stable argsort.
@@ -41,3 +43,14 @@ def number_hashes(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ids = np.empty(len(hashes), np.int32)
     ids[order] = np.repeat(np.arange(len(begins), dtype=np.int32), np.diff(begins, append=len(hashes)))
     return ordered[begins], ids
+
+
+def hash_cuts(ordered: np.ndarray) -> np.ndarray:
+    """Where each of 1,024 equal ranges of hashes starts among sorted ones, and where the last one ends."""
+    lows = np.arange(1 << _RANGE_BITS, dtype=np.uint64) << np.uint64(64 - _RANGE_BITS)
+    return np.append(ordered.searchsorted(lows), len(ordered))
+
+
+def hash_range(cuts: np.ndarray, part: int, parts: int) -> tuple[int, int]:
+    """The positions of one of several equal ranges of hashes, given their `hash_cuts`."""
+    return int(cuts[(part << _RANGE_BITS) // parts]), int(cuts[(part + 1 << _RANGE_BITS) // parts])

@@ -23,6 +23,7 @@ _SHOWN_SKIPS = 10
 @click.option("--workers", metavar="N", type=click.IntRange(min=1), help="Processes to use. Default: one a core.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler, such as tcp://host:8786.")
 @click.option("--prune", is_flag=True, help="Drop the indexed files that this command does not name.")
+@click.option("--leads-only", is_flag=True, help="Keep only leads, infoboxes, lists and tables, for a smaller index.")
 @click.option("--info", is_flag=True, help="Say what an index holds, and change nothing.")
 def command(
     sources: tuple[str, ...],
@@ -31,13 +32,14 @@ def command(
     workers: int | None,
     cluster: str | None,
     prune: bool,
+    leads_only: bool,
     info: bool,
 ) -> None:
     """Read a corpus once, so that each question takes a moment.
 
-    A SOURCE is a file, a folder, a quoted pattern, a Common Crawl list of paths or an fsspec URL. Files may be HTML,
-    text, Markdown, JSON Lines, WARC, WET or MediaWiki dumps, plain or compressed. Run it again to add new and
-    changed files, or to resume a build that was stopped.
+    A SOURCE is a file, a folder, a quoted pattern, a Common Crawl list of paths or an fsspec URL. Files may be pages,
+    texts, tables, PDF and Word documents, JSON Lines, Parquet, WARC, WACZ, ZIM or MediaWiki dumps, plain or compressed.
+    Run it again to add new and changed files, to resume a build that was stopped, or to repair a damaged index.
 
     \b
       suchas index pages/ enwiki.xml.bz2 --into my.index
@@ -48,7 +50,7 @@ def command(
         from suchas.index.manifest import read_manifest
 
         folders = [*sources, *filter(None, [into])]
-        if len(folders) != 1 or queries or prune:
+        if len(folders) != 1 or queries or prune or leads_only:
             raise click.UsageError("--info takes one index and nothing else: suchas index --info DIR")
         _describe(read_manifest(folders[0]).info)
         return
@@ -60,7 +62,14 @@ def command(
 
     with show_progress() as progress:
         built = build_index(
-            sources, into, queries=queries, workers=workers, cluster=cluster, prune=prune, progress=progress
+            sources,
+            into,
+            queries=queries,
+            workers=workers,
+            cluster=cluster,
+            prune=prune,
+            leads_only=leads_only,
+            progress=progress,
         )
     _describe(built)
     _report_changes(built)
@@ -74,6 +83,7 @@ def _describe(info: IndexInfo) -> None:
         "built": f"{info.built} by suchas {info.built_by}, format version {info.version}",
         "files": f"{info.files:,}",
         **{name: f"{count:,}" for name, count in info.counts.items() if count},
+        **({"keeps": "leads, infoboxes, lists and tables"} if info.leads_only else {}),
         "shards": f"{info.shards:,}",
         "size": f"{info.bytes / 1e6:,.1f} MB",
         "skipped": f"{info.skipped_count:,}",

@@ -15,10 +15,23 @@ from suchas.model import Skipped
 from suchas.sources.files.locations import INDEX_MARKER
 
 FORMAT = "suchas-index"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHARDS, REDUCED, PLANS, SCRATCH = "shards", "reduced", "plans", "scratch"
 SKIPPED_FILE = "skipped.jsonl"
 NAMED_SKIPS = 100  # every query reads the manifest; SKIPPED_FILE has the others
+
+
+class DamagedIndexError(SuchasError):
+    """A file of an index is missing, or does not hold what was written to it."""
+
+    def __init__(self, path: Path | str) -> None:
+        super().__init__(path)
+
+    def __str__(self) -> str:
+        return (
+            f'The index is damaged: "{self.args[0]}" is missing or fails its checksum. Run the "suchas index" command '
+            "that built it again to repair it. If it was updated a moment ago, just ask again."
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +60,7 @@ class IndexInfo:
     built_by: str = __version__
     version: int = FORMAT_VERSION
     changes: Changes = field(default_factory=Changes)  # those of the last build
+    leads_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +81,7 @@ def is_index(path: str | Path) -> bool:
 
 
 def read_manifest(folder: str | Path) -> Manifest:
-    """The manifest of a whole index."""
+    """The manifest of a whole index, in the current format or an older one."""
     folder = Path(folder).expanduser()
     if not is_index(folder):
         raise SuchasError(f'"{folder}" is not an index. Build one with: suchas index SOURCE... --into FOLDER')
@@ -76,9 +90,9 @@ def read_manifest(folder: str | Path) -> Manifest:
         raise SuchasError(
             f'The index "{folder}" is not finished. If its build has stopped, run the same "suchas index" again.'
         )
-    for path in (*manifest.shards, manifest.reduced):
+    for path in (*manifest.shards, manifest.reduced) if manifest.info.version == FORMAT_VERSION else ():
         if not path.exists():
-            raise SuchasError(f'The index "{folder}" lacks "{path.name}". Run "suchas index" again to repair it.')
+            raise DamagedIndexError(path)
     return manifest
 
 
@@ -91,7 +105,7 @@ def last_manifest(folder: Path) -> Manifest | None:
     except OSError as error:
         raise SuchasError(f'Cannot read the index "{folder}": {error.strerror}. Check your access to it.') from error
     except (ValueError, KeyError, TypeError) as error:
-        raise SuchasError(f'"{folder / INDEX_MARKER}" is damaged. Build the index again, into a new folder.') from error
+        raise DamagedIndexError(folder / INDEX_MARKER) from error
 
 
 def render_manifest(manifest: Manifest | None) -> str:
@@ -106,11 +120,10 @@ def render_manifest(manifest: Manifest | None) -> str:
 
 def _check_version(folder: Path, stored: dict[str, Any]) -> None:
     version = stored["version"]
-    if version != FORMAT_VERSION:
-        advice = "Upgrade suchas" if version > FORMAT_VERSION else "Use the suchas that built it"
+    if version > FORMAT_VERSION:
         raise SuchasError(
-            f'The index "{folder}" has format version {version}, and suchas {__version__} reads version '
-            f"{FORMAT_VERSION}. {advice}, or build the index again into a new folder."
+            f'The index "{folder}" has format version {version}, and suchas {__version__} reads up to version '
+            f"{FORMAT_VERSION}. Upgrade suchas, or build the index again into a new folder."
         )
 
 

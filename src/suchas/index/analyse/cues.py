@@ -143,7 +143,7 @@ def find_cues(tokens: Tokens, columns: Columns, labels: Labels) -> tuple[np.ndar
     owner, beside = _beside(columns, labels.column)
     found.append((owner, Cue.BESIDE.of(mix(header_hashes[beside], whole[owner]))))
     owners, hashes = (np.concatenate(column) for column in zip(*found, strict=True))
-    return owners, hashes, counts.clip(max=255).astype(np.uint8).ravel()
+    return owners, hashes, counts.clip(max=255).astype(np.uint8)
 
 
 def _content_words(tokens: Tokens, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,8 +9,10 @@ import numpy as np
 from suchas.arrays.hashes import sort_hashes
 from suchas.arrays.ragged import changes, runs, spread
 from suchas.index.analyse.layout import Elements, Grid, label_hash
-from suchas.index.schema import ListKind
-from suchas.text.tokens import Mark, Tokens, mix
+from suchas.index.analyse.terms import Words
+from suchas.index.schema import DocKind, ListKind
+from suchas.text.sentences import reads_as_sentence
+from suchas.text.tokens import Mark, mix
 
 FEWEST_ITEMS = 3
 _ANCESTORS = 6
@@ -74,13 +76,13 @@ def number_columns(elements: Elements, grids: list[Grid]) -> Columns:
     return Columns(headers, np.array(table), np.array(place), of_cell)
 
 
-def element_groups(tokens: Tokens, elements: Elements, columns: Columns, doc_starts: np.ndarray) -> Groups:
+def element_groups(words: Words, elements: Elements, columns: Columns) -> Groups:
     """Group the elements that have one tag path: by parent, by each ancestor that gathers more, and by page."""
-    unit, first, last = _units(tokens, elements)
+    unit, first, last = _units(words, elements)
     ancestors = [unit]
     for _ in range(_ANCESTORS):
         ancestors.append(elements.parents[ancestors[-1]])
-    doc = np.searchsorted(doc_starts, first, "right")
+    doc = np.searchsorted(words.doc_starts, first, "right")
     path = mix(_paths(elements, columns, ancestors), doc)
     path, order = sort_hashes(path)
     begins, member, groups, count = np.ones(len(unit), bool), [], [], 0
@@ -101,8 +103,9 @@ def element_groups(tokens: Tokens, elements: Elements, columns: Columns, doc_sta
     )
 
 
-def _units(tokens: Tokens, elements: Elements) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _units(words: Words, elements: Elements) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The elements that may each be one item of a list, and their words."""
+    tokens = words.tokens
     holder, link = tagged(elements, _HOLDERS), tagged(elements, "a")
     unit = np.flatnonzero((holder | link | tagged(elements, _BLOCKS)) & (elements.ends > elements.starts))
     first, last = tokens.within(elements.starts[unit], elements.ends[unit])
@@ -114,7 +117,17 @@ def _units(tokens: Tokens, elements: Elements) -> tuple[np.ndarray, np.ndarray, 
     in_list = link[unit] & holder[elements.parents[unit]]
     placed = (line_last - line_first <= _ITEM_WORDS) | (first == line_first) & (last < line_last) | in_list
     kept = holder[unit] | placed & (last <= line_last)
+    kept &= ~_are_sentences(words, first, last, kept & tagged(elements, "p div")[unit] & (last == line_last))
     return unit[kept], first[kept], np.minimum(last, first + _ITEM_WORDS)[kept]
+
+
+def _are_sentences(words: Words, first: np.ndarray, last: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Which of the wanted lines are running text. A sentence on each line is prose, not a list."""
+    tokens, after = words.tokens, np.minimum(last, len(words.tokens) - 1)
+    found = wanted & (tokens.marks[after] & (Mark.DOT | Mark.BANG) > 0)
+    spans = zip(tokens.starts[first[found]].tolist(), tokens.starts[after[found]].tolist(), strict=True)
+    found[found] = [reads_as_sentence(words.text[start:end].partition("\n")[0].rstrip()) for start, end in spans]
+    return found
 
 
 def _paths(elements: Elements, columns: Columns, ancestors: list[np.ndarray]) -> np.ndarray:
@@ -138,11 +151,12 @@ def _kinds(elements: Elements, columns: Columns) -> np.ndarray:
     return np.select(tests, [ListKind.COLUMN, ListKind.ITEMS, ListKind.LINKS], ListKind.BLOCKS).astype(np.uint8)
 
 
-def line_groups(tokens: Tokens, elements: Elements, in_plain_text: np.ndarray, in_body: np.ndarray) -> Groups:
+def line_groups(words: Words, elements: Elements) -> Groups:
     """Runs of short lines in plain text, in <pre>, or parted by <br>."""
+    tokens, in_body = words.tokens, words.in_body & (words.kinds != DocKind.QUERIES)
     first = np.flatnonzero(tokens.has(Mark.LINE))
     last = np.append(first[1:], len(tokens))[: len(first)]
-    loose = in_plain_text.copy()
+    loose = words.kinds == DocKind.TEXT
     pre = tagged(elements, "pre")
     loose[spread(*tokens.within(elements.starts[pre], elements.ends[pre]))[1]] = True
     after_break = np.zeros(len(tokens) + 1, bool)
@@ -153,6 +167,7 @@ def line_groups(tokens: Tokens, elements: Elements, in_plain_text: np.ndarray, i
     item = in_body[first] & ((last - first <= _LINE_WORDS) | bulleted | has_cells)
     # A line that ends in a colon introduces the list.
     item &= ~np.append(tokens.has(Mark.COLON), False)[last]
+    item &= ~_are_sentences(words, first, last, item & ~bulleted & ~has_cells & (loose[first] | after_break[first]))
     begin, end = runs(item, (loose[first] | after_break[first]) & ~changes(bulleted, has_cells))
     group, line = spread(begin[end - begin >= FEWEST_ITEMS], end[end - begin >= FEWEST_ITEMS])
     return plain_groups(group, first[line], np.minimum(last, first + _ITEM_WORDS)[line], ListKind.LINES)

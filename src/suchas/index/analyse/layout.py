@@ -12,14 +12,14 @@ import numpy as np
 
 from suchas.errors import SuchasError
 from suchas.index.schema import DocKind
-from suchas.markup.page import Page, read_page
+from suchas.markup.page import Page, mark_columns, read_page
 from suchas.markup.tables import Table, read_tables
 from suchas.model import Document, OnSkip, Skipped
 from suchas.text.tokens import stable_hash
 
 label_hash = lru_cache(maxsize=1 << 16)(stable_hash)
 
-_COLUMN_GAP = re.compile(r"  +")
+_AFTER_SENTENCE = re.compile(r"  (?<=[.!?]  )(?! )")  # a typist's two spaces
 _WRAPPED = re.compile(r"\n(?<=[^\n\t]{50}\n)(?=[a-z])")
 
 
@@ -70,7 +70,7 @@ class Layout:
             self._add_text(replace(document, title=document.title or page.title), page.text)
             self._add_elements(page, tables)
         else:
-            self._add_text(document, _plain(document.content) if document.format == "text" else document.content)
+            self._add_text(document, plain_text(document.content) if document.format == "text" else document.content)
 
     def _add_text(self, document: Document, body: str) -> None:
         title = " ".join(document.title.split()) + "\n"
@@ -111,13 +111,11 @@ def lay_out(documents: Iterable[Document], on_skip: OnSkip) -> Layout:
     return layout
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """Plain text as a page's text is: columns parted by tabs, and a wrapped sentence on one line."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _WRAPPED.sub(" ", _COLUMN_GAP.sub(_column_gap, text) if "  " in text else text)
-
-
-def _column_gap(gap: re.Match[str]) -> str:
-    after_sentence = len(gap[0]) == 2 and gap.string[gap.start() - 1] in ".!?"
-    return " " if after_sentence else "\t"
+    if "  " in text:
+        lines = _AFTER_SENTENCE.sub(" ", text).split("\n")
+        text = "\n".join(mark_columns(line) if "  " in line else line for line in lines)
+    return _WRAPPED.sub(" ", text)

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from suchas.arrays.pairs import distinct_pairs
-from suchas.arrays.ragged import find, tally
+from suchas.arrays.ragged import find, order_by, pointers, tally
 from suchas.index.build.contexts import Events, definition_contexts, query_contexts, text_contexts
 from suchas.index.build.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
-from suchas.index.build.vocabulary import cuts_of
 from suchas.index.schema import Chunk, Count, DocKind, ListKind
-from suchas.index.storage import Arrays, narrowed
+from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Word
 
 POSTINGS = {"words": "terms", "mentions": "terms", "listings": "terms", "subjects": "terms", "cued": "cues"}
 """Each set of postings, and the vocabulary that it is keyed by."""
 
 
-@dataclass(frozen=True)
-class Extent:
-    """How many words, documents and lists there are: before a shard, or in the whole corpus."""
+class Extent(NamedTuple):
+    """How much there is: in a shard, before it, or in the whole corpus."""
 
-    tokens: int
-    docs: int
-    lists: int
+    tokens: int = 0
+    docs: int = 0
+    lists: int = 0
+    bytes: int = 0
+    wiki_entries: int = 0
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,18 @@ class Packing:
 
     sizes: dict[str, int]  # of the vocabularies
     extent: Extent
-    parts: int = 1  # the ranges of keys that are inverted apart
+    term_bounds: tuple[int, ...] = ()  # of the ranges of terms that are inverted apart
+
+    @property
+    def parts(self) -> int:
+        return len(self.term_bounds) - 1
+
+    def bounds(self, keys: str) -> list[int]:
+        """The ranges of terms, of cues or of one family's contexts that are inverted apart."""
+        if keys in ("cues", "web", "wiki"):
+            limit = self.sizes["cues"] if keys == "cues" else self.context_limit(keys)
+            return [limit * part // self.parts for part in range(self.parts + 1)]
+        return [(2 if keys == "definitions" else 1) * bound for bound in self.term_bounds]
 
     @property
     def posting_bits(self) -> int:
@@ -53,10 +65,20 @@ class Packing:
         return np.uint32 if self.posting_bits <= 32 else np.int64
 
 
-def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, packing: Packing) -> Arrays:
-    """Spans carry the shard's own dense numbers of terms, so that no work grows with the corpus's vocabulary."""
-    terms = find(vocabulary["terms.hash"], shard["terms.hash"]).astype(np.int32)
-    present, own = terms[terms >= 0], np.where(terms >= 0, np.cumsum(terms >= 0, dtype=np.int32) - 1, -1)
+def link_shard(
+    shard: Arrays, number: int, before: Extent, vocabulary: Arrays, packing: Packing
+) -> tuple[Arrays, Arrays]:
+    """The shard's share of the index's text and lists, and the postings and counts that it adds to the other parts.
+
+    Spans carry the shard's own dense numbers of terms, so that no work grows with the corpus's vocabulary.
+    """
+    positions = find(vocabulary["terms.hash"], shard["terms.hash"])
+    admitted = np.flatnonzero(positions >= 0)
+    admitted = admitted[order_by(vocabulary["terms.id"][positions[admitted]])]
+    positions = positions[admitted]
+    present = vocabulary["terms.id"][positions]
+    terms, own = np.full((2, len(shard["terms.hash"])), -1, np.int32)
+    terms[admitted], own[admitted] = present, np.arange(len(admitted))
     original, is_first = _originals(shard, number, vocabulary)
 
     words, marks = terms.take(shard["token.word"]), shard["token.marks"]
@@ -64,7 +86,7 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
         _by_token(shard, values) for values in (np.arange(len(original), dtype=np.int32), shard["doc.kind"], original)
     )
     chunks, kinds = admitted_chunks(shard, own, original_at)
-    listed, support = vocabulary["terms.listed"][present], vocabulary["terms.support"][present]
+    listed, support = vocabulary["terms.listed"][positions], vocabulary["terms.support"][positions]
     mentions = choose_mentions(shard, listed, support, chunks, kinds)
     term_at, size_at = np.full(len(words), -1, np.int32), np.zeros(len(words), np.uint8)
     term_at[mentions.first], size_at[mentions.first] = present.take(mentions.term), mentions.last - mentions.first
@@ -91,7 +113,10 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
         "mentions": (present.take(stated.term), stated.first + before.tokens),
         "listings": (lists["entry.term"], entry_lists + before.lists),
         "subjects": (subjects, np.arange(len(subjects)) + before.docs),
-        "cued": (lists["cue.id"], np.repeat(np.arange(len(kept_lists)), lists["list.cues"]) + before.lists),
+        "cued": (
+            lists["cue.id"],
+            np.repeat(np.arange(len(kept_lists)), np.diff(lists["list.cues.starts"])) + before.lists,
+        ),
     }
     events = {
         "web": text_contexts(prose.renumbered(present), words, marks),
@@ -104,11 +129,13 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
     counted = _counted(
         shard, unasked, stated, prose, queried, entries, shard["list.kind"][entry_lists], doc_at, kind_at
     )
-    return {
+    exchanged = {
         **{name: array for kind, posted in postings.items() for name, array in _packed(kind, *posted, packing).items()},
         **{name: array for family, seen in events.items() for name, array in _tallied(family, seen, packing).items()},
         **_term_table(present, counted, words, [mentions, entries, named]),
-        "term.id.cuts": cuts_of(present, packing.sizes["terms"], packing.parts),
+        "term.id.cuts": _cuts(present, packing.bounds("terms")),
+    }
+    text = {
         **lists,
         "entry.token": (entries.first + before.tokens).astype(packing.position_type),
         "list.doc": list_docs.astype(packing.position_type) + before.docs,
@@ -118,9 +145,12 @@ def link_shard(shard: Arrays, number: int, before: Extent, vocabulary: Arrays, p
         "passage.token": passages + before.tokens,
         "passage.prose": shard["token.prose"][passages],
         "doc.token": shard["doc.token"] + before.tokens,
+        "doc.byte": shard["doc.byte"] + before.bytes,
+        "table.token": shard["table.token"] + before.tokens,
         "doc.subject": subjects.astype(np.int32),
         "doc.subject_size": (titles.last - titles.first).astype(np.uint8),
     }
+    return text, exchanged
 
 
 def _originals(shard: Arrays, number: int, vocabulary: Arrays) -> tuple[np.ndarray, np.ndarray]:
@@ -147,7 +177,7 @@ def _in_query(shard: Arrays, words: np.ndarray) -> np.ndarray:
 
 def _lists(
     shard: Arrays, vocabulary: Arrays, terms: np.ndarray, kept: np.ndarray
-) -> tuple[Arrays, Mentions, np.ndarray]:
+) -> tuple[dict[str, np.ndarray], Mentions, np.ndarray]:
     """A copied list keeps its number and loses its entries."""
     owner = np.repeat(np.arange(len(kept)), shard["list.size"])
     first = shard["entry.token"].astype(np.int64)
@@ -156,8 +186,8 @@ def _lists(
     entries, owner = entries.where(known), owner[known]
     cues = find(vocabulary["cues.hash"], shard["cues.hash"])[shard["cue.id"][np.repeat(kept, shard["list.cues"])]]
     arrays = {
-        "list.size": narrowed(np.bincount(owner, minlength=len(kept))),
-        "list.cues": shard["list.cues"] * kept,
+        "list.starts": pointers(np.bincount(owner, minlength=len(kept))),
+        "list.cues.starts": pointers(shard["list.cues"] * kept),
         "entry.size": shard["entry.size"][known],
         "cue.id": np.maximum(cues, 0).astype(np.int32),
     }
@@ -168,14 +198,19 @@ def _packed(name: str, keys: np.ndarray, values: np.ndarray, packing: Packing) -
     known = keys >= 0
     pairs = _paired(keys[known], values[known], packing.posting_bits)
     pairs.sort()
-    cuts = cuts_of(pairs, packing.sizes[POSTINGS[name]], packing.parts, packing.posting_bits)
+    cuts = _cuts(pairs, packing.bounds(POSTINGS[name]), packing.posting_bits)
     return {name: pairs, f"{name}.cuts": cuts}
 
 
 def _tallied(family: str, events: Events, packing: Packing) -> Arrays:
     pairs, counts = tally(_paired(*events, packing.term_bits))
-    cuts = cuts_of(pairs, packing.context_limit(family), packing.parts, packing.term_bits)
-    return {f"{family}.pairs": pairs, f"{family}.counts": narrowed(counts), f"{family}.pairs.cuts": cuts}
+    cuts = _cuts(pairs, packing.bounds(family), packing.term_bits)
+    return {f"{family}.pairs": pairs, f"{family}.counts": counts.astype(np.uint32), f"{family}.pairs.cuts": cuts}
+
+
+def _cuts(keys: np.ndarray, bounds: list[int], shift: int = 0) -> np.ndarray:
+    """Where each range of `keys >> shift` starts among sorted keys, and where the last one ends."""
+    return np.append(keys.searchsorted(np.array([bound << shift for bound in bounds[:-1]], keys.dtype)), len(keys))
 
 
 def _paired(keys: np.ndarray, values: np.ndarray, bits: int) -> np.ndarray:
@@ -228,4 +263,4 @@ def _term_table(
         first[spans.term], last[spans.term] = spans.first, spans.last
     ends = (np.where(last > first, words[word], present) for word in (first, last - 1))
     shapes = np.stack([*ends, last - first], axis=1, dtype=np.int32)
-    return {"term.id": present, "term.counts": counts.ravel(), "term.shapes": shapes.ravel()}
+    return {"term.id": present, "term.counts": counts, "term.shapes": shapes}

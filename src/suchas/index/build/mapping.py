@@ -1,39 +1,35 @@
-"""Read one part and write its shards. A shard counts as finished once its receipt stands beside it."""
+"""Read one part and write its shards."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from suchas.errors import SuchasError
 from suchas.index.build.folder import draft_in, publish, write_whole
 from suchas.index.build.plan import TEXT_WEIGHT, Part, weight
+from suchas.index.build.receipts import Receipt, finished, terms_file
 from suchas.index.build.stored import Stored
 from suchas.model import Document, Skipped
-from suchas.sources.files.documents import read_span
+from suchas.sources.files.documents import Span, read_span
 
-_NAMED_SKIPS = 10_000  # for each shard; a file of nothing but bad lines must not fill memory or the disk
+if TYPE_CHECKING:
+    from suchas.sources.files.dump import DumpPage
+
 _DOCUMENT_WEIGHT = 200  # what even an empty document costs
 
 
-@dataclass(slots=True)
-class Receipt:
-    name: str = ""
-    bytes: int = 0  # 0 if there was nothing to write
-    counts: dict[str, int] = field(default_factory=dict)
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    skipped_count: int = 0
-    last: bool = False  # of its part
+@dataclass(frozen=True, slots=True)
+class Copies:
+    """What a part takes from older shards, and not from its files."""
 
-    def skip(self, skipped: Skipped) -> None:
-        self.skipped_count += 1
-        if len(self.skipped) < _NAMED_SKIPS:
-            self.skipped.append((skipped.source, skipped.reason))
-
-    def shard(self, shards: Path) -> Path:
-        return shards / f"{self.name}.shard"
+    documents: Mapping[str, Sequence[Stored]] = field(default_factory=dict)  # by file
+    skipped: Sequence[Skipped] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +42,7 @@ class Job:
     shard_bytes: int
     shards: Path
     scratch: Path
-    stored: Mapping[str, Sequence[Stored]]  # the files that are read from older shards, and not from disk
+    copies: Copies
 
     @property
     def name(self) -> str:
@@ -56,49 +52,79 @@ class Job:
         return str(self.part)
 
 
-def receipts_of(part: Part, shards: Path) -> list[Receipt] | None:
-    """None unless every shard of the part is finished."""
-    receipts: list[Receipt] = []
-    while not (receipts and receipts[-1].last):
-        receipt = _finished(f"{part.key}-{len(receipts)}", shards)
-        if receipt is None:
-            return None
-        receipts.append(receipt)
-    return receipts
+class Headway(NamedTuple):
+    """How far a job has come."""
+
+    share: float = 0.0  # of its part
+    bytes: int = 0  # written
+    words: int = 0
 
 
-def map_part(job: Job) -> None:
-    from suchas.index.analyse.shard import write_shard
-
-    batches = _Batches(job)
+def map_part(job: Job) -> Headway:
+    batches, written, words = _Batches(job), 0, 0
     for number in count():
-        documents, files, receipt = batches.take()
+        batch = batches.take()
+        receipt = batch.receipt
         receipt.name = f"{job.part.key}-{number}"
-        if number % job.turns == job.turn and not _finished(receipt.name, job.shards):
-            if documents:
-                draft = draft_in(job.scratch)
-                receipt.counts = write_shard(documents, draft, receipt.skip, files)
-                receipt.bytes = draft.stat().st_size
-                publish(draft, receipt.shard(job.shards))
+        if number % job.turns == job.turn and not finished(receipt.name, job.shards):
+            if batch.documents or batch.wiki:
+                written += _write_shard(batch, job)
+                words += receipt.counts["words"]
             write_whole(job.shards / f"{receipt.name}.json", [json.dumps(asdict(receipt))], draft_in(job.scratch))
         if receipt.last:
-            return
-        (job.scratch / f"{job.name}.read").write_text(str(batches.read / job.part.weight))
-        documents.clear()
+            break
+        (job.scratch / f"{job.name}.read").write_text(json.dumps([batches.read / job.part.weight, written, words]))
+        batch.documents.clear()
+    return Headway(1.0, written, words)
 
 
-def shares_read(scratch: Path) -> Iterator[tuple[str, float]]:
-    """How far each job has come. Files carry this, as they are all that every kind of worker shares with the client."""
+def headway_of(scratch: Path) -> Iterator[tuple[str, Headway]]:
+    """By running job. Files carry this, as they are all that every kind of worker shares with the client."""
     for note in scratch.glob("*.read"):
-        yield note.stem, float(note.read_text() or 0)
+        with suppress(ValueError):  # it is being written
+            yield note.stem, Headway(*json.loads(note.read_text()))
 
 
-def _finished(name: str, shards: Path) -> Receipt | None:
-    try:
-        receipt = Receipt(**json.loads((shards / f"{name}.json").read_bytes()))
-        return receipt if not receipt.bytes or receipt.shard(shards).stat().st_size == receipt.bytes else None
-    except (FileNotFoundError, ValueError, TypeError):
-        return None
+def restore_terms_file(shard: Path, scratch: Path) -> None:
+    """Work out again the terms of a shard that an earlier build wrote."""
+    from suchas.index.analyse.terms import restore_terms
+    from suchas.index.storage.files import ArrayFile, Decoded, write_arrays
+
+    terms = restore_terms(Decoded(ArrayFile(shard)))
+    if terms is None:
+        raise SuchasError(
+            f'The words of "{shard}" are cut differently here than where it was written, perhaps because the two '
+            "Pythons know different versions of Unicode. Update it with the other Python, or build a new index."
+        )
+    write_arrays(draft := draft_in(scratch), terms.items(), scratch=True)
+    draft.replace(terms_file(shard))
+
+
+@dataclass(slots=True)
+class _Batch:
+    """What goes into one shard."""
+
+    receipt: Receipt = field(default_factory=Receipt)
+    documents: list[Document] = field(default_factory=list)
+    files: list[int] = field(default_factory=list)  # each document's, by its number in the part; -1 if unknown
+    wiki: set[tuple[str, str]] = field(default_factory=set)
+    weight: float = 0.0
+
+
+def _write_shard(batch: _Batch, job: Job) -> int:
+    """Fill in the batch's receipt, and return the bytes written."""
+    from suchas.index.analyse.shard import analyse
+    from suchas.index.storage.files import write_arrays
+
+    receipt, shard = batch.receipt, batch.receipt.shard(job.shards)
+    analysis = analyse(batch.documents, receipt.skip, batch.files, batch.wiki)
+    write_arrays(terms := draft_in(job.scratch), analysis.terms.items(), scratch=True)
+    receipt.checksum = write_arrays(draft := draft_in(job.scratch), analysis.shard.items())
+    receipt.counts, receipt.bytes = analysis.counts, draft.stat().st_size
+    written = receipt.bytes + terms.stat().st_size
+    terms.replace(terms_file(shard))
+    publish(draft, shard)
+    return written
 
 
 class _Batches:
@@ -106,40 +132,63 @@ class _Batches:
 
     def __init__(self, job: Job) -> None:
         self.read = 0.0  # in the units of `Part.weight`
-        self._shard_bytes = job.shard_bytes
-        self._receipt = Receipt()
-        self._documents = self._read(job)
+        self._job = job
+        self._batch = _Batch()
+        for skipped in job.copies.skipped:
+            self._batch.receipt.skip(skipped)
+        self._documents = self._read()
         self._next = next(self._documents, None)
 
-    def take(self) -> tuple[list[Document], list[int], Receipt]:
-        """The next documents, the number in the part of each one's file, and the receipt to fill in."""
-        batch: list[Document] = []
-        files: list[int] = []
-        room = float(self._shard_bytes)
+    def take(self) -> _Batch:
+        batch = self._batch
         while self._next is not None:
             file, document = self._next
-            room -= _weight(document)
-            if batch and room < 0:
+            batch.weight += _weight(document)
+            if batch.documents and batch.weight > self._job.shard_bytes:
                 break
-            batch.append(document)
-            files.append(file)
+            batch.documents.append(document)
+            batch.files.append(file)
             self._next = next(self._documents, None)
-        receipt, self._receipt = self._receipt, Receipt()
-        receipt.last = self._next is None
-        return batch, files, receipt
+        batch.receipt.last = self._next is None
+        self._batch = _Batch()
+        return batch
 
-    def _read(self, job: Job) -> Iterator[tuple[int, Document]]:
-        for file, span in enumerate(job.part.spans):
-            before, rate = self.read, weight(span) / max(1, span.end - span.start)
+    def _read(self) -> Iterator[tuple[int, Document]]:
+        copied: set[Stored] = set()
+        for file, span in enumerate(self._job.part.spans):
+            if span.location not in self._job.copies.documents:
+                yield from ((file, document) for document in map(self._kept, self._read_span(span)))
+                continue
+            stored = [some for some in self._job.copies.documents[span.location] if some not in copied]
+            copied.update(stored)
+            for some in stored:
+                yield from ((file if some.certain else -1, document) for document in some.read())
+                self.read += weight(span) / len(stored)
 
-            def on_read(done: int, before: float = before, rate: float = rate) -> None:
-                self.read = before + done * rate
+    def _kept(self, document: Document) -> Document:
+        from suchas.index.analyse.leads import without_body_prose
 
-            if span.location in job.stored:
-                yield from ((file, document) for some in job.stored[span.location] for document in some.read())
-            else:
-                documents = read_span(span, lambda skipped: self._receipt.skip(skipped), on_read)
-                yield from ((file, document) for document in documents)
+        return without_body_prose(document) if self._job.part.leads_only else document
+
+    def _read_span(self, span: Span) -> Iterator[Document]:
+        before, rate = self.read, weight(span) / max(1, span.end - span.start)
+
+        def on_read(done: int) -> None:
+            self.read = before + done * rate
+
+        def on_skip(skipped: Skipped) -> None:
+            self._batch.receipt.skip(skipped)
+            if span.kind == "dump":
+                self._batch.wiki.add(("damage", span.location))
+
+        def on_page(page: DumpPage) -> None:
+            from suchas.sources.wiki.stored import wiki_entries
+
+            entries = set(wiki_entries(page, span.location)) - self._batch.wiki
+            self._batch.wiki |= entries
+            self._batch.weight += sum(_DOCUMENT_WEIGHT + len(value) for _, value in entries) / 2
+
+        return read_span(span, on_skip, on_read, on_page)
 
 
 def _weight(document: Document) -> float:

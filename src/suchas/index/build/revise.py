@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from pathlib import Path
+from typing import NamedTuple
 
 from suchas.errors import SuchasError
 from suchas.index.build.inputs import Input, Request
-from suchas.index.build.mapping import receipts_of
+from suchas.index.build.mapping import Copies
 from suchas.index.build.moves import find_moves
 from suchas.index.build.plan import Part, Plan, divide
+from suchas.index.build.receipts import receipts_of
 from suchas.index.build.stored import Stored, stored_documents
 from suchas.index.manifest import Changes
 from suchas.model import Document, Skipped
@@ -20,11 +22,10 @@ from suchas.sources.files.locations import is_url
 Look = Callable[[Sequence[tuple[str, bool, Input | None]]], list[Input | Skipped]]
 
 
-@dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(NamedTuple):
     plan: Plan
+    copies: dict[str, Copies]  # by the key of a new part
     changes: Changes
-    stored: dict[str, list[Stored]]  # the files of new parts whose documents are copied from the old shards
 
 
 def revise(last: Plan, request: Request, look: Look, shards: Path, prune: bool) -> Revision:
@@ -46,9 +47,9 @@ def revise(last: Plan, request: Request, look: Look, shards: Path, prune: bool) 
     stored = {
         file.location: held.copy(file.location) for file, found in zip(neighbours, now, strict=True) if found != file
     }
-    parts = sorted(
-        [*kept, *divide([*fresh.values(), *neighbours])], key=lambda p: (p.spans[0].location, p.spans[0].start)
-    )
+    divided = list(divide([*fresh.values(), *neighbours], last.leads_only))
+    copies = {p.key: Copies({s.location: stored[s.location] for s in p.spans if s.location in stored}) for p in divided}
+    parts = sorted([*kept, *divided], key=lambda part: (part.spans[0].location, part.spans[0].start))
 
     skipped = [*request.skipped, *(found for found in seen if isinstance(found, Skipped))]
     if not prune:
@@ -63,7 +64,7 @@ def revise(last: Plan, request: Request, look: Look, shards: Path, prune: bool) 
         moved=len(moved),
         absent_documents=held.count(absent),
     )
-    return Revision(Plan(parts, sorted(set(skipped), key=astuple)), changes, stored)
+    return Revision(Plan(parts, sorted(set(skipped), key=astuple), last.leads_only), copies, changes)
 
 
 class _Held:
@@ -80,7 +81,7 @@ class _Held:
     def _of(self, file: str) -> Iterator[Stored]:
         for part in self._parts[file]:
             if part.key not in self._found:
-                receipts = receipts_of(part, self._shards)
+                receipts = receipts_of(part.key, self._shards)
                 if receipts is None:
                     raise SuchasError(
                         f'"{file}" can no longer be read, and the index has lost its copy. Put the file back, or pass '

@@ -5,9 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from suchas.index.build.plan import Part
+from suchas.index.manifest import FORMAT_VERSION
 from suchas.model import Document
+
+if TYPE_CHECKING:
+    from suchas.index.read.documents import Documents
+
+_CITED_BY_PATH = ("html", "text", "markdown", "queries")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,33 +22,33 @@ class Stored:
     """Some documents of one shard."""
 
     shard: Path
+    version: int
     docs: tuple[int, ...]
     certain: bool = True  # else they belong to one of several archives, and the shard does not say which
 
     def read(self) -> Iterator[Document]:
-        from suchas.index.read.shard import Shard
-
-        return map(Shard.open(self.shard).document, self.docs)
+        return map(_open(self.shard, self.version).__getitem__, self.docs)
 
 
-def stored_documents(part: Part, shards: Sequence[Path]) -> dict[str, list[Stored]]:
+def stored_documents(part: Part, shards: Sequence[Path], version: int = FORMAT_VERSION) -> dict[str, list[Stored]]:
     """Where the documents of each of a part's files are, given the part's shards."""
-    from suchas.index.read.shard import Shard
-
     files = [span.location for span in part.spans]
+    archives = [span.location for span in part.spans if span.kind not in _CITED_BY_PATH] or files
     found: dict[str, list[Stored]] = {file: [] for file in files}
     for path in shards:
         by_file: dict[int, list[int]] = {}
-        for doc, file in enumerate(Shard.open(path).files(files)):
+        for doc, file in enumerate(_open(path, version).files(files)):
             by_file.setdefault(file, []).append(doc)
-        unplaced = tuple(by_file.pop(-1, ()))
         for file, docs in by_file.items():
-            found[files[file]].append(Stored(path, tuple(docs)))
-        if unplaced:
-            archives = [n for n, span in enumerate(part.spans) if n not in by_file and span.kind in _ARCHIVES]
-            for file in archives:
-                found[files[file]].append(Stored(path, unplaced, len(archives) == 1))
+            owners = [files[file]] if file >= 0 else archives
+            for owner in owners:
+                found[owner].append(Stored(path, version, tuple(docs), len(owners) == 1))
     return found
 
 
-_ARCHIVES = ("json", "jsonl", "warc", "dump")
+def _open(shard: Path, version: int) -> Documents:
+    from suchas.index.read.documents import Documents
+    from suchas.index.read.version1 import DocumentsV1
+    from suchas.index.storage.files import ArrayFile
+
+    return DocumentsV1(shard) if version == 1 else Documents(ArrayFile(shard))

@@ -6,7 +6,7 @@ a name or a phrase of the vocabulary. A passage is a sentence, a line or a table
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,8 +17,10 @@ from suchas.index.build.reduce import REDUCED_FILES, reduce_in_memory
 from suchas.index.read.matrix import ContextMatrix
 from suchas.index.read.tables import Tables
 from suchas.index.read.texts import Texts
-from suchas.index.schema import LABELS, Count, Cue, DocKind
-from suchas.index.storage import Arrays, read_arrays
+from suchas.index.read.wiki import WikiStore
+from suchas.index.schema import Cue, DocKind
+from suchas.index.storage import Arrays
+from suchas.index.storage.files import ArrayFile
 from suchas.model import Document, OnSkip
 from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
@@ -28,12 +30,13 @@ _TOGETHER = 0.15  # below this, a list or two merely spell one name in two ways
 
 
 class Corpus:
-    def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
+    def __init__(self, arrays: Arrays) -> None:
         self._arrays = arrays
-        self.texts, self.tables = Texts(arrays, shard), Tables(arrays, shard)
+        self.texts, self.tables = Texts(arrays), Tables(arrays)
+        self.wiki_store = WikiStore(arrays)
         self.term_count = len(arrays["terms.hash"])
-        self.counts = arrays["term.counts"].reshape(-1, len(Count))
-        self.shapes = arrays["term.shapes"].reshape(-1, 3)  # first word, last word, number of words
+        self.counts = arrays["term.counts"]  # by term and `Count`
+        self.shapes = arrays["term.shapes"]  # first word, last word, number of words
 
         # By token: the word, the term whose mention starts there or -1, that mention's length, `Mark` and `Word` bits.
         self.word_at, self.term_at, self.size_at = arrays["token.word"], arrays["token.term"], arrays["token.size"]
@@ -45,39 +48,40 @@ class Corpus:
         self.subject_sizes = arrays["doc.subject_size"]  # the subject's words, from the document's first token on
 
         # By term: its tokens as a word, its tokens as a mention, its lists, the documents that it is the subject of.
-        self.occurrences = Rows(arrays["words.size"], arrays["words"])
-        self.mentions = Rows(arrays["mentions.size"], arrays["mentions"])
-        self.listings = Rows(arrays["listings.size"], arrays["listings"])
-        self.subject_of = Rows(arrays["subjects.size"], arrays["subjects"])
+        self.occurrences = Rows(arrays["words.starts"], arrays["words"])
+        self.mentions = Rows(arrays["mentions.starts"], arrays["mentions"])
+        self.listings = Rows(arrays["listings.starts"], arrays["listings"])
+        self.subject_of = Rows(arrays["subjects.starts"], arrays["subjects"])
 
         # By list: its terms in order (`entry_tokens` and `entry_sizes` run parallel), its cues; by cue: its lists.
-        self.lists = Rows(arrays["list.size"], arrays["entry.term"])
+        self.lists = Rows(arrays["list.starts"], arrays["entry.term"])
         self.entry_tokens, self.entry_sizes = arrays["entry.token"], arrays["entry.size"]
         self.list_docs, self.list_kinds, self.list_readings = (
             arrays["list.doc"],
             arrays["list.kind"],
             arrays["list.reading"],
         )
-        self.list_cues = Rows(arrays["list.cues"], arrays["cue.id"])
-        self.label_words = arrays["list.label_words"].reshape(-1, len(LABELS))  # how many words each label has
-        self.cued = Rows(arrays["cued.size"], arrays["cued"])
+        self.list_cues = Rows(arrays["list.cues.starts"], arrays["cue.id"])
+        self.label_words = arrays["list.label_words"]  # how many words each label has
+        self.cued = Rows(arrays["cued.starts"], arrays["cued"])
 
         self.web, self.wiki = ContextMatrix(arrays, "web"), ContextMatrix(arrays, "wiki")
         self.definitions, self.queries = ContextMatrix(arrays, "definitions"), ContextMatrix(arrays, "queries")
 
     @classmethod
-    def open(cls, shards: Sequence[Path], reduced: Path) -> Corpus:
-        """Map a built index into memory."""
-        arrays = {name: array for file in REDUCED_FILES for name, array in read_arrays(reduced / file).items()}
-        return cls(arrays, lru_cache(_OPEN_SHARDS)(lambda number: read_arrays(shards[number])))
+    def open(cls, shards: Sequence[Path], reduced: Path, files: Sequence[str] = REDUCED_FILES) -> Corpus:
+        """Map a built index into memory. Nothing is decoded until a query reads it."""
+        shard = lru_cache(_OPEN_SHARDS)(lambda number: ArrayFile(shards[number]))
+        for number in range(min(len(shards), _OPEN_SHARDS)):
+            shard(number)  # an open file outlives the update that deletes it
+        return cls({name: array for file in files for name, array in ArrayFile(reduced / file, shard).items()})
 
     @classmethod
     def of(cls, documents: Iterable[Document], on_skip: OnSkip) -> Corpus:
         """Index some documents in memory."""
         from suchas.index.analyse.shard import analyse
 
-        shards = [analyse(batch, on_skip) for batch in _batches(documents)]
-        return cls(reduce_in_memory(shards), shards.__getitem__)
+        return cls(reduce_in_memory([analyse(batch, on_skip).arrays for batch in _batches(documents)]))
 
     @property
     def document_count(self) -> int:
@@ -89,11 +93,12 @@ class Corpus:
 
     def terms_by_hash(self, hashes: np.ndarray) -> np.ndarray:
         """The term that has each of these hashes from `text.tokens`, or -1."""
-        return find(self._arrays["terms.hash"], hashes)
+        positions = find(self._arrays["terms.hash"], hashes)
+        return np.where(positions >= 0, self._arrays["terms.id"][positions], np.int64(-1))
 
     def term_hashes(self, terms: np.ndarray) -> np.ndarray:
         """Each term's hash, which unlike its number is the same in every corpus."""
-        return self._arrays["terms.hash"][terms]
+        return self._arrays["terms.hash"][self._arrays["terms.position"][terms]]
 
     def cues(self, cue: Cue, terms: np.ndarray) -> np.ndarray:
         """The number of each word as a cue of this kind, or -1."""

@@ -13,8 +13,8 @@ class ContextMatrix:
     """One of `schema.FAMILIES`. Weights are PMI."""
 
     def __init__(self, arrays: Arrays, family: str) -> None:
-        self.by_term = Rows(arrays[f"{family}.term.size"], arrays[f"{family}.term"])
-        self.by_context = Rows(arrays[f"{family}.context.size"], arrays[f"{family}.context"])
+        self.by_term = Rows(arrays[f"{family}.term.starts"], arrays[f"{family}.term"])
+        self.by_context = Rows(arrays[f"{family}.context.starts"], arrays[f"{family}.context"])
         self.term_counts, self.context_counts = arrays[f"{family}.term.count"], arrays[f"{family}.context.count"]
         self.term_totals, self.context_totals = arrays[f"{family}.term.total"], arrays[f"{family}.context.total"]
         self.norms = arrays[f"{family}.term.norm"]

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from suchas.arrays.pairs import pack, unpack
-from suchas.arrays.ragged import changes, pointers, spread
-from suchas.index.storage import Arrays, slices
+from suchas.arrays.ragged import pointers, spread
+from suchas.index.storage import Arrays
+from suchas.index.storage.strings import slices, strings_at
 
 _SHORT_CELL = 60  # bytes, on average
-_BOUNDS = ("table.columns", "table.cells")
 
 
 @dataclass(frozen=True)
@@ -34,64 +31,38 @@ class Grids:
 
 
 class Tables:
-    """Finds the tables around some tokens, and reads them. A table is known by its shard and its place there."""
+    """Finds the tables around some tokens, and reads them. Tables are numbered in the order of the text."""
 
-    def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
-        self._bases, self._shard = arrays["shard.token"], shard
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays, self._first = arrays, arrays["table.token"]
+        self._columns, self._cells = arrays["table.columns.starts"], arrays["table.cells.starts"]
 
-    def _shards(self, numbers: np.ndarray) -> list[tuple[int, Arrays, slice]]:
-        """The runs of sorted shard numbers."""
-        edges = [*np.flatnonzero(changes(numbers)).tolist(), len(numbers)]
-        runs = [(int(numbers[start]), slice(start, end)) for start, end in pairwise(edges)]
-        return [(number, self._shard(number), run) for number, run in runs]
+    def _shards(self, tables: np.ndarray | int) -> np.ndarray:
+        """A cell's tokens and bytes count from the start of its shard."""
+        return self._arrays["shard.token"].searchsorted(self._first[tables], "right") - 1
 
     def tables_at(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The table that each of some sorted tokens stands in or -1, its number of cells, and whether they are short.
+        """The table that each token stands in or -1, its number of cells, and whether they are short.
 
         Long cells may hold lists of their own.
         """
-        tables, sizes = np.full(len(tokens), -1), np.zeros(len(tokens), np.int64)
-        compact = np.zeros(len(tokens), bool)
-        for number, shard, run in self._shards(np.searchsorted(self._bases, tokens, "right") - 1):
-            bounds = shard["table.cells"]
-            if len(bounds) < 2:
-                continue
-            offsets = shard["token.start"][tokens[run] - self._bases[number]]
-            starts = np.maximum.accumulate(shard["cell.start"][bounds[:-1]])
-            table = np.searchsorted(starts, offsets, "right") - 1
-            # The last row may be short, or end in a cell from above.
-            last_row = (
-                bounds[table + 1],
-                bounds[table + 1] - (shard["table.columns"][table + 1] - shard["table.columns"][table]),
-            )
-            ends = np.maximum(shard["cell.end"][last_row[0] - 1], shard["cell.end"][last_row[1] % bounds[-1]])
-            tables[run] = np.where((table >= 0) & (offsets < ends), pack(np.array(number), table), -1)
-            sizes[run] = bounds[table + 1] - bounds[table]
-            compact[run] = ends - starts[table] <= _SHORT_CELL * sizes[run]
-        return tables, sizes, compact & (tables >= 0)
+        if not len(self._first):
+            return np.full(len(tokens), -1), np.zeros(len(tokens), np.int64), np.zeros(len(tokens), bool)
+        table = np.maximum(self._first.searchsorted(tokens.astype(np.int64), "right") - 1, 0)
+        place, sizes = tokens - self._first[table], self._cells[table + 1] - self._cells[table]
+        inside = (place >= 0) & (place < self._arrays["table.size"][table])
+        return np.where(inside, table, -1), sizes, inside & (self._arrays["table.bytes"][table] <= _SHORT_CELL * sizes)
 
     def read(self, tables: np.ndarray) -> Grids:
-        """Some sorted tables."""
-        headers: list[str] = []
-        none = np.zeros(0, np.int64)
-        parts = [(none, none, none, none)]
-        for number, shard, run in self._shards(unpack(tables).first):
-            local = unpack(tables[run]).second
-            (left, right), (top, bottom) = ((shard[name][local], shard[name][local + 1]) for name in _BOUNDS)
-            columns, cells = spread(left, right)[1], spread(top, bottom)[1]
-            starts = shard["table.header.starts"]
-            headers += slices(shard["table.header"], starts[columns], starts[columns + 1])
-            first, last = (
-                np.searchsorted(shard["token.start"], shard[name][cells]) + int(self._bases[number])
-                for name in ("cell.start", "cell.end")
-            )
-            parts.append((right - left, bottom - top, first, last))
-        widths, sizes, first, last = (np.concatenate(part) for part in zip(*parts, strict=True))
-        return Grids(headers, pointers(widths), pointers(sizes), first, last)
+        left, right, top, bottom = (starts[tables + n] for starts in (self._columns, self._cells) for n in (0, 1))
+        table, cells = spread(top, bottom)
+        first = self._arrays["cell.token"][cells] + self._arrays["shard.token"][self._shards(tables)][table]
+        headers = strings_at(self._arrays, "table.header", spread(left, right)[1])
+        last = first + self._arrays["cell.size"][cells]
+        return Grids(headers, pointers(right - left), pointers(bottom - top), first, last)
 
     def texts(self, table: int, cells: np.ndarray) -> list[str]:
         """Some cells of one table, counted from its first, with their line breaks and gaps."""
-        number, local = unpack(np.array(table))
-        shard = self._shard(int(number))
-        cells = cells + shard["table.cells"][local]
-        return slices(shard["text"], shard["cell.start"][cells], shard["cell.end"][cells])
+        cells = cells + self._cells[table]
+        starts = self._arrays["cell.byte"][cells] + self._arrays["shard.byte"][self._shards(table)]
+        return slices(self._arrays["text"], starts, starts + self._arrays["cell.bytes"][cells])

@@ -1,152 +1,103 @@
-"""Read back what the sources say: spellings, quotes, tables and whole documents."""
+"""Read back what the sources say: spellings, quotes and whole documents."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.arrays.ragged import changes
-from suchas.index.read.shard import Shard
-from suchas.index.storage import Arrays, blob_at, slices
+from suchas.index.read.documents import Documents
+from suchas.index.storage import Arrays
+from suchas.index.storage.paged import bisect
+from suchas.index.storage.strings import slices
 from suchas.model import Document, Evidence
 from suchas.text.wordlists import NAME_SUFFIXES
 
 _QUOTE_BYTES = 220  # on either side of what a quote supports
 _GAP = "\x1f"
-# What belongs to a name though it follows its last word: "Help!", "Jr.", "D.C.".
 _AFTER_SUFFIX = "|".join(rf"(?<=\b{word.title()})" for word in ["co", *NAME_SUFFIXES.split()] if word.strip("iv"))
+# What belongs to a name though it follows its last word: "Help!", "Jr.", "D.C.".
 _TRAILING = re.compile(rf"[!?]+|(?:(?<=\.\w)|{_AFTER_SUFFIX})\.|(?<=in)['’](?!\w)")
 
 
-@dataclass(frozen=True)
-class StoredTable:
-    """A table's body with its spans expanded."""
-
-    header: list[str]
-    rows: list[list[str]]
-    column: int  # the one that the list was read from
-
-
 class Texts:
-    def __init__(self, arrays: Arrays, shard: Callable[[int], Arrays]) -> None:
-        self._arrays, self._shard = arrays, shard
+    def __init__(self, arrays: Arrays) -> None:
+        self._documents, self._text = Documents(arrays), arrays["text"]
+        self._passages, self._docs = arrays["passage.token"], arrays["doc.token"]
+        # By token: its first byte within its shard, and the bytes between it and the token before.
+        self._offsets, self._gaps = arrays["token.start"], arrays["token.gap"]
+        self._shard_tokens, self._shard_bytes = np.asarray(arrays["shard.token"]), np.asarray(arrays["shard.byte"])
 
-    def _by_shard(self, unit: str, numbers: np.ndarray) -> Iterator[tuple[Arrays, int, np.ndarray]]:
-        """Each shard that holds some of these tokens, documents or lists, its first number, and which it holds."""
-        bases = self._arrays[f"shard.{unit}"]
-        shards = np.searchsorted(bases, numbers, "right") - 1
-        order = np.argsort(numbers, kind="stable")  # in the order of the files, which is kind to caches
-        for which in np.split(order, np.flatnonzero(changes(shards[order])))[1:]:
-            yield self._shard(int(shards[which[0]])), int(bases[shards[which[0]]]), which
+    def _shards(self, tokens: np.ndarray) -> np.ndarray:
+        return self._shard_tokens.searchsorted(tokens, "right") - 1
 
-    def _locate(self, unit: str, number: int) -> tuple[Arrays, int]:
-        shard = int(np.searchsorted(self._arrays[f"shard.{unit}"], number, "right")) - 1
-        return self._shard(shard), number - int(self._arrays[f"shard.{unit}"][shard])
+    def _starts(self, tokens: np.ndarray) -> np.ndarray:
+        return self._offsets[tokens] + self._shard_bytes[self._shards(tokens)]
 
-    def _read(self, first: np.ndarray, last: np.ndarray, read: Callable[..., list[str]]) -> list[str]:
-        first, last = first.astype(np.int64), last.astype(np.int64)
-        found = np.empty(len(first), object)
-        for shard, base, which in self._by_shard("token", first):
-            final = np.minimum(last[which] - base, len(shard["token.start"])) - 1
-            starts = shard["token.start"][first[which] - base].astype(np.int64)
-            ends = shard["token.start"][final].astype(np.int64) + shard["token.bytes"][final]
-            found[which] = read(shard, base, which, starts, ends)
-        return found.tolist()
+    def _bytes(self, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where in the text each span of tokens starts and ends."""
+        last = np.minimum(last.astype(np.int64), len(self._offsets) - 1)
+        return self._starts(first.astype(np.int64)), self._starts(last) - self._gaps[last]
 
     def spans(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """The text of each span of tokens, from its first letter to its last, with the tabs and line breaks in it."""
-        return self._read(first, last, lambda shard, base, which, starts, ends: slices(shard["text"], starts, ends))
+        return slices(self._text, *self._bytes(first, last))
 
     def spellings(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """Each span of tokens as a name."""
-
-        def read(shard: Arrays, base: int, which: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-            names = slices(shard["text"], starts, ends)
-            following = shard["text"][np.minimum(ends, len(shard["text"]) - 1)]
-            for n in np.flatnonzero(np.isin(following, np.frombuffer(b"!?.'\xe2", np.uint8))).tolist():
-                longer = shard["text"][starts[n] : ends[n] + 4].tobytes().decode("utf-8", "ignore")
-                if trailing := _TRAILING.match(longer, len(names[n])):
-                    names[n] += trailing[0]
-            return names
-
-        return self._read(first, last, read)
+        starts, ends = self._bytes(first, last)
+        names = slices(self._text, starts, ends)
+        marked = np.flatnonzero(np.isin(self._text[ends], np.frombuffer(b"!?.'\xe2", np.uint8)))
+        for n, longer in zip(marked.tolist(), slices(self._text, starts[marked], ends[marked] + 4), strict=True):
+            if trailing := _TRAILING.match(longer, len(names[n])):
+                names[n] += trailing[0]
+        return names
 
     def margins(self, first: np.ndarray, last: np.ndarray) -> list[tuple[str, str]]:
         """The few characters before and after each span of tokens, where a sign or a unit may stand."""
-
-        def read(shard: Arrays, base: int, which: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-            return slices(shard["text"], np.maximum(starts - 8, 0), starts)
-
-        after = self._read(first, last, lambda shard, base, which, starts, ends: slices(shard["text"], ends, ends + 4))
-        return list(zip(self._read(first, last, read), after, strict=True))
+        starts, ends = self._bytes(first, last)
+        before, after = slices(self._text, np.maximum(starts - 8, 0), starts), slices(self._text, ends, ends + 4)
+        return list(zip(before, after, strict=True))
 
     def quotes(self, first: np.ndarray, last: np.ndarray) -> list[str]:
         """The sentence, line or row around each span of tokens, cut where the page's hidden text was dropped."""
-        passages = self._arrays["passage.token"]
-
-        def read(shard: Arrays, base: int, which: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-            offsets, text = shard["token.start"], shard["text"]
-            begin = passages[np.searchsorted(passages, first[which].astype(np.int64), "right") - 1]
-            end = passages[np.minimum(np.searchsorted(passages, last[which].astype(np.int64)), len(passages) - 1)]
-            low = offsets[begin - base].astype(np.int64)
-            high = offsets[np.minimum(end - base, len(offsets) - 1)].astype(np.int64)
-            # Whole words only, where a long passage is cut.
-            low = np.maximum(
-                low, offsets[np.searchsorted(offsets, np.maximum(starts - _QUOTE_BYTES, 0).astype(np.uint32))]
-            )
-            high = np.minimum(
-                high, offsets[np.searchsorted(offsets, (ends + _QUOTE_BYTES).astype(np.uint32), "right") - 1]
-            )
-            parts = zip(
-                slices(text, low, starts),
-                slices(text, starts, ends),
-                slices(text, ends, np.maximum(high, ends)),
-                strict=True,
-            )
-            return [
-                " ".join(
-                    (before.rpartition(_GAP)[2] + middle + after.partition(_GAP)[0].partition("\n")[0]).split()
-                ).rstrip(" ([")
-                for before, middle, after in parts
-            ]
-
-        return self._read(first, last, read)
+        first, last, passages = first.astype(np.int64), last.astype(np.int64), self._passages
+        starts, ends = self._bytes(first, last)
+        shards = self._shards(first)
+        base, final = self._shard_bytes[shards], self._shard_tokens[shards + 1] - 1
+        begin = passages[passages.searchsorted(first, "right") - 1]
+        end = np.minimum(passages[np.minimum(passages.searchsorted(last), len(passages) - 1)], final)
+        # Whole words only, where a long passage is cut.
+        begin = bisect(self._offsets, starts - base - _QUOTE_BYTES, begin, first)
+        end = bisect(self._offsets, ends - base + _QUOTE_BYTES, np.minimum(last, end), end + 1, "right") - 1
+        parts = zip(
+            slices(self._text, self._offsets[begin] + base, starts),
+            slices(self._text, starts, ends),
+            slices(self._text, ends, np.maximum(self._offsets[end] + base, ends)),
+            strict=True,
+        )
+        return [
+            " ".join(
+                (before.rpartition(_GAP)[2] + middle + after.partition(_GAP)[0].partition("\n")[0]).split()
+            ).rstrip(" ([")
+            for before, middle, after in parts
+        ]
 
     def sources(self, docs: np.ndarray) -> list[tuple[str, str]]:
         """Each document's source, and the date on which it was retrieved."""
-        found: list[tuple[str, str]] = [("", "")] * len(docs)
-        for shard, base, which in self._by_shard("doc", docs):
-            local = docs[which] - base
-            columns = (
-                slices(shard[name], shard[f"{name}.starts"][local], shard[f"{name}.starts"][local + 1])
-                for name in ("doc.source", "doc.retrieved")
-            )
-            for n, source, retrieved in zip(which.tolist(), *columns, strict=True):
-                found[n] = source, retrieved
-        return found
+        return self._documents.sources(docs)
 
     def evidence(self, first: np.ndarray, last: np.ndarray) -> list[Evidence]:
         """The source and the quote for each span of tokens."""
-        docs = np.searchsorted(self._arrays["doc.token"], first.astype(np.int64), "right") - 1
+        docs = self._docs.searchsorted(first.astype(np.int64), "right") - 1
         pairs = zip(self.sources(docs), self.quotes(first, last), strict=True)
         return [Evidence(source, quote, retrieved) for (source, retrieved), quote in pairs]
 
     def document(self, doc: int) -> Document:
         """A document as it was read, but for plain text's white space."""
-        shard, local = self._locate("doc", doc)
-        return Shard(shard).document(local)
+        return self._documents[doc]
 
-    def table(self, listed: int) -> StoredTable | None:
-        """The table that a list stands in, if it does. Cells keep their line breaks and gaps."""
-        shard, local = self._locate("list", listed)
-        table = int(shard["list.table"][local])
-        if table < 0:
-            return None
-        header = [blob_at(shard, "table.header", n).decode() for n in range(*shard["table.columns"][table : table + 2])]
-        within = slice(*shard["table.cells"][table : table + 2])
-        cells = slices(shard["text"], shard["cell.start"][within], shard["cell.end"][within])
-        rows = [cells[start : start + len(header)] for start in range(0, len(cells), len(header))]
-        return StoredTable(header, rows, int(shard["list.column"][local]))
+    def find(self, source: str) -> Document | None:
+        """The first document from a source."""
+        doc = self._documents.find(source)
+        return self._documents[doc] if doc >= 0 else None

@@ -1,0 +1,255 @@
+"""An array in a file, whose pages are checked and decoded when they are first read."""
+
+from __future__ import annotations
+
+import mmap
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from suchas import limits
+from suchas.arrays.ragged import changes, distinct, pointers, spread
+from suchas.index.manifest import DamagedIndexError
+from suchas.index.storage.chunks import ChunkReader, Encoding
+
+if TYPE_CHECKING:
+    from suchas.index.storage.files import ArrayFile
+
+CACHE_BYTES = 512 * limits.MB
+"""How much of one array stays decoded. Past it, the cache starts afresh."""
+
+_SMALL_PAGES = 16  # an array of so few pages is decoded whole
+_SEARCHED_WHOLE = 1 << 22  # rows; a longer array is bisected a page at a time, until that has cost as much
+_BISECTION_PAGES = 200  # a bisection takes about as long as decoding this many pages
+_NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # MAP_NORESERVE, which Python names only from 3.13
+
+
+@dataclass
+class _Cache:
+    """Room for the whole array, of which only the decoded pages take memory."""
+
+    rows: np.ndarray
+    values: np.ndarray  # the same memory, flat and writable
+    ready: np.ndarray  # by cell: a fixed number of rows, so that a shift finds it
+    decoded: np.ndarray  # by page
+    pages: int = 0
+    readers: dict[int, ChunkReader] = field(default_factory=dict)
+
+
+class PagedArray(NDArrayOperatorsMixin):
+    """Reads as a read-only numpy array does.
+
+    Indexing by integers or slices, `take` and `searchsorted` decode only the pages that they reach. Anything else
+    decodes the whole array, once.
+    """
+
+    def __init__(
+        self, encoding: Encoding, length: int, chunks: Callable[[], np.ndarray], file: Callable[[int], ArrayFile]
+    ) -> None:
+        self.encoding, self.file, self._read_chunks = encoding, file, chunks
+        self.dtype, self.shape = np.dtype(encoding.dtype), (length, *encoding.row_shape)
+        self._page_bytes = encoding.page_rows * encoding.width * self.dtype.itemsize
+        self._shift = max(encoding.page_rows.bit_length() - 3, 0)  # a cell is about a quarter of a page
+        self._whole: np.ndarray | None = None
+        self._cache: _Cache | None = None
+        self._bisections = 0
+        self._lock = threading.RLock()
+
+    @cached_property
+    def chunks(self) -> np.ndarray:
+        """For each chunk: its rows, the number of its file, its offset there, and its bytes."""
+        return self._read_chunks()
+
+    @cached_property
+    def _chunk_rows(self) -> np.ndarray:
+        return pointers(self.chunks[:, 0])
+
+    @cached_property
+    def _chunk_pages(self) -> np.ndarray:
+        return pointers(-(-self.chunks[:, 0] // self.encoding.page_rows))
+
+    @property
+    def _page_count(self) -> int:
+        return int(self._chunk_pages[-1])
+
+    @property
+    def _fits(self) -> bool:
+        return len(self) * self.encoding.width * self.dtype.itemsize <= CACHE_BYTES
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, key: Any) -> Any:
+        if self._whole is not None:
+            return self._whole[key]
+        rows = key[0] if isinstance(key, tuple) else key
+        if isinstance(rows, int | np.integer):
+            rows = range(len(self))[rows]
+            return self._range(rows, rows + 1)[key]
+        if isinstance(rows, slice) and (rows.step or 1) > 0:
+            return self._range(*rows.indices(len(self))[:2])[key]
+        rows = np.asarray(rows)
+        if rows.dtype.kind not in "iu":
+            return self.whole()[key]
+        if rows.size and rows.min() < 0:
+            rows = np.where(rows < 0, rows.astype(np.int64) + len(self), rows)
+        if self._fits or rows.size * self._page_bytes <= CACHE_BYTES:
+            return self._holding(rows >> self._shift)[key]
+        found = self._gather(rows)
+        if not isinstance(key, tuple):
+            return found
+        return found.reshape(-1, *self.shape[1:])[(np.arange(rows.size).reshape(rows.shape), *key[1:])]
+
+    def take(self, indices: Any, axis: int | None = None, out: None = None, mode: Any = "raise") -> np.ndarray:
+        if self._whole is not None or mode == "wrap" or axis or (axis is None and self.shape[1:]):
+            return self.whole().take(indices, axis, out, mode)
+        return self[np.clip(indices, 0, len(self) - 1) if mode == "clip" else indices]
+
+    def searchsorted(self, values: Any, side: Any = "left", sorter: None = None) -> Any:
+        if self._whole is None and len(self) > _SEARCHED_WHOLE:
+            self._bisections += _BISECTION_PAGES + 8 * np.size(values)
+            if self._bisections < self._page_count or not self._fits:
+                values = np.asarray(values)
+                return bisect(self, values, np.zeros(values.shape, np.int64), np.full(values.shape, len(self)), side)
+        return self.whole().searchsorted(values, side)
+
+    def covering(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """An array of the same shape, which is right at least in these ranges of rows."""
+        if self._whole is not None:
+            return self._whole
+        starts, ends = starts.astype(np.int64), np.minimum(ends.astype(np.int64), len(self))
+        return self._holding(spread(starts >> self._shift, (ends - 1 >> self._shift) + 1)[1])
+
+    def whole(self) -> np.ndarray:
+        if self._whole is None:
+            with self._lock:
+                cache = self._cache or self._new_cache()
+                self._fill(cache, np.flatnonzero(~cache.decoded))
+                self._whole, self._cache = cache.rows, None
+        return self._whole
+
+    def read(self, start: int, stop: int) -> np.ndarray:
+        """A range of rows, decoded without touching the cache."""
+        rows, (width, page) = self._chunk_rows, (self.encoding.width, self.encoding.page_rows)
+        pieces = [np.empty(0, self.encoding.number_type)]
+        for chunk in range(int(rows.searchsorted(start, "right")) - 1, int(rows.searchsorted(stop))):
+            low, high = max(start - int(rows[chunk]), 0), min(stop, int(rows[chunk + 1])) - int(rows[chunk])
+            pages = range(low // page, -(-high // page))
+            count = min(pages.stop * page, int(self.chunks[chunk, 0])) - pages.start * page
+            values = np.empty(count * width, self.encoding.number_type)
+            self._decode({}, chunk, list(pages), values, pages.start)
+            pieces.append(values[(low - pages.start * page) * width : (high - pages.start * page) * width])
+        joined = pieces[1] if len(pieces) == 2 else np.concatenate(pieces)
+        return joined.view(self.dtype).reshape(-1, *self.shape[1:])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.whole(), dtype, copy=copy)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return getattr(ufunc, method)(*(x.whole() if isinstance(x, PagedArray) else x for x in inputs), **options)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.whole())
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.whole(), name)
+
+    def _range(self, start: int, stop: int) -> np.ndarray:
+        cache, cells = self._cache, slice(start >> self._shift, (stop - 1 >> self._shift) + 1)
+        if cache and cache.ready[cells].all():
+            return cache.rows
+        return self._holding(np.arange(cells.start, cells.stop))
+
+    def _holding(self, cells: np.ndarray) -> np.ndarray:
+        """The cache's rows, with these cells decoded."""
+        cache = self._cache
+        if cache and cache.ready.take(cells).all():
+            return cache.rows
+        with self._lock:
+            if self._whole is not None or self._page_count <= _SMALL_PAGES:
+                return self.whole()
+            cache = self._cache
+            if not cache or cache.pages * self._page_bytes > CACHE_BYTES:
+                cache = self._cache = self._new_cache()
+            missing = distinct(np.compress(~cache.ready.take(cells).ravel(), cells)).astype(np.int64)
+            first, last = missing << self._shift, np.minimum(missing + 1 << self._shift, len(self)) - 1
+            pages = spread(self._page_of(first), self._page_of(last) + 1)[1]
+            pages = pages[changes(pages) & ~cache.decoded[pages]]
+            # Once most of the array has been wanted, the rest costs less than checking every read.
+            if self._fits and 3 * (cache.pages + len(pages)) > 2 * self._page_count:
+                return self.whole()
+            self._fill(cache, pages)
+            cache.ready[missing] = True
+            return cache.rows
+
+    def _gather(self, rows: np.ndarray) -> np.ndarray:
+        """Rows from all over an array that the cache cannot hold, one stretch of the array at a time."""
+        found = np.empty((*rows.shape, *self.shape[1:]), self.dtype)
+        stretches = rows // (CACHE_BYTES // 2 // self._page_bytes * self.encoding.page_rows)
+        for stretch in np.flatnonzero(np.bincount(stretches.ravel().astype(np.int64))).tolist():
+            within = stretches == stretch
+            found[within] = self._holding(rows[within] >> self._shift)[rows[within]]
+        return found
+
+    def _page_of(self, rows: np.ndarray) -> np.ndarray:
+        chunks = self._chunk_rows.searchsorted(rows, "right") - 1
+        return self._chunk_pages[chunks] + (rows - self._chunk_rows[chunks]) // self.encoding.page_rows
+
+    def _new_cache(self) -> _Cache:
+        count, kind = len(self) * self.encoding.width, self.encoding.number_type
+        # numpy would ask for huge pages, and then each row that is touched would cost megabytes.
+        if self._page_count <= _SMALL_PAGES or not hasattr(mmap, "MAP_PRIVATE"):
+            values = np.empty(count, kind)
+        else:
+            values = np.frombuffer(mmap.mmap(-1, count * kind.itemsize, mmap.MAP_PRIVATE | _NO_RESERVE), kind)
+        rows = values.view(self.dtype).reshape(self.shape)
+        rows.flags.writeable = False
+        return _Cache(
+            rows, values, np.zeros((len(self) - 1 >> self._shift) + 1, bool), np.zeros(self._page_count, bool)
+        )
+
+    def _fill(self, cache: _Cache, pages: np.ndarray) -> None:
+        chunks = self._chunk_pages.searchsorted(pages, "right") - 1
+        local, edges = (pages - self._chunk_pages[chunks]).tolist(), self._chunk_rows * self.encoding.width
+        for start, end in pairwise([*np.flatnonzero(changes(chunks)).tolist(), len(pages)]):
+            chunk = int(chunks[start])
+            self._decode(cache.readers, chunk, local[start:end], cache.values[edges[chunk] : edges[chunk + 1]])
+        cache.decoded[pages] = True
+        cache.pages += len(pages)
+
+    def _decode(
+        self, readers: dict[int, ChunkReader], chunk: int, pages: list[int], into: np.ndarray, first_page: int = 0
+    ) -> None:
+        rows, number, offset, _ = self.chunks[chunk].tolist()
+        file = self.file(number)
+        try:
+            if chunk not in readers:
+                readers[chunk] = ChunkReader(file.data, offset, rows, self.encoding)
+            readers[chunk].read(file.data, pages, into, first_page)
+        except ValueError as error:
+            raise DamagedIndexError(file.path) from error
+
+
+def read_range(array: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """Rows that will be read only once."""
+    return array.read(start, stop) if isinstance(array, PagedArray) else array[start:stop]
+
+
+def bisect(array: Any, values: np.ndarray, low: np.ndarray, high: np.ndarray, side: str = "left") -> np.ndarray:
+    """As `np.searchsorted`, but each value is sought only in its own range `low:high`, and nothing else is read."""
+    size = high - low
+    for _ in range(int(size.max(initial=0)).bit_length()):
+        half = size >> 1
+        probe = array[np.minimum(low + half, len(array) - 1)]
+        above = (probe < values if side == "left" else probe <= values) & (size > 0)
+        low, size = np.where(above, low + half + 1, low), np.where(above, size - half - 1, half)
+    return low
