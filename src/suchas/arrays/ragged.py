@@ -86,7 +86,8 @@ def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """The position of each key, or -1."""
     if not len(sorted_keys):
         return np.full(np.shape(keys), -1)
-    at = np.searchsorted(sorted_keys[:-1], np.asarray(keys).astype(sorted_keys.dtype, copy=False))
+    at = sorted_keys.searchsorted(np.asarray(keys).astype(sorted_keys.dtype, copy=False))
+    at = np.minimum(at, len(sorted_keys) - 1)
     return np.where(sorted_keys[at] == keys, at, -1)
 
 

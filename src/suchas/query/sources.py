@@ -6,13 +6,14 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suchas.errors import SuchasError
-from suchas.index.manifest import is_index, read_manifest
+from suchas.index.manifest import is_index
+from suchas.index.opening import open_index
 from suchas.model import Document, Entity, Progress, Skipped, no_progress
 from suchas.sources.formats.pdf.citing import cite_pages
 
@@ -50,7 +51,7 @@ class Sources:
 
     def _find(self, source: str) -> Document | None:
         loose = (document for document in self.documents if document.source == source)
-        return next(chain(loose, filter(None, (_stored(index, source) for index in self.indexes))), None)
+        return next(chain(loose, filter(None, (index.texts.find(source) for index in self.indexes))), None)
 
 
 SourceLike = str | os.PathLike[str] | Document | Sources
@@ -83,7 +84,7 @@ def open_sources(
         if location.lower().startswith(("http://", "https://")):
             (paths if _ARCHIVE.search(re.split("[?#]", location)[0]) else urls).append(location)
         elif is_index(Path(location).expanduser()):
-            indexes.append(_open_index(Path(location).expanduser()))
+            indexes.append(open_index(location, progress))
         else:
             paths.append(location)
     if paths:
@@ -106,31 +107,7 @@ def open_sources(
     return Sources(tuple(documents), tuple(indexes), skipped, web=typed_with, typed=typed)
 
 
-def _stored(index: Corpus, source: str) -> Document | None:
-    import numpy as np
-
-    sources = [name for name, _ in index.texts.sources(np.arange(len(index.doc_kinds)))]
-    return index.texts.document(sources.index(source)) if source in sources else None
-
-
 def _location(source: object) -> str:
     if not isinstance(source, str | os.PathLike):
         raise SuchasError(f"A source is a path or an address, not {type(source).__name__}.")
     return os.fspath(source)
-
-
-def _open_index(folder: Path) -> Corpus:
-    manifest = read_manifest(folder.resolve())
-    return _mapped(
-        tuple(manifest.shards),
-        manifest.reduced,
-        manifest.reduced.stat().st_mtime_ns if manifest.reduced.exists() else 0,
-    )
-
-
-@lru_cache(maxsize=1)
-def _mapped(shards: tuple[Path, ...], reduced: Path, written: int) -> Corpus:
-    """The last index stays mapped, since mapping its pages again costs more than most queries. It holds no results."""
-    from suchas.index.read.corpus import Corpus
-
-    return Corpus.open(shards, reduced)
