@@ -71,6 +71,8 @@ class OpenCategory:
             zip((each.name for each in new), self._check(new, notes.append, progress), strict=True)
         )
         self.findings.update((name, finding) for name, finding in findings.items() if not finding.has_failed)
+        if len(self.findings) == len(findings):  # what was said of these findings holds for later runs too
+            self.notes[:] = dict.fromkeys(notes)
         entities = [replace(entity, wiki=findings[entity.name].match) for entity in result]
         by_article = {name for name, finding in findings.items() if finding.is_another_kind}
         entities = demote_other_kinds(entities, self.examples.category, by_article, notes.append)

@@ -13,7 +13,7 @@ from rapidfuzz import fuzz
 from suchas.text.folding import key, words
 from suchas.text.names import natural_order, same_name, strip_qualifier, variants
 
-_OPENING = re.compile(r"^(?![ \t]*[|!*#:]|\[\[[^]|]*:)[^\n]*'''[^\n]*", re.MULTILINE)
+_OPENING = re.compile(r"^(?![ \t]*[|!*#:]|\[\[[^]|\n]*:)[^\n]*'''[^\n]*", re.MULTILINE)
 _OPENING_CHARS = 1200
 _LINK = re.compile(r"\[\[(?:[^][|]*\|)?([^][]*)\]\]")
 _TEMPLATE = re.compile(r"\{\{([^{}]*)\}\}")

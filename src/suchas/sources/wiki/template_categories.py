@@ -11,7 +11,7 @@ ANY = "\0"  # in a category's name: whatever the template's arguments put there
 # For dumps that hold no templates.
 WELL_KNOWN = {"Film date": [f"{ANY} films"], "Surname": ["Surnames"], "Given name": ["Given names"]}
 
-_CALL = re.compile(r"(?<!\{)\{\{\s*+(#invoke:|[Tt]emplate:)?([^][{}|#:<>\n]{1,200})(?=[|}\n])")
+_CALL = re.compile(r"\{\{(?<!\{\{\{)\s*+(#invoke:|[Tt]emplate:)?([^][{}|#:<>\n]{1,200})(?=[|}\n])")
 _REQUIRE = re.compile(r"""["']Module:([^"'\n]{1,200})["']""")
 _NOT_TRANSCLUDED = re.compile(r"<noinclude>.*?(?:</noinclude>|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.IGNORECASE)
 _INNERMOST = re.compile(r"\{\{\{[^{}]*\}\}\}|\{\{[^{}]*\}\}")
@@ -20,7 +20,7 @@ _DEEPEST = 20
 
 def templates_used(text: str) -> list[str]:
     """The templates and the modules (as "Module:Name") that this text calls."""
-    called = (("Module:" if kind == "#invoke:" else "") + tidy(name) for kind, name in _CALL.findall(text))
+    called = (("Module:" if kind == "#invoke:" else "") + tidy(name) for kind, name in dict.fromkeys(_CALL.findall(text)))
     return list(dict.fromkeys(called))
 
 
