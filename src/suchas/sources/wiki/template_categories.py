@@ -20,7 +20,9 @@ _DEEPEST = 20
 
 def templates_used(text: str) -> list[str]:
     """The templates and the modules (as "Module:Name") that this text calls."""
-    called = (("Module:" if kind == "#invoke:" else "") + tidy(name) for kind, name in dict.fromkeys(_CALL.findall(text)))
+    called = (
+        ("Module:" if kind == "#invoke:" else "") + tidy(name) for kind, name in dict.fromkeys(_CALL.findall(text))
+    )
     return list(dict.fromkeys(called))
 
 
