@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from local_sites import dns, serve  # noqa: F401
 from local_wiki import CATEGORY, write_dump
 
+import suchas
 from suchas.cli import main
 
 
@@ -26,6 +27,17 @@ def test_a_path_that_exists_wins_over_a_wikipedias_name(wikipedia, tmp_path, dum
     run = CliRunner().invoke(main, ["category", CATEGORY, "--wiki", dump.partition("/")[0], *sources])
     assert "King-Size Canary" in run.stdout, run.stderr
     assert "--contact" not in run.stderr
+    assert not wikipedia.visits
+
+
+def test_an_index_is_both_the_wiki_and_the_source(wikipedia, tmp_path):
+    suchas.build_index([write_dump(tmp_path / "wiki.xml")], into="ms", workers=1)
+    (tmp_path / "wiki.xml").unlink()
+    run = CliRunner().invoke(main, ["category", CATEGORY, "--wiki", "ms"], env={"SEARXNG_URL": wikipedia.url})
+    assert "King-Size Canary" in run.stdout, run.stderr
+    assert (
+        'Did you mean "MGM' in CliRunner().invoke(main, ["category", "MGM animted short films", "--wiki", "ms"]).stderr
+    )
     assert not wikipedia.visits
 
 

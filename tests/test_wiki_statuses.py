@@ -1,4 +1,4 @@
-"""Members and statuses that an editor can act on, from a real MediaWiki and from a dump of the same pages."""
+"""Members and statuses that an editor can act on, from a real MediaWiki, a dump of the same pages and its index."""
 
 # ruff: noqa: F811
 import urllib.request
@@ -12,7 +12,7 @@ from local_sites import dns, quick, reply, serve  # noqa: F401
 from local_wiki import served, wikidata, write_dump
 
 import suchas
-from suchas import Entity, SuchasError
+from suchas import Entity, SuchasError, demo
 from suchas.api.category import check_wiki, open_category
 from suchas.cli import main
 from suchas.model import no_progress
@@ -72,7 +72,14 @@ def dump(tmp_path):
     return path
 
 
-@pytest.fixture(params=["live", "dump"])
+@pytest.fixture
+def index(dump, tmp_path):
+    suchas.build_index([dump], into=tmp_path / "wiki.index", workers=1)
+    dump.unlink()
+    return tmp_path / "wiki.index"
+
+
+@pytest.fixture(params=["live", "dump", "index"])
 def wiki(request):
     return request.getfixturevalue(request.param)
 
@@ -177,6 +184,28 @@ def test_part_of_a_dump_calls_nothing_missing(tmp_path):
     write_dump(tmp_path / "w-pages-articles2.xml-p41p80", {"Tartak": PAGES["Tartak"]})
     whole = compared(tmp_path, "Rock bands", "Tartak", "Drudkh")
     assert statuses(whole) == {"Tartak": ("lacks_category", "Tartak"), "Drudkh": ("missing", "")}
+
+
+def test_an_index_knows_that_its_dump_was_a_part_until_the_rest_is_added(tmp_path):
+    first = {title: text for title, text in PAGES.items() if title != "Tartak"}
+    parts = {"w-pages-articles1.xml": first, "w-pages-articles2.xml": {"Tartak": PAGES["Tartak"]}}
+    found = []
+    for name, pages in parts.items():
+        suchas.build_index([write_dump(tmp_path / name, pages)], into=tmp_path / "w.index", workers=1)
+        found += [entity.wiki.status for entity in compared(tmp_path / "w.index", "Rock bands", "Tartak")]
+    assert found == ["unchecked", "lacks_category"]
+
+
+def test_an_index_follows_its_dump_when_that_changes(tmp_path):
+    for pages in (PAGES, PAGES | {"Eney": band("'''Eney'''", end="")}):
+        suchas.build_index([write_dump(tmp_path / "w.xml", pages)], into=tmp_path / "w.index", workers=1)
+    assert statuses(compared(tmp_path / "w.index", "Rock bands", "Eney")) == {"Eney": ("lacks_category", "Eney")}
+
+
+def test_an_index_without_a_dump_says_so(tmp_path):
+    suchas.build_index([demo.PAGES], into=tmp_path / "pages.index", workers=1)
+    with pytest.raises(SuchasError, match="holds no categories"):
+        check_wiki(tmp_path / "pages.index")
 
 
 def test_a_dump_that_is_cut_short_calls_nothing_missing(dump):

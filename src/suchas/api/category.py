@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,8 @@ import suchas
 from suchas.api import make_query
 from suchas.api.web import search_sources
 from suchas.errors import SuchasError
+from suchas.index.manifest import is_index
+from suchas.index.opening import open_index
 from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, no_progress
 from suchas.result import Result
 from suchas.review import read_review
@@ -24,6 +27,7 @@ from suchas.sources.wiki.members import Category, read_category
 from suchas.sources.wiki.other_kinds import demote_other_kinds
 from suchas.sources.wiki.seeds import make_seeds
 from suchas.sources.wiki.status import Finding, StatusCheck
+from suchas.sources.wiki.stored import StoredWiki
 from suchas.sources.wiki.wiki import Wiki
 from suchas.sources.wiki.wordnet import WordNet
 from suchas.text.folding import key
@@ -56,7 +60,9 @@ class OpenCategory:
     findings: dict[str, Finding] = field(default_factory=dict)  # by the row's name
 
     def search(self, seeds: Sequence[Seed], about: str, progress: Progress) -> Sources:
-        """The pages that a web search finds, less the wiki's own. A private dump is read itself instead."""
+        """The pages that a web search finds, less the wiki's own. An index or a private dump is read instead."""
+        if _is_index(self.location):
+            return suchas.open_sources(self.location, progress=progress)
         if not locate.may_search(self.wiki, self.settings):
             self.notes.append(f"Only the dump itself was read, since its names may be private. {WIDER_WEB}")
             return suchas.open_sources(self.location, progress=progress)
@@ -114,7 +120,8 @@ def expand_category(
     """Find what a category lacks. Each entity's `wiki` gives its status; those already in the category come last.
 
     `category` is a title or an address. `wiki` is a language code, the address of an api.php or the path of an XML
-    dump. `depth` is how many levels of subcategories count as members. The other options are those of `expand`.
+    dump or of an index of one. `depth` is how many levels of subcategories count as members. The other options are
+    those of `expand`.
     """
     _check(category, wiki, depth, top)
     if review and sources is None:
@@ -146,16 +153,34 @@ def _check(category: object, wiki: object, depth: object, top: object) -> None:
     if not isinstance(category, str) or not category.strip():
         raise SuchasError('Give the title or the address of a category, such as "Fields Medalists".')
     if not isinstance(wiki, str | Path) or not str(wiki).strip():
-        raise SuchasError("Give the wiki as a language code, the address of an api.php, or the path of a dump.")
+        raise SuchasError(
+            "Give the wiki as a language code, the address of an api.php, or the path of a dump or an index."
+        )
     if not isinstance(depth, int) or depth < 0:
         raise SuchasError(f"The depth is {depth!r}. Give 0 for the category alone, or the levels below it to read.")
     if top is not None and (not isinstance(top, int) or top < 1):
         raise SuchasError(f"top is {top!r}. Give the number of rows wanted, or None to end where the set does.")
 
 
+def _is_index(wiki: str | Path) -> bool:
+    return is_index(os.path.expanduser(wiki))
+
+
+def _indexed(folder: str | Path, progress: Progress) -> Wiki:
+    lookup = open_index(folder, progress).wiki_store.lookup
+    if not lookup("site"):
+        raise SuchasError(
+            f'The index "{folder}" holds no categories. Index a MediaWiki dump into it, even if suchas 0.1.0 already '
+            "has, or give the dump as --wiki and the index as --from."
+        )
+    return StoredWiki(lookup, Path(folder).name)
+
+
 def check_wiki(wiki: str | Path, web: WebSettings | None = None, progress: Progress = no_progress) -> None:
     """Raise SuchasError now if `wiki` is no wiki. Only a dump's header is read, and no Wikipedia is contacted."""
-    if locate.is_local(wiki):
+    if _is_index(wiki):
+        _indexed(wiki, progress)
+    elif locate.is_local(wiki):
         dump_files(wiki, lambda skipped: None)
     elif not locate.is_wikipedia(wiki):
         with cancellable(progress):
@@ -177,7 +202,9 @@ def open_category(
     lexicon = WordNet(wordnet) if wordnet else None
     title, where = locate.split_category(category, wiki)
     with cancellable(progress) as report:
-        site = locate.open_wiki(where, settings, skipped.append, report)
+        site = (
+            _indexed(where, report) if _is_index(where) else locate.open_wiki(where, settings, skipped.append, report)
+        )
         examples = read_members(site, title, depth, lexicon, notes.append, report)
     return OpenCategory(site, where, examples, settings, notes, skipped)
 

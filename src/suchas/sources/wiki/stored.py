@@ -108,9 +108,7 @@ class StoredWiki:
         self._lookup, self.name = lookup, name
         sites = self._values("site")
         if not sites:
-            raise SuchasError(
-                f'"{name}" holds no wiki. Give a MediaWiki XML dump, or an index that was built from one.'
-            )
+            raise SuchasError(f'"{name}" holds no page that can be read. Give a whole MediaWiki XML dump.')
         if len({site[0] for site in sites}) > 1:
             listed = ", ".join(site[0] or "one with no address" for site in sites)
             raise SuchasError(f'"{name}" holds several wikis ({listed}). Give --wiki a dump or an index of just one.')
