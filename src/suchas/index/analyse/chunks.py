@@ -16,6 +16,7 @@ from suchas.text.tokens import Mark, Tokens, Word
 LONGEST_TERM = 14
 _LONGEST_PHRASE = 3
 _LONGEST_QUERY_TERM = 5
+_LONGEST_CONNECTOR = 4  # letters of a word that may join two names, in a language whose function words are unknown
 _PROSE_WORDS = 5
 _PUNCTUATION = Mark.GAP & ~(Mark.SPACE | Mark.HYPHEN)
 
@@ -43,15 +44,22 @@ def in_prose(tokens: Tokens) -> np.ndarray:
     """Which words stand in a sentence, as opposed to a row, a heading or a menu."""
     passages = np.flatnonzero(tokens.has(Mark.SENTENCE))
     small_words = np.logical_or.reduceat(tokens.is_a(Word.FUNCTION_WORDS) & ~tokens.has(Mark.CAPITAL), passages)
-    cells = np.logical_or.reduceat(tokens.has(Mark.CELL) & ~tokens.has(Mark.LINE), passages)
     lengths = np.diff(passages, append=len(tokens))
-    return np.repeat((lengths >= _PROSE_WORDS) & small_words & ~cells, lengths)
+    # Function words are known only in English. In any language, much of a sentence is in lower case.
+    lower_case = 2 * np.add.reduceat(~tokens.has(Mark.CAPITAL | Mark.NUMBER), passages, dtype=np.int64) >= lengths
+    return np.repeat((lengths >= _PROSE_WORDS) & (small_words | lower_case), lengths) & ~_in_row(tokens)
+
+
+def _in_row(tokens: Tokens) -> np.ndarray:
+    passages = np.flatnonzero(tokens.has(Mark.SENTENCE))
+    cells = np.logical_or.reduceat(tokens.has(Mark.CELL) & ~tokens.has(Mark.LINE), passages)
+    return np.repeat(cells, np.diff(passages, append=len(tokens)))
 
 
 def find_chunks(tokens: Tokens, prose: np.ndarray, queries: np.ndarray) -> Chunks:
     close = follows_closely(tokens.marks)
     names = _names(tokens, close, ~queries)
-    phrases = _phrases(tokens, close, prose & ~queries)
+    phrases = _phrases(tokens, close, (prose | ~_in_row(tokens)) & ~queries)
     short = phrases[1] - phrases[0] <= _LONGEST_PHRASE
     found = [
         (Chunk.NAME, names),
@@ -64,6 +72,7 @@ def find_chunks(tokens: Tokens, prose: np.ndarray, queries: np.ndarray) -> Chunk
             for spans in _parts(*runs(queries, ~tokens.has(Mark.LINE | Mark.CELL)), _LONGEST_QUERY_TERM, 0)
         ),
         *((Chunk.JOINED, spans) for spans in _joined(tokens, close, *names)),
+        *((Chunk.JOINED, spans) for spans in _compounds(tokens, close, prose, *names)),
     ]
     first = np.concatenate([spans[0] for _, spans in found])
     last = np.concatenate([spans[1] for _, spans in found])
@@ -127,4 +136,29 @@ def _joined(tokens: Tokens, close: np.ndarray, first: np.ndarray, last: np.ndarr
         (first[triples], last[triples + 2]),
         (first[attached], last[attached] + 1),
         (first[led] - 1, last[led]),
+    ]
+
+
+def _compounds(
+    tokens: Tokens, close: np.ndarray, prose: np.ndarray, first: np.ndarray, last: np.ndarray
+) -> list[Spans]:
+    """Terms of mixed case: "Parkinson's disease", "vitamin D", "5-fluorouracil", "Bundesagentur für Arbeit"."""
+    lengths = tokens.ends - tokens.starts
+    plain = np.append(
+        prose & close & ~tokens.has(Mark.CAPITAL | Mark.NUMBER) & ~tokens.is_a(Word.FUNCTION_WORDS), [0, 0]
+    )
+    possessive = np.append(tokens.is_a(Word.CONNECTORS) & ~tokens.has(Mark.SPACE | Mark.HYPHEN) & (lengths == 1), False)
+    owns = possessive[last] & (plain[last + 1] > 0)
+    lettered = (last - first == 1) & (lengths[first] <= 2) & close[first] & (plain[first - 1] > 0)
+    short = np.append(lengths <= _LONGEST_CONNECTOR, [0, 0]) * plain > 0
+    linked = np.flatnonzero((first[1:] - last[:-1] <= 2) & short[last[:-1]] & short[first[1:] - 1] & close[first[1:]])
+    hyphened = tokens.marks & Mark.GAP == Mark.HYPHEN
+    begin, end = runs(prose & (hyphened | np.roll(hyphened, -1)), hyphened)
+    case = tokens.marks & (Mark.CAPITAL | Mark.NUMBER)
+    mixed = (case[begin] != case[end - 1]) | (end - begin > _LONGEST_PHRASE)
+    return [
+        (first[owns], last[owns] + 2),
+        (first[lettered] - 1, last[lettered]),
+        (first[linked], last[linked + 1]),
+        (begin[mixed], end[mixed]),
     ]

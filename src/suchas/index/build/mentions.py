@@ -13,6 +13,7 @@ from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Word, term_hashes
 
 _ROUNDS = 3
+_COHESION = 0.08  # a name of one word earns six times the support of a joined chunk, so this is about half its uses
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,12 @@ def choose_mentions(
     """The longest chunks that do not overlap, in the order of the text. `listed` and `support` are by term.
 
     A name gives way to its tail where only the tail stands in lists, and names are joined only into something that
-    lists or titles hold, or that recurs with "of".
+    lists or titles hold, that recurs with "of", or whose parts seldom stand apart.
     """
     eligible = (kinds != Chunk.TAIL) | (listed > 1).take(chunks.term)
     joined = np.flatnonzero(kinds == Chunk.JOINED)
     eligible[joined] = _is_one_name(shard, listed, support, chunks.where(joined))
+    eligible[joined] |= _is_cohesive(shard, support, chunks, kinds == Chunk.JOINED)
     known = (kinds != Chunk.NAME) | ((listed > 0) | (support > 60)).take(chunks.term)
     bids = pack(chunks.last - chunks.first + 16 * known, np.arange(len(kinds)))
     open_, taken, chosen = np.flatnonzero(eligible), np.zeros(len(shard["token.marks"]), bool), []
@@ -75,6 +77,20 @@ def _is_one_name(shard: Arrays, listed: np.ndarray, support: np.ndarray, joined:
     # A joined name that recurs mostly outside lists is a turn of phrase that one cell happened to hold.
     established = (listed >= 1 + with_and) & (60 * listed >= support[joined.term])
     return established | with_of & (listed == 0)
+
+
+def _is_cohesive(shard: Arrays, support: np.ndarray, chunks: Mentions, is_joined: np.ndarray) -> np.ndarray:
+    """Which joined chunks hold no function word, and make up much of the use of the rarest chunk inside them."""
+    joined, parts = chunks.where(is_joined), chunks.where(~is_joined)
+    rarest = np.full(len(shard["token.marks"]), np.inf, np.float32)
+    np.minimum.at(rarest, parts.first, support[parts.term].astype(np.float32))
+    owner, word = spread(joined.first, joined.last)
+    least = np.full(len(joined.term), np.inf, np.float32)
+    np.minimum.at(least, owner, rarest[word])
+    small = (shard["token.classes"][word] & Word.FUNCTION_WORDS.value > 0) & (
+        (shard["token.marks"][word] & (Mark.SPACE | Mark.CAPITAL) == Mark.SPACE) | (word == joined.first[owner])
+    )
+    return (np.bincount(owner, small, len(least)) == 0) & (support[joined.term] >= _COHESION * least)
 
 
 def shorten_titles(
