@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from suchas.index.profiles import build_profiles
-from suchas.index.profiles.senses import Zone
+from suchas.index.profiles.senses import Senses, Zone
+from suchas.index.profiles.uses import Uses
 from suchas.index.read.corpus import Corpus
 from suchas.model import Document
 
@@ -19,8 +20,11 @@ def corpus_of(*texts):
 
 
 def zones_of(corpus, name, *words):
-    senses = corpus.senses.of(corpus.terms([name]))[1]
-    return [[int(corpus.senses.zones(corpus.terms([word]))[sense]) for word in words] for sense in senses]
+    senses = Senses(build_profiles(corpus))
+    return [
+        [int(senses.zones(corpus.terms([word]))[sense]) for word in words]
+        for sense in senses.of(corpus.terms([name]))[1]
+    ]
 
 
 def test_a_definition_keeps_each_word_in_its_zone():
@@ -45,7 +49,7 @@ def test_a_word_and_a_name_have_their_own_neighbours():
         ("Apple", "Nokia", "Sony"): ["Shares in {} fell on weak sales.", "The board of {} hired a new chief."],
     }
     corpus = corpus_of(*(chance.choice(kinds[k]).format(w) + f" {n}" for n in range(6) for k in kinds for w in k))
-    uses, apple = corpus.uses, corpus.terms(["apple"])
+    uses, apple = Uses(build_profiles(corpus)), corpus.terms(["apple"])
     for lower_case, fellow, stranger in ((True, "pear", "Sony"), (False, "Sony", "pear")):
         cosines = uses.cosines("window", uses.vectors("window", uses.exactly(apple, lower_case))[0])
         near, far = cosines[uses.of(corpus.terms([fellow, stranger]), lower_case)]
