@@ -1,4 +1,4 @@
-"""One table, and the means to write it as each kind of file."""
+"""One table, and the means to write it as each kind of file and to read it back."""
 
 import csv
 import io
@@ -8,6 +8,10 @@ import zlib
 from html import escape
 
 import xlsxwriter
+from selectolax.lexbor import LexborHTMLParser
+
+import suchas
+from suchas.sources.files.documents import read_documents
 
 _chance = random.Random(5)
 
@@ -103,3 +107,21 @@ def pdf(*pages, trailer="", page_keys=""):
     size = len(objects) + 1
     ending = f"trailer<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(data)}\n%%EOF".encode()
     return data + b"xref\n0 %d\n0000000000 65535 f \n" % size + offsets + ending
+
+
+def read(path):
+    skipped = []
+    return list(read_documents([path], skipped.append)), [each.reason for each in skipped]
+
+
+def tables(path):
+    (document,), reasons = read(path)
+    assert reasons == []
+    found = LexborHTMLParser(document.content).css("table")
+    return [[[cell.text() for cell in row.css("td, th")] for row in table.css("tr")] for table in found]
+
+
+def table_from(source):
+    result = suchas.expand(SEEDS, sources=source)
+    rows = [[e.name, *("".join(value.value for value in e.cell(column)) for column in HEADER[1:])] for e in result]
+    return sorted(rows), {entity.name: entity for entity in result}

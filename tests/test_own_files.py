@@ -124,7 +124,9 @@ def test_an_export_among_the_sources_changes_nothing_and_can_be_written_again(fo
 
 
 @pytest.mark.parametrize("result", [countries(), mathematicians()])
-@pytest.mark.parametrize("format", ["csv", "tsv", "long-csv", "xlsx", "json", "jsonl", "markdown", "html", "mixnmatch"])
+@pytest.mark.parametrize(
+    "format", ["csv", "tsv", "long-csv", "xlsx", "parquet", "json", "jsonl", "markdown", "html", "mixnmatch"]
+)
 def test_a_downloaded_export_is_known_by_its_content(result, format):
     Path("pages/download").write_bytes(export.render(result, format))
     assert listed() == ["planets.html"]

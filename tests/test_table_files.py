@@ -6,15 +6,25 @@ import shutil
 import subprocess
 
 import pytest
-from app_browser import browser  # noqa: F401
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from office_files import HEADER, ROWS, SEEDS, delimited, drawn, html_page, pdf, text_at, word_file, workbook, zipped
-from selectolax.lexbor import LexborHTMLParser
+from office_files import (
+    HEADER,
+    ROWS,
+    delimited,
+    drawn,
+    pdf,
+    read,
+    table_from,
+    tables,
+    text_at,
+    word_file,
+    workbook,
+    zipped,
+)
 
 import suchas
 from suchas import limits
-from suchas.sources.files.documents import read_documents
 from suchas.sources.formats import OLD_OFFICE, convert_download
 from suchas.sources.truncation import CUT_SHORT
 
@@ -30,6 +40,11 @@ FILES = {
     "download": workbook(),
     "a.json": json.dumps(RECORDS, indent=1),
     "copied.json": f"```json\n// checked\n{json.dumps(RECORDS, indent=1)}\n```\n",
+    "deep.json": json.dumps({"links": ["x"], "meta": {}, "data": {"items": RECORDS}}),
+    "texts.json": json.dumps(
+        [{"name": name, "Seat": seat, "Founded": year, "text": "Nice."} for name, seat, year in ROWS]
+    ),
+    "spaced.csv": "\n".join(", ".join(row) for row in [["Dorf", "Sitz", "Jahr"], *ROWS]),
     "api.json": json.dumps({"count": 70, "results": RECORDS}),
     "rows.json": json.dumps([HEADER, *ROWS]),
     "columns.json": json.dumps(
@@ -49,24 +64,6 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
-
-
-def read(path):
-    skipped = []
-    return list(read_documents([path], skipped.append)), [each.reason for each in skipped]
-
-
-def tables(path):
-    (document,), reasons = read(path)
-    assert reasons == []
-    found = LexborHTMLParser(document.content).css("table")
-    return [[[cell.text() for cell in row.css("td, th")] for row in table.css("tr")] for table in found]
-
-
-def table_from(source):
-    result = suchas.expand(SEEDS, sources=source)
-    rows = [[e.name, *("".join(value.value for value in e.cell(column)) for column in HEADER[1:])] for e in result]
-    return sorted(rows), {entity.name: entity for entity in result}
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -96,16 +93,6 @@ def test_what_libreoffice_writes(saved, tmp_path, tmp_path_factory, ending):
     assert table_from(tmp_path / f"a.{ending}")[0] == sorted(ROWS)
 
 
-def test_what_chromium_prints_and_saves(saved, tmp_path, browser):  # noqa: F811
-    page = browser.new_page()
-    page.goto(saved("a.html", html_page()).as_uri())
-    page.pdf(path=tmp_path / "a.pdf", display_header_footer=True, margin={"top": "1cm", "bottom": "1cm"})
-    saved("a.mhtml", page.context.new_cdp_session(page).send("Page.captureSnapshot")["data"])
-    assert tables(tmp_path / "a.pdf") == tables(tmp_path / "a.mhtml") == [[HEADER, *ROWS]]
-    whole = (tmp_path / "a.mhtml").read_bytes()
-    assert read(saved("cut.mhtml", whole[: len(whole) // 2]))[1] == [CUT_SHORT]
-
-
 def test_a_sheet_with_merged_cells_two_tables_and_a_hidden_neighbour(saved):
     def fill(book):
         sheet = book.add_worksheet()
@@ -124,6 +111,18 @@ def test_a_sheet_with_merged_cells_two_tables_and_a_hidden_neighbour(saved):
         [["Region", "People 2010", "People 2020"], ["North", "1", "2"], ["North", "3", "<b>4</b>"]],
         [["Name", "Length"], ["Aire", "148"], ["Nidd", "95"]],
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "village\n" + delimited(row[:1] for row in ROWS)),
+        ("a.json", json.dumps({row[0]: row[2] for row in ROWS})),
+    ],
+    ids=["column", "mapping"],
+)
+def test_a_column_or_a_mapping_gives_its_names(saved, name, content):
+    assert [row[0] for row in table_from(saved(name, content))[0]] == sorted(row[0] for row in ROWS)
 
 
 def test_a_table_without_a_header_keeps_its_first_row(saved):

@@ -34,7 +34,11 @@ def from_text(text: str, is_table_file: bool) -> Table:
 
 def rows_of(text: str) -> Iterator[Row]:
     """The cells of each line of a table, or the one name on each line of a list."""
-    return _table_rows(text, is_table_file=False) or _list_rows(text)
+    if rows := _table_rows(text, is_table_file=False):
+        return rows
+    # A name may hold a comma, as "Ahlfors, Lars" does, but not the same two or more on every line.
+    sizes = {len(cells) for _, cells in islice(filled(_until_error(_rows(text, ","))), SAMPLE)}
+    return _rows(text, ",") if len(sizes) == 1 and min(sizes) > 2 else _list_rows(text)
 
 
 def _table_rows(text: str, is_table_file: bool) -> Iterator[Row] | None:

@@ -196,14 +196,14 @@ def _long_entries(rows: Iterable[Row], unit: str) -> Iterator[Entry]:
 
 
 def _from_column(sample: list[Row], rest: Iterator[Row], unit: str, is_table_file: bool) -> Table:
-    start = _list_start([(number, next(filter(None, cells))) for number, cells in sample], is_table_file)
+    start = list_start([(number, next(filter(None, cells))) for number, cells in sample], is_table_file)
     heading = next(filter(None, sample[start - 1][1])) if start else ""
     notes = [f'"{heading}" is read as a header. If it is a name, put "name" on a line above it.']
     entries = _column_entries(chain(sample[start:], rest), heading, unit)
     return Table(entries, notes=notes if heading and not headers.says_name(heading) else ())
 
 
-def _list_start(lines: Sequence[tuple[int, str]], is_table_file: bool) -> int:
+def list_start(lines: Sequence[tuple[int, str]], is_table_file: bool) -> int:
     """How many lines of title and header stand above a list of names."""
     for place, (number, text) in enumerate(lines[:6]):
         is_apart = place > 0 and number > lines[place - 1][0] + 1

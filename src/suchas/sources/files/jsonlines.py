@@ -11,9 +11,11 @@ from suchas import limits
 from suchas.errors import LimitError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import lines, too_large, without_bom
+from suchas.userfiles.headers import says_name
 from suchas.userfiles.structured import json_values
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_CELL_CHARS = 500
 _NO_TEXT = 'no "text" or "html" field that holds a string'
 
 
@@ -51,10 +53,17 @@ def read_json(data: bytes, location: str, on_skip: OnSkip) -> Iterator[Document]
         line = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         on_skip(Skipped(location, line + _reason(error)))
         return
-    reader = _Reader(location, on_skip)
-    for number, record in enumerate(_flattened(values), 1):
+    records = list(_flattened(values))
+    reader = _Reader(location, on_skip, are_rows=bool(records) and all(map(_is_row_with_text, records)))
+    for number, record in enumerate(records, 1):
         yield from reader.documents([record], f"record {number}", f"{location}#record={number}")
     yield from reader.table()
+
+
+def _is_row_with_text(record: Any) -> bool:
+    """A named thing with several fields, one of which happens to be a short `text`."""
+    is_short = isinstance(record, dict) and "html" not in record and len(str(record.get("text", ""))) < _CELL_CHARS
+    return is_short and len(record) > 2 and "url" not in record and any(map(says_name, record))
 
 
 def document_of(record: Any, place: str) -> Document | None:
@@ -76,8 +85,8 @@ def document_of(record: Any, place: str) -> Document | None:
 class _Reader:
     """Holds the records without text until a document shows them to be faults, or the end shows them to be rows."""
 
-    def __init__(self, location: str, on_skip: OnSkip) -> None:
-        self._location, self._on_skip = location, on_skip
+    def __init__(self, location: str, on_skip: OnSkip, are_rows: bool = False) -> None:
+        self._location, self._on_skip, self._are_rows = location, on_skip, are_rows
         self._held: list[tuple[str, Any]] | None = []
 
     def skip(self, where: str, reason: str) -> None:
@@ -87,7 +96,7 @@ class _Reader:
         for value in values:
             is_row = isinstance(value, list) and not any(isinstance(each, dict) for each in value)
             for record in [value] if is_row else _flattened([value]):
-                document = document_of(record, place)
+                document = None if self._are_rows else document_of(record, place)
                 if document is None and self._held is not None:
                     self._held.append((where, record))
                     continue

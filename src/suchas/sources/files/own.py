@@ -58,7 +58,8 @@ def origin_of(path: str | Path) -> Origin | None:
             head = file.read(_HEAD_BYTES)
             if origin := _origin_shown(head):
                 return origin
-            return "export" if _is_remembered(file, status) or (head.startswith(b"PK") and _is_workbook(file)) else None
+            is_table = (head.startswith(b"PK") and _is_workbook(file)) or (head.startswith(b"PAR1") and _is_frame(file))
+            return "export" if is_table or _is_remembered(file, status) else None
     except OSError:
         return None
 
@@ -89,6 +90,13 @@ def _is_remembered(file: BufferedReader, status: os.stat_result) -> bool:
         return False
     file.seek(0)
     return digest == hashlib.file_digest(file, "sha256").digest()
+
+
+def _is_frame(file: IO[bytes]) -> bool:
+    """Whether a Parquet file is our export. Its footer begins with the names of the columns."""
+    file.seek(-8, os.SEEK_END)
+    file.seek(-8 - int.from_bytes(file.read(4), "little"), os.SEEK_END)
+    return re.search(".{1,32}".join(OWN_COLUMNS).encode(), file.read(_HEAD_BYTES), re.DOTALL) is not None
 
 
 def _is_workbook(file: IO[bytes]) -> bool:

@@ -11,7 +11,7 @@ from suchas.errors import LimitError
 from suchas.sources.formats import html
 from suchas.userfiles import headers
 from suchas.userfiles.content import Row
-from suchas.userfiles.table import SAMPLE, filled, find_header, is_comment, width
+from suchas.userfiles.table import SAMPLE, filled, find_header, is_comment, list_start, width
 
 _TITLE_ROWS = 3  # between one table and the next one's header
 
@@ -19,6 +19,8 @@ _TITLE_ROWS = 3  # between one table and the next one's header
 def grid_html(rows: Iterable[Row]) -> Iterator[str]:
     for block in _blocks(_bounded(filled(rows))):
         start, end = find_header(block[:SAMPLE]), _end_of_table(block)
+        if all(width(cells) == 1 for _, cells in block[:SAMPLE]):  # a list, whose header is a heading
+            start = list_start([(number, _line(cells)) for number, cells in block[:SAMPLE]], is_table_file=True)
         yield from (html.element("h2", _line(cells)) for _, cells in block[:start])
         yield from _table([cells for _, cells in block[start:end]])
         yield from (html.element("p", _line(cells)) for _, cells in block[max(start, end) :])

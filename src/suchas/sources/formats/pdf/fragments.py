@@ -6,6 +6,7 @@ import ctypes
 import re
 import threading
 import zlib
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ _WORD_SPACE = 0.7  # no more than this between words, unless the line is justifi
 _TEX_COLUMN = 1.1  # TeX draws a whole row in one run, with at least this between its cells
 _STRETCHED_SPACE = 1.5
 
+_BULLET_POINTS = 7  # the size of the largest bullet
 _SAMPLE = 600  # letters that show how a page is written
 
 _Letter = tuple[int, str, float, float, float, float]  # its index, itself, and its left, top, right and bottom
@@ -51,6 +53,7 @@ class Fragment:
     top: float
     right: float
     bottom: float
+    has_bullet: bool = False  # one that is drawn as a shape, as browsers draw them
 
     @property
     def height(self) -> float:
@@ -116,9 +119,29 @@ def _read_page(document: pypdfium2.PdfDocument, index: int) -> PdfPage:
                 _is_large(each, page) for each in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])
             ):
                 return PdfPage(index + 1, problem=_SCANNED)
+            _mark_bullets(fragments, page)
             return PdfPage(index + 1, page.get_height(), fragments)
     except pypdfium2.PdfiumError:
         return PdfPage(index + 1, problem="is damaged")
+
+
+def _mark_bullets(fragments: list[Fragment], page: pypdfium2.PdfPage) -> None:
+    if page.get_rotation():
+        return
+    x0, _, _, y1 = page.get_bbox()
+    bounds = [ctypes.c_float() for _ in range(4)]
+    by_top = sorted(fragments, key=lambda fragment: fragment.top)
+    for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
+        shape = pdfium.FPDFPage_GetObject(page.raw, index)
+        if pdfium.FPDFPageObj_GetType(shape) != pdfium.FPDF_PAGEOBJ_PATH:
+            continue
+        pdfium.FPDFPageObj_GetBounds(shape, *bounds)
+        left, bottom, right, top = (each.value for each in bounds)
+        if 1.5 < right - left < _BULLET_POINTS and abs(right - left - (top - bottom)) < 0.5:
+            middle = y1 - (top + bottom) / 2
+            first, last = (bisect(by_top, y, key=lambda each: each.top) for y in (middle - 3 * _BULLET_POINTS, middle))
+            for fragment in by_top[first:last]:
+                fragment.has_bullet |= middle < fragment.bottom and 0 < fragment.left - (right - x0) < fragment.height
 
 
 def _is_large(image: pypdfium2.PdfObject, page: pypdfium2.PdfPage) -> bool:

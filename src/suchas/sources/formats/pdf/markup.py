@@ -83,6 +83,13 @@ def _blocks(row: Row, usual_height: float, prose_width: float) -> Iterator[_Bloc
     ):
         yield _Block("h2", row.page, whole)
         return
+    if any(line.has_bullet for line in lines):
+        starts = [place for place, line in enumerate(lines) if line.has_bullet or not place]
+        for start, end in pairwise([*starts, len(lines)]):
+            yield _Block(
+                "li" if lines[start].has_bullet else "p", row.page, " ".join(line.text for line in lines[start:end])
+            )
+        return
     # Every line of a paragraph but the last is nearly full. In a list, only the longest few are.
     full = sum(wraps(above, below, room) for above, below in pairwise(lines))
     is_wide = max(len(line.text) for line in lines) > _PROSE_CHARS and room > 0.4 * prose_width
