@@ -9,7 +9,9 @@ from suchas.extractors.records.embedded import with_embedded
 from suchas.extractors.records.finding import Finder
 from suchas.extractors.records.labels.crf import NAME
 from suchas.extractors.records.labels.derived import derive_labels
+from suchas.extractors.records.labels.honorifics import untitled, with_seeds_titled
 from suchas.extractors.records.labels.labelling import label_records
+from suchas.extractors.records.labels.repeats import with_repeated_lines
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.adverts import adverts
 from suchas.extractors.records.output.assembly import assemble
@@ -82,7 +84,14 @@ def _read_region(
             if unfound and (column := heading_column(outline, finder, region, shown)):
                 columns[attribute] = column
                 derived.pop(attribute, None)
-    names = _label(outline, region, derived, columns, config)
+    if config.features == "rich":
+        titled = with_seeds_titled(outline, region, (value for own in derived.values() for value in own.values()))
+        names = untitled(outline, region, titled, _label(outline, titled, derived, columns, config))
+        for attribute, own in derived.items():
+            taken = _taken(names, [column for name, column in columns.items() if name != attribute])
+            columns[attribute] = with_repeated_lines(outline, region, columns[attribute], own, taken)
+    else:
+        names = _label(outline, region, derived, columns, config)
     strays = (
         non_members(outline, region, columns.values()) | adverts(outline, region, columns.values())
         if config.segmentation == "anchored"
@@ -100,6 +109,13 @@ def _read_region(
         fields |= markup_fields(outline, region, given, fields, base_address(document.source, outline.page.base))
         fields = {name: fields[name] for name in (*attributes, *fields) if name in fields}
     return assemble(outline, document, region, names, fields, strays, seeds)
+
+
+def _taken(names: list[Stretch | None], columns: list[Column]) -> list[list[Stretch]]:
+    return [
+        [*([name] if name else []), *(cell for column in columns for cell in column.cells[at])]
+        for at, name in enumerate(names)
+    ]
 
 
 def _label(

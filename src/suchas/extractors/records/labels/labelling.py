@@ -11,10 +11,11 @@ from suchas.extractors.records.arrays import Array
 from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.labels.crf import NAME, OTHER
 from suchas.extractors.records.labels.features import rich_features, separator_features
+from suchas.extractors.records.labels.free_order import by_votes, field_keys
 from suchas.extractors.records.labels.graph import Symbols
 from suchas.extractors.records.labels.learning import TrainingBatch, decode, learn
-from suchas.extractors.records.labels.segments import Cuts, Segments, Span, lay_labels, learn_cuts, list_segments
-from suchas.extractors.records.labels.tokens import Tokens, Window, tokenise, with_tags
+from suchas.extractors.records.labels.segments import Cuts, Segments, lay_labels, learn_cuts, list_segments
+from suchas.extractors.records.labels.tokens import Span, Tokens, Window, tokenise, with_tags
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Region, Stretch
 
@@ -48,6 +49,13 @@ def label_records(
     features = _features(outline, tokens, segments, cuts)
     training = TrainingBatch(segments.lattice, features, lay_labels(segments, spans), labelled, known)
     model, labelling = learn(training, lambda: _symbols(outline, tokens, segments), config)
+    if cuts and len(by_label) > 2:
+        labelling = by_votes(
+            training,
+            field_keys(tokens, segments, cuts),
+            labelling,
+            lambda shift: decode(training.lattice, model.scores(training.lattice, features) + shift, config),
+        )
     _collect(labels, first, tokens, segments, labelling)
     for batch in rest:
         tokens = reader.tokens(batch)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from suchas.arrays.ragged import places, spread
-from suchas.extractors.records.arrays import Array, among, sums_between
+from suchas.extractors.records.arrays import Array, among
+from suchas.extractors.records.labels.constraints import Constraint, date_commas, fitting, learn_constraints
 from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
-from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Tokens, word_hash
+from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Span, Tokens, word_hash
 from suchas.text.wordlists import NAME_SUFFIXES
 
 DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
@@ -23,14 +23,6 @@ _NEVER_AT_AN_END = [ord(mark) for mark in ",;:|，、：；•·~"]
 _Shapes = TypeVar("_Shapes", int, Array)
 
 
-class Span(NamedTuple):
-    """A derived label, over tokens."""
-
-    first: int
-    after: int
-    label: int
-
-
 @dataclass(frozen=True, slots=True)
 class Cuts:
     """Where, besides tags and delimiters, the seeds' fields begin and end."""
@@ -38,8 +30,8 @@ class Cuts:
     words: list[int]
     shape_pairs: list[int]
     across_lines: list[int]  # the labels that may run over several lines
-    figures: list[int]  # the labels whose every value starts with a number
-    flanks: dict[tuple[int, int], list[int]]  # what stands before (0) and after (1) each label
+    splits_dates: bool
+    constraints: dict[int, Constraint]  # for each attribute
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,28 +66,21 @@ def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
             elif tokens.gaps[boundary] < TAGGED:
                 pairs.append(int(shape_pairs[boundary]))
     worded = {NAME, *(span.label for span in spans if tokens.kinds[span.first] != DIGIT)}
-    figures = [span.label for span in spans if span.label not in worded]
-    if figures:  # as in "born 1969"
+    if any(span.label not in worded for span in spans):  # as in "born 1969"
         pairs.append(_pair(LOWER, DIGIT))
     across = [span.label for span in spans if tokens.window[span.first] != tokens.window[span.after - 1]]
-    sides = _flanks(tokens)
-    flanks: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for span, side in product(spans, (0, 1)):
-        flanks[span.label, side].append(int(sides[side][span[side]]))
-    return Cuts(words, pairs, across, figures, flanks)
-
-
-def _flanks(tokens: Tokens) -> tuple[Array, Array]:
-    """For each boundary, the mark or the kind of word before it and after it; 0 at a tag."""
-    kinds = np.concatenate([[0], np.where(tokens.kinds == MARK, tokens.words, tokens.kinds), [0]])
-    inside = tokens.gaps < TAGGED
-    return kinds[:-1] * inside, kinds[1:] * inside
+    commas = date_commas(tokens)
+    splits_dates = any(commas[span.first - 1] or commas[span.after % len(commas)] for span in spans)
+    return Cuts(words, pairs, across, splits_dates, learn_constraints(tokens, spans))
 
 
 def _boundaries(tokens: Tokens, cuts: Cuts, spans: list[Span]) -> Array:
     apart = among(tokens.words, DELIMITERS + cuts.words)
-    after_initial = (tokens.ends - tokens.starts < 3) & (tokens.kinds == UPPER)
-    apart[1:] &= ~(after_initial[:-1] & (tokens.words[1:] == ord("."))) | (ord(".") in cuts.words)
+    # Where a full stop parts the seeds' fields, two letters may be a field; one is still an initial.
+    after_initial = (tokens.ends - tokens.starts < (2 if ord(".") in cuts.words else 3)) & (tokens.kinds == UPPER)
+    apart[1:] &= ~(after_initial[:-1] & (tokens.words[1:] == ord(".")))
+    if not cuts.splits_dates:
+        apart &= ~date_commas(tokens)
     suffix = among(tokens.words[1:], _SUFFIXES)
     apart[:-1] &= ~suffix
     apart[2:] &= ~(suffix[:-1] & (tokens.words[2:] == ord(".")))
@@ -134,13 +119,9 @@ def _plausible(tokens: Tokens, cuts: Cuts, spans: list[Span], first: Array, afte
     dangling[[edge for span in spans for edge in (span.first, span.after - 1)]] = False
     allowed = np.repeat(~(dangling[first] | dangling[after - 1])[:, None], labels, axis=1)
     allowed[tokens.windows[tokens.window[first], 4] != 0, NAME] = False
-    before, following = _flanks(tokens)
-    before, following = before[first], following[after]
-    has_figures = sums_between(tokens.kinds == DIGIT, first, after) > 0
-    for label in range(NAME + 1, labels):
-        # A value has tags on both sides, or is set off on one side at least as a seed's is.
-        alike = among(before, cuts.flanks[label, 0]) | among(following, cuts.flanks[label, 1])
-        allowed[:, label] &= (alike & (has_figures | (label not in cuts.figures))) | ((before == 0) & (following == 0))
+    allowed[:, NAME + 1 :] &= fitting(
+        tokens, [cuts.constraints.get(label) for label in range(NAME + 1, labels)], first, after
+    )
     if cuts.across_lines:
         allowed[tokens.window[first] != tokens.window[after - 1]] &= among(np.arange(labels), cuts.across_lines)
     return allowed

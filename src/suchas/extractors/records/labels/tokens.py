@@ -17,10 +17,18 @@ from suchas.extractors.records.outline import Outline
 SPACE, DIGIT, LOWER, UPPER, HAN, KANA, HANGUL, UNCASED, MARK = range(9)
 GLUED, SPACED, TAGGED, LINE = range(4)  # what stands before a token
 _ALL_CAPITALS, _DECIMAL, _SHORT_NUMBER, _YEAR = range(9, 13)  # shapes beyond the kinds; a mark is its own shape
-
+COLONS = [ord(":"), ord("：")]
 
 # The hyphen of "5-FU" is not the word that stands in "Title - Author".
 _JOINERS, _INSIDE_A_WORD = [ord(mark) for mark in "-–/.:,"], 1 << 21
+
+
+class Span(NamedTuple):
+    """A derived label, over tokens."""
+
+    first: int
+    after: int
+    label: int
 
 
 class Window(NamedTuple):

@@ -17,6 +17,7 @@ from suchas.text.ditto import ditto_rows
 from suchas.text.values import normalise_column
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
+_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _SAMPLE = 60
 _FEW = 30
 
@@ -29,11 +30,12 @@ def column_fields(
     column = _cut_at_elements(outline, _without_ditto_marks(text, column), examples)
     sample = (text[start:end] for cells in column.cells[:_SAMPLE] for start, end in cells)
     splitter = ColumnSplitter(sample, examples, column.header)
+    spans = _line_spans if _has_a_value_a_line(text, column, examples) else splitter.spans
     found = [
         [
             quote(page, (start + first, start + after), item)
             for start, end in cells
-            for first, after in splitter.spans(text[start:end])
+            for first, after in spans(text[start:end])
         ]
         for item, cells in zip(items, column.cells, strict=True)
     ]
@@ -54,6 +56,19 @@ def column_fields(
         )
         for own in found
     ]
+
+
+def _line_spans(cell: str) -> list[Stretch]:
+    return [line.span() for line in _LINE.finditer(cell)]
+
+
+def _has_a_value_a_line(text: str, column: Column, examples: Sequence[Sequence[str]]) -> bool:
+    """Whether the examples with several values all have them on as many lines, so that commas part nothing."""
+    several = {frozenset(own) for own in examples if len(own) > 1}
+    if not several:
+        return False
+    cells = ("\n".join(text[start:end] for start, end in own) for own in column.cells)
+    return several <= {frozenset(_LINE.findall(cell)) for cell in cells if "\n" in cell}
 
 
 def _without_ditto_marks(text: str, column: Column) -> Column:

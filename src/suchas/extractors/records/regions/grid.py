@@ -206,6 +206,26 @@ def _stretch(page: Page, cell: int) -> Stretch:
     return page.starts[cell], page.ends[cell]
 
 
+def _rows_under_a_name(page: Page, block: _Block) -> set[int]:
+    """The rows that leave the name blank and give more words for the record above. One alone may be a total."""
+
+    def has_words(cell: int) -> bool:
+        return any(map(str.isalpha, page.text_of(cell)))
+
+    blank = (
+        at
+        for at, row in enumerate(block.rows)
+        if (cell := row[block.names]) < 0 or page.starts[cell] == page.ends[cell]
+    )
+    rows = {
+        at
+        for at in blank
+        if not any(map(page.text_of, block.rows[at][: block.names]))
+        and any(map(has_words, block.rows[at][block.names :]))
+    }
+    return rows if block.by_rows and len(rows) > 1 else set()
+
+
 def _region(
     outline: Outline, blocks: list[_Block], mentions: list[Mention], place: int, runs_on: bool
 ) -> Region | None:
@@ -218,9 +238,9 @@ def _region(
         repeats: dict[str, Iterator[int]] = defaultdict(count)
         keys = [(title, next(repeats[title])) for title in block.header]
         others = [(at, columns.setdefault(key, {})) for at, key in enumerate(keys) if at != block.names]
-        previous = -1
-        for row, section in zip(block.rows, block.sections, strict=True):
-            cell = row[block.names]
+        previous, carried = -1, _rows_under_a_name(page, block)
+        for number, (row, section) in enumerate(zip(block.rows, block.sections, strict=True)):
+            cell = previous if number in carried and previous >= 0 else row[block.names]
             if cell != previous:
                 lines = outline.lines_in(*_stretch(page, cell)) if cell >= 0 else range(0)
                 if not lines or (len(row) > 2 and row.count(cell) > max(len(row) / 2, 2)):

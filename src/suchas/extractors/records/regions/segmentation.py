@@ -72,6 +72,8 @@ def _units(outline: Outline, heads: list[int], seeds: list[int]) -> list[_Unit]:
 def _is_out_of_step(outline: Outline, unit: _Unit, seed: Mention) -> bool:
     """Whether blocks hold the end of one record and the start of the next, as in an article cut up for adverts."""
     values_outside = min(seed.value_lines, default=-1) >= unit.after
+    if values_outside and outline.rank(outline.owners[unit.head]) == 7:
+        values_outside = not all(before >= unit.first for before, _ in seed.value_sides)
     if outline.rank(outline.owners[unit.head]) < 7:
         return values_outside or (unit.head - unit.first > _MOST_LEAD and unit.after == unit.head + 1)
     return values_outside and unit.head - unit.first > 2
