@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from suchas.arrays.ragged import places, spread
-from suchas.extractors.records.arrays import Array, among
+from suchas.extractors.records.arrays import Array, among, sums_between
 from suchas.extractors.records.labels.constraints import Constraint, date_commas, fitting, learn_constraints
 from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
 from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Span, Tokens, word_hash
@@ -31,6 +31,7 @@ class Cuts:
     shape_pairs: list[int]
     across_lines: list[int]  # the labels that may run over several lines
     splits_dates: bool
+    name_ends_at_comma: bool  # every seed's is a few capitalised words, and a comma follows it with no tag between
     constraints: dict[int, Constraint]  # for each attribute
 
 
@@ -71,7 +72,14 @@ def learn_cuts(tokens: Tokens, spans: list[Span]) -> Cuts:
     across = [span.label for span in spans if tokens.window[span.first] != tokens.window[span.after - 1]]
     commas = date_commas(tokens)
     splits_dates = any(commas[span.first - 1] or commas[span.after % len(commas)] for span in spans)
-    return Cuts(words, pairs, across, splits_dates, learn_constraints(tokens, spans))
+    ends_at_comma = all(
+        tokens.gaps[span.after] < TAGGED
+        and tokens.words[span.after] == ord(",")
+        and 2 <= np.count_nonzero(tokens.kinds[span.first : span.after] == UPPER) <= 4
+        for span in spans
+        if span.label == NAME
+    )
+    return Cuts(words, pairs, across, splits_dates, ends_at_comma, learn_constraints(tokens, spans))
 
 
 def _boundaries(tokens: Tokens, cuts: Cuts, spans: list[Span]) -> Array:
@@ -122,9 +130,21 @@ def _plausible(tokens: Tokens, cuts: Cuts, spans: list[Span], first: Array, afte
     allowed[:, NAME + 1 :] &= fitting(
         tokens, [cuts.constraints.get(label) for label in range(NAME + 1, labels)], first, after
     )
+    if cuts.name_ends_at_comma:
+        allowed[:, NAME] &= ~_passes_comma(tokens, first, after)
     if cuts.across_lines:
         allowed[tokens.window[first] != tokens.window[after - 1]] &= among(np.arange(labels), cuts.across_lines)
     return allowed
+
+
+def _passes_comma(tokens: Tokens, first: Array, after: Array) -> Array:
+    """Whether a segment goes on past a comma that follows two to four words and could end a full name."""
+    commas = np.flatnonzero((tokens.words[:-1] == ord(",")) & ~among(tokens.words[1:], _SUFFIXES))
+    comma = np.append(commas, len(tokens.words))[commas.searchsorted(first)]
+    is_inside = (comma < after) & ~((tokens.gaps[first] >= TAGGED) & (tokens.gaps[after] == TAGGED))
+    comma = np.minimum(comma, after)
+    words, lower = (sums_between(flags, first, comma) for flags in (tokens.kinds == UPPER, tokens.kinds == LOWER))
+    return is_inside & (words >= 2) & (words <= 4) & (lower < words)
 
 
 def lay_labels(segments: Segments, spans: list[Span]) -> Array:

@@ -63,12 +63,18 @@ def _line_spans(cell: str) -> list[Stretch]:
 
 
 def _has_a_value_a_line(text: str, column: Column, examples: Sequence[Sequence[str]]) -> bool:
-    """Whether the examples with several values all have them on as many lines, so that commas part nothing."""
+    """Whether lines part the values, and commas do not: the examples with several say so, or else the column does."""
     several = {frozenset(own) for own in examples if len(own) > 1}
-    if not several:
-        return False
-    cells = ("\n".join(text[start:end] for start, end in own) for own in column.cells)
-    return several <= {frozenset(_LINE.findall(cell)) for cell in cells if "\n" in cell}
+    cells = ["\n".join([text[start:end] for start, end in own]) for own in column.cells[: None if several else _SAMPLE]]
+    multiline = [cell for cell in cells if "\n" in cell]
+    if several:
+        return several <= {frozenset(_LINE.findall(cell)) for cell in multiline}
+    lines = [line for cell in multiline for line in cell.split("\n")]
+    return (
+        len(multiline) > len(cells) / 4
+        and sum(", " in line for line in lines) < len(lines) / 4
+        and ";" not in "".join(cells)
+    )
 
 
 def _without_ditto_marks(text: str, column: Column) -> Column:

@@ -34,11 +34,10 @@ def non_members(outline: Outline, region: Region, columns: Collection[Column]) -
     sample = items[:: len(items) // 100 + 1]
     longest = max(_LONG, 5 * median(item.head_end - item.head_start for item in sample))
     found |= {at for at in bare if items[at].head_end - items[at].head_start > longest}
-    for sign in (_ends_with_colon, _is_bold_line):
-        if (
-            not any(sign(outline, items[at]) for at in region.seeds)
-            and sum(sign(outline, item) for item in sample) < len(sample) / 3
-        ):
+    for sign, most in ((_ends_with_colon, 1 / 3), (_is_bold_line, 1 / 2)):
+        if not any(sign(outline, items[at]) for at in region.seeds) and sum(
+            sign(outline, item) for item in sample
+        ) < most * len(sample):
             found |= {at for at in bare if sign(outline, items[at])}
     found |= _unnumbered_headings(outline, region, bare)
     if bare[0] == 0 and _is_prompt(outline, items[0]):

@@ -17,6 +17,7 @@ from suchas.text.folding import fold
 
 _TABLE = frozenset({"table"})
 _MOST_NAME_LINES = 3
+_SAMPLE = 40
 _WIDEST_FOLD = 4  # values of a record, in a table without a header that has records side by side
 
 
@@ -43,9 +44,23 @@ def segment_table(outline: Outline, mentions: list[Mention]) -> Region | None:
     elements = sorted({outline.enclosing(cell, _TABLE) for cell in cells})
     tables = [_with_header(outline, _whole_table(page, element)) for element in elements]
     if blocks := _by_rows(outline, tables, cells, mentions) or _by_columns(outline, tables[0], cells, mentions):
+        if not any(mention.value_lines for mention in mentions) and _lists_names_in_cells(outline, blocks):
+            return None
         runs_on = any(mention.end > outline.line_ends[mention.line] for mention in mentions)
         return _region(outline, blocks, mentions, places.pop(), runs_on)
     return None
+
+
+def _lists_names_in_cells(outline: Outline, blocks: list[_Block]) -> bool:
+    """Whether the cells of the names' column hold many lines that look like their first, so that each is a name."""
+    cells = [row[block.names] for block in blocks for row in block.rows[:_SAMPLE] if row[block.names] >= 0]
+    lines = [outline.lines_in(*_stretch(outline.page, cell)) for cell in cells]
+    if max(map(len, lines)) <= _MOST_NAME_LINES or sum(map(len, lines)) < 2 * len(lines):
+        return False
+    firsts, rest = (
+        [outline.line_text(line) for own in lines for line in own[part]] for part in (slice(1), slice(1, 20))
+    )
+    return shape_distance(text_shapes(firsts), text_shapes(rest)) < 0.3
 
 
 def _whole_table(page: Page, element: int) -> Table:
@@ -94,7 +109,7 @@ def _by_rows(outline: Outline, tables: list[Table], cells: list[int], mentions: 
 def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[int]], mentions: list[Mention]) -> bool:
     """Without a header, a table is read by rows only if it is full and its columns are not all names."""
     page = outline.page
-    sample = table.rows[:40]
+    sample = table.rows[:_SAMPLE]
     if any(
         _is_table_of(outline, table, offset)
         for offset in (page.starts[table.element] - 2, page.ends[table.element] + 1)

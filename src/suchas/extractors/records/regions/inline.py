@@ -10,7 +10,8 @@ from itertools import pairwise
 from suchas.extractors.records.characters import ARABIC_AND
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Stretch
-from suchas.text.sentences import sentence_stops
+from suchas.extractors.records.text_shape import shape_distance, text_shapes
+from suchas.text.sentences import reads_as_sentence, sentence_stops
 from suchas.text.values import mask_brackets
 from suchas.text.wordlists import LIST_CLOSERS, LIST_OPENERS
 
@@ -27,6 +28,11 @@ _CONJUNCTION = re.compile(r"(?:^|\s+)(?:and|or|&|und|et|y|и)\s+|[和及]")
 _INTRODUCTION = re.compile(rf".*(?:[:：]|\b(?:{'|'.join(LIST_OPENERS)})\b|包括|有)[\s,]*", re.DOTALL)
 _TRAILER = re.compile(rf"(?:{'|'.join(LIST_CLOSERS)})\W*|等.*")
 _UNSPACED_TRAILER = re.compile(r"(?<=\w{2})(?:等|など|です|である|があ)")
+_LABEL = re.compile(r"[^:：]{1,40}(?:: |：)(?=\S)")
+_NOTE = re.compile(r",| \(")
+_STRONG = (";", "•")  # a piece between two of these may have commas and fields of its own
+_FIRST_AND_REST = slice(1), slice(1, None)
+_SAME_SHAPE = 0.25
 _FEWEST_PIECES = 3
 _WINDOW = 2_000  # characters
 _FEWEST_IN_WINDOW = 12  # delimiters
@@ -40,13 +46,13 @@ def split_lines(outline: Outline, mentions: list[Mention]) -> list[Item] | None:
         return None
     for mark in (*_DELIMITERS, None):
         pieces = {line: _pieces(outline, line, mark, mentions) for line in lines}
-        if _parts_seeds(outline, pieces, mentions, shares_line):
-            labelled = {bool(_label(outline, line, own)) for line, own in pieces.items()}
-            for line in _fellow_lines(outline, lines):
-                found = _pieces(outline, line, mark, mentions)
-                alike = found and bool(_label(outline, line, found)) in labelled
-                if alike and (len(found) > 1 or lines[0] < line < lines[-1]) and _is_list(outline, found, mentions):
-                    pieces[line] = found
+        places = _places(outline, pieces, mentions, 8 if shares_line or mark in _STRONG else 0)
+        if not places or (mark not in _STRONG and max(map(len, pieces.values())) < _FEWEST_PIECES):
+            continue
+        seeded, pieces = list(pieces.values()), pieces | _fellow_pieces(outline, pieces, mark, mentions)
+        if max(map(len, pieces.values())) < _FEWEST_PIECES:
+            continue
+        if shares_line or _are_lists(outline, seeded, pieces, places, mentions):
             return [
                 Item(*piece, *piece, _label(outline, line, pieces[line]))
                 for line in sorted(pieces)
@@ -60,42 +66,85 @@ def _label(outline: Outline, line: int, pieces: list[Stretch]) -> Stretch | None
     return (start, pieces[0][0]) if pieces[0][0] > start else None
 
 
-def _parts_seeds(
-    outline: Outline, pieces: dict[int, list[Stretch]], mentions: list[Mention], shares_line: bool
-) -> bool:
+def _places(outline: Outline, pieces: dict[int, list[Stretch]], mentions: list[Mention], spare: int) -> list[int]:
+    """Which piece of its line each seed is, if each has one to itself with at most `spare` other words."""
     places = []
     for mention in mentions:
         own = pieces[mention.line]
         at = bisect_left(own, (mention.end, 0)) - 1
         if at < 0 or own[at][0] > mention.start or not mention.end <= own[at][1] <= own[at][0] + _WINDOW:
-            return False
+            return []
         rest = outline.text[own[at][0] : mention.start] + mask_brackets(outline.text[mention.end : own[at][1]])
-        spare = len(rest.replace("_", "").split())
-        if spare > (8 if mention.value_lines or shares_line else 0):
-            return False
+        if len(rest.replace("_", "").split()) > (8 if mention.value_lines else spare):
+            return []
         places.append((mention.line, at))
-    counts = [len(own) for own in pieces.values()]
-    if len(set(places)) < len(places) or max(counts) < _FEWEST_PIECES:
-        return False
-    if not all(_is_list(outline, own, mentions) for own in pieces.values()):
-        return False
-    if shares_line:
+    if len(set(places)) < len(places) or not all(_is_list(outline, own, mentions) for own in pieces.values()):
+        return []
+    return [at for _, at in places]
+
+
+def _are_lists(
+    outline: Outline,
+    seeded: list[list[Stretch]],
+    pieces: dict[int, list[Stretch]],
+    places: list[int],
+    mentions: list[Mention],
+) -> bool:
+    """With the seeds on separate lines, whether each line lists several names, and not one name and its fields."""
+    counts = list(map(len, seeded))
+    if min(counts) > 7:
         return True
-    # On separate lines, seeds at one place in their lines are a field of each, unless the lines are long lists.
-    introduced = all(_label(outline, line, own) for line, own in pieces.items())
-    has_values = any(mention.value_lines for mention in mentions)
-    return min(counts) > 7 or (len({at for _, at in places}) > 1 and not has_values and (max(counts) > 4 or introduced))
+    if any(mention.value_lines for mention in mentions):
+        return False
+    introduced = all(_label(outline, mention.line, pieces[mention.line]) for mention in mentions)
+    if len(set(places)) > 1 and (max(counts) > 4 or (introduced and max(counts) >= _FEWEST_PIECES)):
+        return True
+    # Fields differ in shape from the name before them, recur from line to line, and are about as many in each.
+    firsts, rest = (
+        [_NOTE.split(outline.text[slice(*one)], 1)[0] for own in pieces.values() for one in own[part]]
+        for part in _FIRST_AND_REST
+    )
+    sizes = list(map(len, pieces.values()))
+    if max(sizes) - min(sizes) < 3 or len(rest) < len(firsts) * (2 - introduced) or len(set(rest)) < 0.95 * len(rest):
+        return False
+    return shape_distance(text_shapes(firsts), text_shapes(rest)) < _SAME_SHAPE
+
+
+def _fellow_pieces(
+    outline: Outline, seeded: dict[int, list[Stretch]], mark: str | None, mentions: list[Mention]
+) -> dict[int, list[Stretch]]:
+    """The other lines of the list. One with a single name must stand between the seeds' or be marked as they are."""
+    lines, found = list(seeded), {}
+    labelled = {bool(_label(outline, line, own)) for line, own in seeded.items()}
+    is_marked = labelled == {True} or all(_follows_heading(outline, line) for line in lines)
+    for line in _fellow_lines(outline, lines):
+        own = _pieces(outline, line, mark, mentions)
+        if own and bool(_label(outline, line, own)) in labelled and _is_list(outline, own, mentions):
+            stands_alike = is_marked and (True in labelled or _follows_heading(outline, line))
+            if (
+                len(own) > 1
+                or lines[0] < line < lines[-1]
+                or (stands_alike and not reads_as_sentence(outline.line_text(line)))
+            ):
+                found[line] = own
+    return found
+
+
+def _follows_heading(outline: Outline, line: int) -> bool:
+    return line > 0 and outline.rank(outline.owners[line - 1]) < 7
 
 
 def _fellow_lines(outline: Outline, lines: list[int]) -> list[int]:
-    """Where the seeds are on several lines, the other such lines of the same block, up to a heading."""
+    """Where the seeds are on several lines, the like lines of their block, up to a heading above any between them."""
     if len(lines) < 2:
         return []
     top = outline.element_at(outline.line_starts[lines[0]], outline.line_ends[lines[-1]])
     before = bisect_left(outline.heading_starts, outline.line_starts[lines[0]])
     after = bisect_left(outline.heading_starts, outline.line_ends[lines[-1]])
-    start = max([outline.page.starts[top], *outline.heading_starts[:before][-1:]])
-    end = min([outline.page.ends[top], *outline.heading_starts[after:][:1]])
+    crossed = min(map(outline.rank, outline.headings[before:after]), default=7)
+    stops = [outline.page.starts[heading] for heading in outline.headings if outline.rank(heading) < crossed]
+    start = max([outline.page.starts[top], *(stop for stop in stops if stop < outline.line_starts[lines[0]])])
+    end = min([outline.page.ends[top], *(stop for stop in stops if stop >= outline.line_ends[lines[-1]])])
 
     def place(line: int) -> tuple[int, int]:
         owner = outline.owners[line]
@@ -123,7 +172,8 @@ def _pieces(outline: Outline, line: int, mark: str | None, mentions: list[Mentio
         first, after = max(mention.start - start, 0), min(max(mention.end - start, 0), len(masked))
         masked = masked[:first] + "x" * (after - first) + masked[after:]
     if not _DELIMITERS[mark].search(masked):
-        return [(start, start + len(text))]
+        label = _LABEL.match(masked)
+        return [(start + (label.end() if label else 0), start + len(text))]
     first, after = _sentence(masked, [mention.start - start for mention in own])
     seeds = [mention.start - start for mention in own]
     if opening := _INTRODUCTION.match(masked, first, seeds[0] if seeds else masked.find(mark, first) % (after + 1)):

@@ -52,6 +52,7 @@ def find_name_lines(outline: Outline, mentions: list[Mention]) -> list[int]:
     seed_lines = [mention.line for mention in mentions]
     lines = np.flatnonzero(among(outline.line_paths, outline.line_paths[seed_lines].tolist()))
     lines = _at_the_seeds_depth(outline, lines, seed_lines)
+    lines = _without_row_titles(outline, lines, seed_lines)
     candidates = _Candidates(outline, lines.tolist(), mentions)
     values = {line for mention in mentions for line in mention.value_lines if line != mention.line} - set(seed_lines)
     holds_value = among(lines, list(values))
@@ -64,6 +65,18 @@ def find_name_lines(outline: Outline, mentions: list[Mention]) -> list[int]:
     if (kept & holds_value).any() or not (is_item or any(mention.value_lines for mention in mentions)):
         kept = candidates.narrow(candidates.text_traits(), kept, same_context, holds_value)
     return lines[kept].tolist()
+
+
+def _without_row_titles(outline: Outline, lines: Array, seed_lines: list[int]) -> Array:
+    """In a table with several names to a cell, leave out a first column that has one line to a cell and no seed."""
+    seeds = [outline.owners[line] for line in seed_lines]
+    if any(outline.page.tags[cell] not in CELLS or not outline.ordinals[cell] for cell in seeds):
+        return lines
+    cells = np.array([outline.owners[line] for line in lines.tolist()])
+    is_first = outline.ordinals[cells] == 0
+    titles, others = cells[is_first], cells[~is_first]
+    are_titles = len(set(titles.tolist())) == len(titles) and len(others) > 2 * len(set(others.tolist()))
+    return lines[~is_first] if are_titles else lines
 
 
 def _at_the_seeds_depth(outline: Outline, lines: Array, seed_lines: list[int]) -> Array:
@@ -145,6 +158,12 @@ class _Candidates:
             expected = 1 / (1 + values.sum() / len(self.seeds))
             fit = min(has.mean() / expected, 1) - (len(gaps) < 2)
             return 3 + parted + _BONUS[trait.kind] + 0.5 * distance + 0.3 * regular + 0.3 * steady + 0.6 * fit
+        is_uneven = len(set(gaps.tolist())) > 1 and (len(gaps) < 8 or not regular)
+        if steady and is_uneven and trait.kind == "field" and not holds_value.any():
+            # Two seeds may stand at one place in their sections by chance. Then the like lines are names as well.
+            alike = ~has & (shapes[:, -2:] == shapes[has][0, -2:]).all(1)
+            if alike.sum() > has.sum() and shape_distance(shapes[has], shapes[alike]) < _DISTANCE_NEEDED["style"]:
+                return 0
         if not steady:
             return distance - (0.45 if len(gaps) > 1 else 0.6)
         # Fields alternate regularly, but so do the columns of a grid and the stripes of rows.

@@ -26,6 +26,8 @@ _NO_HEADING = 8
 _PLAIN_TEXT = 7
 _ALIKE = 0.55
 _SAMPLE = 60
+_HOLDERS = frozenset({"li", "td", "th"})
+_OUTER = frozenset({"ul", "ol", "table"})
 _SERIAL = re.compile(r"\d+(?:st|nd|rd|th)?|^\w(?: ?[-–] ?\w)?$")
 _APPENDIX = re.compile(
     r"see also|references|notes|external links|further reading|sources|bibliography|related\b.*|contents", re.IGNORECASE
@@ -88,6 +90,11 @@ def _parts(outline: Outline, items: list[Item], containers: list[int]) -> list[_
     return [_Part(first, after, rank, between) for (first, rank, between), after in zip(openings, afters, strict=True)]
 
 
+def _is_full_name(text: str) -> bool:
+    words = text.split()
+    return 2 <= len(words) <= 4 and all(word[0].isupper() and not word.isupper() for word in (words[0], words[-1]))
+
+
 class _Comparison:
     """Compares the other parts of a page with those that hold seeds."""
 
@@ -146,6 +153,8 @@ class _Comparison:
             return 0.75
         if same_container and rank == _PLAIN_TEXT and lines < 3:
             return 0.6
+        if rank == _PLAIN_TEXT and self._outer(at) == self._outer(self.seeded[0]) >= 0:
+            return 0.75
         if (series := self._series(at)) and series == self._series(self.seeded[0]):
             return 0.6
         if rank == _PLAIN_TEXT == self.crossed and self.start <= self.items[part.first].start < self.end:
@@ -155,6 +164,14 @@ class _Comparison:
         # A few names under another heading, beside a long list, are its chairs or its editors.
         in_scale = self.has_values or 2 * (part.after - part.first) >= seeded.after - seeded.first
         return 0.3 if lines < 8 and in_scale and self._is_distinctive() else 0.0
+
+    def _outer(self, at: int) -> int:
+        """The list or table in one of whose items or cells a part is nested, or -1."""
+        outline, container = self.outline, self.containers[self.parts[at].first]
+        holder = outline.enclosing(container, _HOLDERS)
+        if holder < 0 or outline.page.parents[container] != holder != container:
+            return -1
+        return outline.enclosing(holder, _OUTER)
 
     def _series(self, at: int) -> str:
         """The form of a part's heading, if it is one of a series, as "1930s" and "B" are."""
@@ -169,7 +186,13 @@ class _Comparison:
         return form if form != title else ""
 
     def _is_distinctive(self) -> bool:
-        """Whether the records have a form of their own. One list of plain words looks like any other."""
+        """Whether the records have a form of their own or are full names. Any two lists of plain words are alike."""
+        names = [
+            self.outline.text[item.head_start : item.head_end]
+            for item in self.items[slice(*self.parts[self.seeded[0]][:2])][:_SAMPLE]
+        ]
+        if len(self.parts) > 2 and sum(map(_is_full_name, names)) > 0.7 * len(names):
+            return True
         return bool(
             (self.seeded_features[:, PUNCTUATION] > 0).mean() > 0.7
             or (self.seeded_features[:, SHAPE_FEATURES] > 1).mean() > 0.7
@@ -192,5 +215,7 @@ class _Comparison:
             [outline.text[self.items[index].head_start : self.items[index].head_end] for index in sample]
         )
         features[:, REPEATED] = 0
-        features[:, LENGTH] = features[:, LENGTH] // 7 if self.has_values else (features[:, LENGTH] + 1) // 4
+        features[:, LENGTH] = (
+            features[:, LENGTH] // 7 if self.has_values else (features[:, LENGTH] > 4) * 1 + features[:, LENGTH] // 7
+        )
         return np.hstack([features, np.array(rows)])
