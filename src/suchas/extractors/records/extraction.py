@@ -11,6 +11,7 @@ from suchas.extractors.records.labels.crf import NAME
 from suchas.extractors.records.labels.derived import derive_labels
 from suchas.extractors.records.labels.honorifics import untitled, with_seeds_titled
 from suchas.extractors.records.labels.labelling import label_records
+from suchas.extractors.records.labels.phrases import widened
 from suchas.extractors.records.labels.repeats import with_repeated_lines
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.adverts import adverts
@@ -89,7 +90,9 @@ def _read_region(
         names = untitled(outline, region, titled, _label(outline, titled, derived, columns, config))
         for attribute, own in derived.items():
             taken = _taken(names, [column for name, column in columns.items() if name != attribute])
-            columns[attribute] = with_repeated_lines(outline, region, columns[attribute], own, taken)
+            columns[attribute] = with_repeated_lines(
+                outline, region, widened(outline, columns[attribute], own, taken), own, taken
+            )
     else:
         names = _label(outline, region, derived, columns, config)
     strays = (

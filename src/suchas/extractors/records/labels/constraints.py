@@ -61,8 +61,8 @@ def learn_constraints(tokens: Tokens, spans: list[Span]) -> dict[int, Constraint
         own = [span for span in spans if span.label == label]
         texts, shapes = ([row[span.first : span.after] for span in own] for row in (words, kinds))
         before, after = ([sides[span][side] for span in own] for side in (0, 1))
-        has_number = all(DIGIT in shape for shape in shapes)
         word_count = max(len(shape) - shape.count(DIGIT) - shape.count(MARK) for shape in shapes)
+        has_number = all(DIGIT in shape and (shape[0] == DIGIT or word_count <= _SPARE_WORDS) for shape in shapes)
         constraints[label] = Constraint(
             ([int(flanks[0][edge]) for edge, _ in before], [int(flanks[1][edge]) for edge, _ in after]),
             (

@@ -1,7 +1,8 @@
 """Fields that come in any order along a line: "Arden Hall; est. 1930; 40 seats; Leeds".
 
-The CRF goes largely by position. Here each delimited field gets a key that ignores its place in the line: the form of its number,
-its cue word, or its very text. The labels that a key has across all the records then vote on each of its fields.
+The CRF goes largely by position. Here each delimited field gets a key that ignores its place in the line:
+the form of its number, its cue word, or its very text. The labels that a key has across all the records then vote on
+each of its fields.
 """
 
 from __future__ import annotations
