@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
-from local_sites import dns, quick, reply, serve  # noqa: F401
+from local_sites import dns, in_turn, quick, reply, serve  # noqa: F401
 from local_wiki import served, wikidata, write_dump
 
 import suchas
@@ -121,6 +121,8 @@ def test_a_member_or_an_article_is_recognised_under_another_spelling(wiki):
         "Okean Elsy": ("ambiguous", ""),
         "Друдх": ("ambiguous", ""),
         "Drudkh": ("missing", ""),
+        "Drudh": ("ambiguous", ""),
+        "Skryabin Orchestra": ("missing", ""),
     }
     found = statuses(compared(wiki, "Rock bands", linked, *expected))
     assert found == expected | {"Elza's Ocean": ("in_category", "Okean Elzy")}
@@ -178,7 +180,7 @@ def test_a_modules_category_and_film_date_without_its_template(tmp_path):
 def test_part_of_a_dump_calls_nothing_missing(tmp_path):
     first = {title: text for title, text in PAGES.items() if title != "Tartak"}
     part = write_dump(tmp_path / "w-pages-articles1.xml-p1p40", first)
-    result = compared(part, "Rock bands", "Tartak", "Drudkh")
+    result = compared(part, "Rock bands", "Tartak", "Drudkh", "Crying Jeremiah")  # whose infobox may be in another part
     assert {entity.wiki.status for entity in result} == {"unchecked"}
     assert "parts of the dump are absent" in " ".join(result.report.notes)
     write_dump(tmp_path / "w-pages-articles2.xml-p41p80", {"Tartak": PAGES["Tartak"]})
@@ -277,6 +279,13 @@ def test_an_error_on_one_look_up_costs_at_most_that_name(live, serve, fault, tim
     assert ("1 of the names could not be looked up" in " ".join(result.report.notes)) == (status == "unchecked")
 
 
+def test_a_look_up_that_times_out_is_sent_again(live, serve):
+    site, forward = serve(), relay(live)
+    searches = in_turn(site.hang, forward)
+    site.routes["/api.php"] = lambda visit: (searches(visit) if "pssearch" in visit.query else forward)(visit)
+    assert statuses(compared(site.url + "/api.php", "Rock bands", "Khors", timeout=4)) == {"Khors": ("missing", "")}
+
+
 def test_a_look_up_that_failed_is_made_again_and_no_other(live, serve):
     opened = open_category("Rock bands", faulty(serve, relay(live), "Khors", FAULTS["504"], 6), web=quick())
     rows = suchas.Result((Entity("Khors", 0.9),))
@@ -353,9 +362,10 @@ def test_the_names_in_a_lead(lead, names):
     assert lead_names(lead) == names
 
 
-def test_numbers_tell_names_apart():
+def test_numbers_tell_names_apart_and_a_part_of_a_name_is_only_near():
     assert not compare("Charles I", "Charles II")
     assert not compare("James VII", "James VI and I")
+    assert compare("Krykhitka", "Krykhitka Tsakhes") is Match.NEAR
     assert compare("John Adams", "John Quincy Adams") is Match.NEAR
 
 

@@ -27,6 +27,7 @@ _ALIKE = (("kh", "h"), ("ph", "f"), ("x", "ks"), ("g", "h"), ("w", "v"), ("y", "
 _DOUBLED = re.compile(r"(\D)\1+")
 _NUMBER = re.compile(r"\d+|(?<!\S)(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?![\w'’.])")
 _EPITHET = re.compile(r", | of ")
+_DISTINCTIVE_WORD = 7  # letters; a shorter word begins too many titles
 _NEAR = 86  # of 100: one letter in seven may differ
 
 
@@ -103,9 +104,10 @@ def compare(name: str, other: str) -> Match:
             return Match.TRANSLITERATED
         if fuzz.ratio(sound, other_sound) >= _NEAR or same_name(one, two):
             return Match.NEAR
-    # "James I" and "James VI and I"
+    # "James I" and "James VI and I"; "Krykhitka" and "Krykhitka Tsakhes"
     parts, other_parts = words(one), words(two)
-    is_part = len(parts) > 1 and parts[0] == "".join(other_parts[:1]) and set(parts) <= set(other_parts)
+    is_distinctive = len(parts) > 1 or len(key(one)) >= _DISTINCTIVE_WORD
+    is_part = is_distinctive and parts[0] == "".join(other_parts[:1]) and set(parts) <= set(other_parts)
     return Match.NEAR if is_part else Match.NONE
 
 

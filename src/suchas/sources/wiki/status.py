@@ -16,7 +16,7 @@ from suchas.sources.web.mediawiki import BATCH
 from suchas.sources.wiki.kind import Verdict
 from suchas.sources.wiki.member_names import MemberNames, match_article
 from suchas.sources.wiki.members import Category
-from suchas.sources.wiki.spellings import Match, compare, script_of
+from suchas.sources.wiki.spellings import Match, compare, script_of, sound_key
 from suchas.sources.wiki.titles import is_list, likely_titles, qualifier, title_in
 from suchas.sources.wiki.wiki import Article, Wiki
 from suchas.sources.wiki.wikidata import Item, Wikidata
@@ -109,7 +109,7 @@ class StatusCheck:
         self._search_wiki(chosen)
         if self._wikidata:
             self._search_wikidata(self._wikidata, [each for each in chosen if each.is_open and not each.wiki_failed])
-        matches = self._with_claims([self._match(each) for each in lookups])
+        matches = self._with_claims(_missing_once(entities, [self._match(each) for each in lookups]))
         self._explain(lookups, matches, len(unsettled) - len(chosen))
         return [
             Finding(
@@ -273,6 +273,16 @@ class StatusCheck:
                 f"A template may add this category to {unchecked[True]:,} of the articles, which a dump does not show. "
                 "They are unchecked."
             )
+
+
+def _missing_once(entities: Sequence[Entity], matches: Sequence[WikiMatch]) -> list[WikiMatch]:
+    """Two spellings of one gap must not become two articles, so only the first is called missing."""
+    first: dict[str, int] = {}
+    checked = []
+    for n, (entity, match) in enumerate(zip(entities, matches, strict=True)):
+        is_repeated = match.status == "missing" and first.setdefault(sound_key(entity.name) or entity.name, n) != n
+        checked.append(replace(match, status="ambiguous") if is_repeated else match)
+    return checked
 
 
 def _items_named(wikidata: Wikidata, name: str) -> tuple[list[Item], bool]:

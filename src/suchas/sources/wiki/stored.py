@@ -158,7 +158,9 @@ class StoredWiki:
         while waiting:
             name = waiting.pop()
             if name not in self._templates:
-                known = [template_categories.WELL_KNOWN.get(name, []), []]
+                # A template that a partial dump lacks may be in another part, and may add anything.
+                guess = [template_categories.ANY] if self.why_partial else template_categories.WELL_KNOWN.get(name, [])
+                known = [guess, []]
                 self._templates[name] = next(iter(self._values(f"template:{name}")), known)
             patterns, calls = self._templates[name]
             if any(template_categories.fits(pattern, category) for pattern in patterns):
