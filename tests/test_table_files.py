@@ -27,6 +27,7 @@ import suchas
 from suchas import limits
 from suchas.sources.formats import OLD_OFFICE, convert_download
 from suchas.sources.truncation import CUT_SHORT
+from suchas.userfiles import read_seeds
 
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 PAGES = [drawn([HEADER, *ROWS[:40]]) + text_at(290, 770, "1"), drawn(ROWS[40:]) + text_at(290, 770, "2")]
@@ -84,13 +85,36 @@ def test_evidence_names_the_sheet_or_the_page(saved, tmp_path, name, places, ind
         assert {item.source for item in (*entity.evidence, *entity.cell("Founded")[0].evidence)} == {f"{path}#{place}"}
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def through_libreoffice(path, ending, tmp_path_factory):
+    if not shutil.which("soffice"):
+        pytest.skip("needs LibreOffice")
+    profile, folder = (tmp_path_factory.getbasetemp() / "office").as_uri(), tmp_path_factory.mktemp("converted")
+    command = ["soffice", f"-env:UserInstallation={profile}", "--headless", "--convert-to", ending, path]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder / f"{path.stem}.{ending}"
+
+
 @pytest.mark.parametrize("ending", ["ods", "pdf"])
-def test_what_libreoffice_writes(saved, tmp_path, tmp_path_factory, ending):
-    profile = f"-env:UserInstallation={(tmp_path_factory.getbasetemp() / 'office').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", ending, saved("a.xlsx", workbook())]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    assert table_from(tmp_path / f"a.{ending}")[0] == sorted(ROWS)
+def test_what_libreoffice_writes(saved, tmp_path_factory, ending):
+    assert table_from(through_libreoffice(saved("a.xlsx", workbook()), ending, tmp_path_factory))[0] == sorted(ROWS)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "resaved.xlsx", "ods"])
+def test_percentages_and_padded_codes_keep_their_meaning(saved, tmp_path_factory, ending):
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["name", "share", "zip", "plus", "people"])
+        sheet.write(1, 0, "Allston")
+        for place, (number, code) in enumerate(
+            [(0.254, "0%"), (2134, "00000"), (21340007, "00000-0000"), (2134, "#,##0")]
+        ):
+            sheet.write(1, place + 1, number, book.add_format({"num_format": code}))
+
+    path = saved("a.xlsx", workbook(fill))
+    if ending != "xlsx":
+        path = through_libreoffice(path, ending.rpartition(".")[2], tmp_path_factory)
+    assert tables(path)[0][1] == ["Allston", "25.4%", "02134", "02134-0007", "2134"]
+    assert read_seeds(path)[0].attributes["zip"] == ("02134",)
 
 
 def test_a_sheet_with_merged_cells_two_tables_and_a_hidden_neighbour(saved):

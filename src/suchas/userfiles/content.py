@@ -12,6 +12,7 @@ from pathlib import Path
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
+from suchas.userfiles.number_formats import with_formats_as_text
 from suchas.userfiles.seeds import as_text
 from suchas.userfiles.sheet_size import check_sheet_sizes
 
@@ -79,6 +80,7 @@ def sheets(data: bytes, fill_merged: bool = False) -> Iterator[tuple[str, Iterat
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 check_size(sum(member.file_size for member in archive.infolist()))
                 check_sheet_sizes(archive)
+                data = with_formats_as_text(archive) or data
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         knows_merges = data.startswith(_OLD_EXCEL) or b"xl/workbook.xml" in data  # calamine does not for ods or xlsb
         for about in book.sheets_metadata:
