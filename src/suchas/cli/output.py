@@ -34,6 +34,8 @@ LISTED = 5  # how many skipped sources or absent seeds are named
 
 @dataclass(frozen=True)
 class Output:
+    """Where and in which format the user wants a result."""
+
     format: str = TABLE
     path: Path | None = None
     options: export.ExportOptions = export.DEFAULTS
@@ -154,6 +156,7 @@ def note(message: str) -> None:
 
 
 def show_report(result: Result) -> None:
+    """Write a run's notes, absent seeds and skipped sources to standard error."""
     report = result.report
     for sentence in report.notes:
         click.echo(printable(sentence), err=True)

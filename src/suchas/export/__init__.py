@@ -21,6 +21,8 @@ __all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "left_out
 
 @dataclass(frozen=True)
 class Format:
+    """One export format: how it is named, and what writes it."""
+
     title: str
     endings: tuple[str, ...]  # the first is the one to give a new file
     media_type: str

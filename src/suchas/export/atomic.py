@@ -11,6 +11,7 @@ from suchas.sources.files.own import remember
 
 
 def check_writable(path: str | Path) -> None:
+    """Fail now if `path` is a folder, has no folder, or may not be written."""
     target = _target(path)
     if os.path.isdir(target):
         raise SuchasError(f'"{path}" is a folder. Name a file to write, such as "{Path(path, "result.csv")}".')
@@ -21,6 +22,7 @@ def check_writable(path: str | Path) -> None:
 
 
 def write_atomically(path: str | Path, content: bytes) -> None:
+    """Write a draft beside `path`, then rename it. A pipe or a device is written directly."""
     target = _target(path)
     try:
         if _is_stream(target):

@@ -14,6 +14,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """`printable`, with line breaks and tabs as spaces."""
     return text if text.isprintable() else printable(" ".join(text.split()))
 
 

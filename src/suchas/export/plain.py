@@ -33,6 +33,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def wide_csv(result: ResultTable, options: ExportOptions) -> bytes:
+    """A row for each entity."""
     return _for_spreadsheets(wide_header(result), wide_rows(result), ",")
 
 
@@ -41,6 +42,7 @@ def wide_tsv(result: ResultTable, options: ExportOptions) -> bytes:
 
 
 def long_csv(result: ResultTable, options: ExportOptions) -> bytes:
+    """A row for each quote."""
     rows = (
         (entity.name, column, value.value, evidence.source, evidence.quote, evidence.retrieved)
         for entity in result
@@ -62,6 +64,7 @@ def _for_spreadsheets(header: Sequence[str], rows: Iterable[Sequence[Cell]], del
 
 
 def delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
+    """Rows as CSV or TSV, with no guard against formulas."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)  # with its own line end, it quotes cells that hold CR or LF
     return encode(text.getvalue())
@@ -88,6 +91,7 @@ def encode_lines(objects: Iterable[object]) -> bytes:
 
 
 def names(result: ResultTable, options: ExportOptions) -> bytes:
+    """A name on each line."""
     return encode("".join([one_line(entity.name) + "\n" for entity in result]))
 
 

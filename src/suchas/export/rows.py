@@ -66,6 +66,7 @@ def status_text(entity: Entity) -> str:
 
 
 def has_wiki(result: ResultTable) -> bool:
+    """Whether the result was checked against a wiki, and so has status columns."""
     return any(entity.wiki for entity in result)
 
 
@@ -78,6 +79,7 @@ def wide_header(result: ResultTable) -> list[str]:
 
 
 def wide_rows(result: ResultTable) -> Iterator[list[Cell]]:
+    """A row for each entity, under `wide_header`."""
     with_wiki = has_wiki(result)
     for entity in result:
         row: list[Cell] = [entity.name, *[cell_text(entity, column) for column in result.columns]]

@@ -26,6 +26,7 @@ _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # comes along with te
 
 
 def read_bytes(path: str | Path) -> bytes:
+    """A file's content, or standard input's. An error does not repeat the path."""
     try:
         if str(path) == STANDARD_INPUT:
             data = sys.stdin.buffer.read(limits.USER_FILE_BYTES + 1)
@@ -51,6 +52,7 @@ def _nearest(path: Path) -> str:
 
 
 def check_size(size: int) -> None:
+    """Refuse a size in bytes that is past the limit for a user's file."""
     if size > limits.USER_FILE_BYTES:
         raise LimitError(
             f"it holds more than {limits.USER_FILE_BYTES // limits.MB} MB. Keep only the rows that you need."

@@ -43,6 +43,7 @@ NO = frozenset(["0", "0.0", "-", "-1", "n", "no", "f", "false", "reject", "rejec
 
 
 def says_name(cell: str) -> bool:
+    """Whether `cell` is the word "name" itself, in any of several languages."""
     return bool(_EXACT.fullmatch(fold(cell)))
 
 
@@ -52,6 +53,7 @@ def names_things(cell: str) -> bool:
 
 
 def is_header_word(cell: str) -> bool:
+    """Whether `cell` is a usual header of any column: of names, of values or of row numbers."""
     folded = fold(cell)
     return names_things(cell) or any(kind.fullmatch(folded) for kind in (_OF_NAMES, _OF_VALUES, _OF_NUMBERING))
 

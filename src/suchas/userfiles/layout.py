@@ -23,10 +23,12 @@ def guard(cell: str) -> str:
 
 
 def unguard(cell: str) -> str:
+    """Undo `guard`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def check_schema(version: object, subject: str) -> None:
+    """Refuse a JSON result of another version. `subject` starts the message."""
     if str(version) != str(SCHEMA):
         raise SuchasError(
             f"{subject} has schema {version}, and this suchas reads schema {SCHEMA}. Upgrade suchas to read it."

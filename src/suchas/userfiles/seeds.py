@@ -33,6 +33,7 @@ def as_rows(examples: Iterable[SeedLike]) -> list[Seed]:
 
 
 def with_every_column(seeds: Iterable[Seed]) -> list[Seed]:
+    """The rows, each given the columns that only others have, as blanks."""
     rows = list(islice(seeds, limits.SEEDS + 1))
     if len(rows) > limits.SEEDS:
         raise LimitError(f"There are more than {limits.SEEDS:,} rows. Split the table.")

@@ -21,6 +21,7 @@ _ODS_SPACES = re.compile(rb"""text:c=["']([0-9]{1,18})""")
 
 
 def check_sheet_sizes(archive: zipfile.ZipFile) -> None:
+    """Raise a LimitError if an xlsx or ods workbook has too many cells or too much text."""
     shared = [name for name in archive.namelist() if name.lower().endswith("sharedstrings.xml")]
     lengths = list(map(len, _SHARED_STRING.split(archive.read(shared[0]))[1:])) if shared else []
     for member in archive.infolist():

@@ -41,6 +41,7 @@ def json_values(text: str) -> Iterator[Any]:
 
 
 def checked_values(text: str) -> list[Any]:
+    """`json_values`, with an error that names the line and the column."""
     try:
         return list(json_values(text))
     except json.JSONDecodeError as error:

@@ -31,6 +31,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Table:
+    """The things that a file lists, whatever its format."""
+
     entries: Iterable[Entry]
     has_header: bool = True  # if not, the fields have no names
     notes: Sequence[str] = ()  # choices that the file left open; complete once the entries are read
@@ -44,6 +46,7 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def width(cells: Sequence[str]) -> int:
+    """How many cells are filled."""
     return sum(map(bool, cells))
 
 

@@ -25,6 +25,7 @@ _JSON_LINES = re.compile(r"\.(ndjson|jsonl|json)$", re.IGNORECASE)
 
 
 def read_wacz(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Iterator[Document]:
+    """The pages of the archive's WARC files."""
     try:
         with zipfile.ZipFile(raw) as archive:
             members = [member for member in archive.infolist() if _WARC.fullmatch(member.filename)]
@@ -44,6 +45,7 @@ def read_wacz(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Iter
 
 
 def read_tar(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterator[Document]:
+    """The documents of the archive's JSON Lines files. Any other member is reported."""
     try:
         with tarfile.open(fileobj=io.BufferedReader(ChunkReader(chunks)), mode="r|", bufsize=1 << 16) as archive:
             for member in archive:

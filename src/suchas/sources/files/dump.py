@@ -27,6 +27,8 @@ _FILE, _CATEGORY = 6, 14
 
 @dataclass(frozen=True, slots=True)
 class SiteInfo:
+    """What a dump's header says about its wiki."""
+
     name: str = ""
     base: str = ""  # the main page's address
     language: str = ""
@@ -41,6 +43,8 @@ class SiteInfo:
 
 @dataclass(frozen=True, slots=True)
 class DumpPage:
+    """One page of any namespace, as the dump stores it."""
+
     title: str
     namespace: int
     redirect: str  # the title that this page leads to, without any fragment; "" if it is no redirect
@@ -63,6 +67,7 @@ def read_pages(path: str | Path, on_skip: OnSkip = lambda skipped: None) -> Iter
 
 
 def read_siteinfo(path: str | Path) -> SiteInfo:
+    """Read a dump's header, and no more of it."""
     try:
         header = head(_chunks(str(path), lambda skipped: None), _HEADER_BYTES).decode(errors="replace")
     except OSError as error:
@@ -85,6 +90,7 @@ def parse_siteinfo(header: str, location: str) -> SiteInfo:
 
 
 def parse_pages(chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip: OnSkip) -> Iterator[DumpPage]:
+    """The pages in a stream of XML, which may start at any page."""
     # Each page is parsed alone: one corrupt page then spoils no other, and no DTD can declare entities.
     pieces = split(chunks, PAGE_START.pattern, limits.PAGE_BYTES)
     next(pieces)
@@ -105,6 +111,7 @@ def parse_pages(chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip:
 def read_articles(
     chunks: Iterable[bytes], site: SiteInfo, location: str, on_skip: OnSkip, on_page: OnPage | None = None
 ) -> Iterator[Document]:
+    """The articles as HTML. `on_page` is shown every page, redirects and categories too."""
     hidden = [site.namespaces.get(key, "") for key in (_FILE, _CATEGORY)]
     link_root = site.url("").removeprefix("{0.scheme}://{0.netloc}".format(urlsplit(site.base)))
     for page in parse_pages(chunks, site, location, on_skip):

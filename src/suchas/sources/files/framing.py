@@ -17,10 +17,12 @@ _LONGEST_MARK = 64
 
 
 def too_large(limit: int) -> str:
+    """The reason to give for something past a limit in bytes."""
     return f"larger than the limit of {limit // limits.MB} MB"
 
 
 def head(chunks: Iterable[bytes], size: int) -> bytes:
+    """The first `size` bytes of a stream."""
     data = b""
     for chunk in chunks:
         data += chunk[:size]

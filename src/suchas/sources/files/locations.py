@@ -32,6 +32,7 @@ _ASSET = re.compile(
 
 
 def is_url(location: str) -> bool:
+    """Whether a location has a scheme, such as https:// or s3://."""
     return _URL.match(location) is not None
 
 
@@ -84,6 +85,7 @@ def list_files(source: str | Path, on_skip: OnSkip) -> list[str]:
 
 
 def open_location(location: str) -> IO[bytes]:
+    """Open a local or remote file for reading bytes. Failure is an OSError."""
     if is_on_web(location):
         from suchas.sources.files.remote import RemoteFile
 

@@ -16,10 +16,12 @@ _BATCH_ROWS = 1_000
 
 
 def library() -> Any:
+    """Polars, or an error that says how to install it."""
     return require("polars", "parquet", "Reading Parquet")
 
 
 def read_parquet(path: str, size: int, location: str, on_skip: OnSkip) -> Iterator[Document]:
+    """`path` is a local file; `location` is how it is cited."""
     polars = library()
     try:
         frame = polars.scan_parquet(path, glob=False, hive_partitioning=False)

@@ -17,6 +17,7 @@ _UNIQ_C = re.compile(r"(?=[ \d]{7} ) +(\d+) (.*)")  # `uniq -c` sets its counts 
 
 
 def read_query_log(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterator[Document]:
+    """The log in batches, each a document of `query<TAB>count` lines."""
     entries = _entries(chunks, location, on_skip)
     while batch := list(islice(entries, _LINES_A_DOCUMENT)):
         yield Document(location, "\n".join(batch), "queries")

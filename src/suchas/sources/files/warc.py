@@ -37,6 +37,7 @@ _LOADER = ArcWarcRecordLoader(verify_http=False)
 
 
 def read_warc(chunks: Iterator[bytes], location: str, on_skip: OnSkip) -> Iterator[Document]:
+    """The pages and texts. A corrupt record is reported, and reading goes on at the next."""
     for record in _records(_Buffer(chunks), location, on_skip):
         try:
             document = _document(record, location, on_skip)

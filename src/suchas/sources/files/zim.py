@@ -21,10 +21,12 @@ _REDIRECT = re.compile(rb"""http-equiv=["']?refresh""", re.IGNORECASE)
 
 
 def library() -> Any:
+    """python-zim, or an error that says how to install it."""
     return require("pyzim", "zim", "Reading ZIM")
 
 
 def read_zim(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Iterator[Document]:
+    """The HTML entries, in the order in which they are stored."""
     pyzim = library()
     try:
         archive = pyzim.Zim(raw)

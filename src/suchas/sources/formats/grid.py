@@ -17,6 +17,7 @@ _TITLE_ROWS = 3  # between one table and the next one's header
 
 
 def grid_html(rows: Iterable[Row]) -> Iterator[str]:
+    """The markup for a sheet, in pieces. Gaps in the row numbers count as empty rows."""
     for block in _blocks(_bounded(filled(rows))):
         start, end = find_header(block[:SAMPLE]), _end_of_table(block)
         if all(width(cells) == 1 for _, cells in block[:SAMPLE]):  # a list, whose header is a heading

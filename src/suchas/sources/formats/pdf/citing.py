@@ -18,6 +18,7 @@ _TAG = re.compile(r"<[^>]*>")
 
 
 def page_mark(number: int) -> str:
+    """The comment that stands in the HTML where a page of the PDF starts."""
     return f"<!--page {number}-->"
 
 

@@ -15,6 +15,8 @@ _PROSE_LINES = 12  # a cell of more lines beside another such is a column of the
 
 @dataclass(slots=True)
 class GridRow:
+    """A row whose cells have been put under the columns of their table."""
+
     page: int
     cells: list[list[Fragment]]  # each column's lines
 
