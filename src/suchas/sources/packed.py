@@ -15,7 +15,7 @@ class PackedDocument(Document):
 
     __slots__ = ("_packed",)
 
-    @property  # type: ignore[misc]
+    @property
     def content(self) -> str:
         import zstandard
 

@@ -13,6 +13,7 @@ from suchas.text.dates import find_dates, is_date
 
 NUMBER = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*")
 _LONGEST_DELIMITER = 60
+_WORD = re.compile(r"[^\W\d]")
 _ASIDE = re.compile(r" [(|]|;|\n|\t")
 
 
@@ -32,18 +33,28 @@ class Cut:
     @property
     def weight(self) -> float:
         """How likely it is to hold on other pages. A delimiter may be a coincidence, and a space most of all."""
+        sides = [
+            0.35 if side == " " else 0.9 if _WORD.search(side) else 0.7 for side in (self.left, self.right) if side
+        ]
         if self.take:
-            return 0.7 if self.from_end else 0.85
-        sides = [0.35 if side == " " else 0.7 if len(side) < 3 else 0.8 for side in (self.left, self.right) if side]
+            return (0.7 if self.from_end else 0.85) * min(sides, default=1.0)
         return min(sides, default=1.0) * (0.95 if self.from_end else 1)
+
+    @property
+    def has_word(self) -> bool:
+        return any(map(str.isalnum, self.left + self.right))
 
     @property
     def is_general(self) -> bool:
         """Whether it rests on no word of the template."""
-        return not any(map(str.isalnum, self.left + self.right)) and " " not in (self.left, self.right)
+        return not self.has_word and " " not in (self.left, self.right)
 
     def apply(self, passage: Passage) -> Passage | None:
-        span = self._taken(passage) if self.take else self._delimited(passage.text)
+        if self.take:
+            if not (span := self._taken(passage)):
+                return None
+            passage = passage.part(*span)
+        span = self._delimited(passage.text)
         return value if span and (value := passage.part(*span)).text else None
 
     def _taken(self, passage: Passage) -> tuple[int, int] | None:
@@ -106,6 +117,7 @@ def cuts_for(passage: Passage, start: int, end: int) -> Iterator[Cut]:
     kinds += ["number"] if NUMBER.fullmatch(value) else []
     kinds += ["date"] if is_date(value) else []
     cuts = [Cut(take=kind) for kind in kinds]
+    cuts += [Cut(right=right, take="own") for right in _delimiters(after) if right and "own" in kinds]
     for cut in (*cuts, *(Cut(left, right) for left, right in product(lefts, _delimiters(after)))):
         either_end = (cut, Cut(cut.left, cut.right, cut.take, from_end=True))
         yield from islice((one for one in either_end if (kept := one.apply(passage)) and kept[1:3] == wanted), 1)
@@ -115,5 +127,5 @@ def _delimiters(text: str) -> list[str]:
     """Ways to tell where a value ends, given the text after it: all of that text, its first word, its first mark."""
     if not text.strip():
         return [""]
-    starts = (re.match(pattern, text) for pattern in (r"[^\n\t]+", r"\W*\w+", r"[\n\t]| ?[^\w\s]", " "))
+    starts = (re.match(pattern, text) for pattern in (r"[^\n\t]+", r"[^\w\n\t]*\w+", r"[\n\t]| ?[^\w\s]", " "))
     return list(dict.fromkeys(start[0] for start in starts if start and len(start[0]) <= _LONGEST_DELIMITER))

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from suchas.errors import LimitError
 from suchas.extractors.sites.discovery import Found, Sample, find_fields
-from suchas.extractors.sites.learning import Example, learn_routes
+from suchas.extractors.sites.learning import Example, learn_routes, spare_routes
 from suchas.extractors.sites.page import ItemPage, squeeze
 from suchas.extractors.sites.reading import ColumnReader, Vote
 from suchas.extractors.sites.spots import SeedPage
@@ -76,7 +76,7 @@ class ItemReader:
             # Where the markup names the item's name, one sure field is enough to confirm it.
             is_named = any(vote.rule.locator.names_a_role for vote in ballot.names) and max(support) > _SURE_FIELD
             names, _ = name.decide(ballot.names)
-            if names and (ballot.match + _FIELDS_WORTH * filled >= _MEMBER or (is_named and filled >= _FEW_FIELDS)):
+            if names and (ballot.match + _FIELDS_WORTH * filled >= _MEMBER or is_named):
                 fields = {column: cell for column, (cell, _) in cells.items() if cell}
                 record = Record(names[0].text, names[0].quote, _SURE if ballot.on_topic else _OFF_TOPIC, fields)
                 judged.append((RecordSet(ballot.source, (record,), retrieved=ballot.retrieved), filled))
@@ -113,7 +113,8 @@ def learn_site(
     for column in asked:
         examples = [Example(page, given) for seed, page in own.items() if (given := seeds[seed].attributes.get(column))]
         if examples and (routes := learn_routes(examples, column)):
-            columns[column] = ColumnReader(tuple(routes), tuple(values for _, values in examples))
+            spares = spare_routes(examples, column, routes)
+            columns[column] = ColumnReader((*routes, *spares), tuple(values for _, values in examples), len(spares))
     telling, labelled = tuple(columns), 0
     if all_columns or not columns or len(columns) < len(asked):
         fields = _fields(name, template, pages, others)

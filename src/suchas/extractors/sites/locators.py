@@ -10,9 +10,11 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from suchas.extractors.records.output.links import resolve
 from suchas.extractors.sites.page import ItemPage, Passage, Path, ancestors
 from suchas.markup.embedded import Kind
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
+from suchas.text.folding import key
 
 MOST_MATCHES = 120  # a locator that finds more on a page points at nothing in particular
 LONGEST_LABEL = 50
@@ -20,6 +22,9 @@ COLONS = ":："
 
 _AFTER_LABEL = re.compile(rf"[\s{COLONS}]*")
 _NAMED = re.compile(r'[\w*-]+\[[\w-]+="[^"]*"\]')
+_CARD = re.compile(r"card|tile|teaser|related|similar|recommend", re.IGNORECASE)
+_CARD_CHARS = 400
+_LEADS_ON = "a[href] :is(img, h2, h3, h4, h5), :is(h2, h3, h4, h5) a[href]"
 _LINE_END = re.compile(r"[\n\t]|$")
 _LABEL_TAGS = HEADINGS | {"dt", "th"}
 
@@ -39,15 +44,21 @@ class Locator(ABC):
         return False
 
 
+Spot = dict[Locator, float]
+"""The locators for one place that holds a value, each with its chance of holding on other pages."""
+
+
 @dataclass(frozen=True)
 class Selected(Locator):
     """The text of the elements that a CSS selector matches."""
 
     selector: str
+    cards: bool = False  # whether to look inside what may be the cards of other items
 
     def find(self, page: ItemPage) -> list[Passage]:
         nodes = page.select(self.selector)
-        return [] if len(nodes) > MOST_MATCHES else [found for node in nodes if (found := page.read(node)).text]
+        own = (node for node in nodes if self.cards or not is_in_card(node)) if len(nodes) <= MOST_MATCHES else ()
+        return [found for node in own if (found := page.read(node)).text]
 
     def count(self, page: ItemPage) -> int:
         return len(page.select(self.selector))
@@ -61,10 +72,15 @@ class Selected(Locator):
 class InAttribute(Locator):
     selector: str
     attribute: str
+    is_address: bool = False  # which is then made absolute
 
     def find(self, page: ItemPage) -> list[Passage]:
-        values = (node.attributes.get(self.attribute) for node in page.select(self.selector)[:MOST_MATCHES])
+        values = (self.value_of(page, node) for node in page.select(self.selector)[:MOST_MATCHES])
         return [found for value in values if value and (found := Passage.of(value)).text]
+
+    def value_of(self, page: ItemPage, node: LexborNode) -> str:
+        value = (node.attributes.get(self.attribute) or "").strip()
+        return resolve(page.base, value) if self.is_address and value else value
 
     def count(self, page: ItemPage) -> int:
         return len(page.select(self.selector))
@@ -85,16 +101,32 @@ class InData(Locator):
 
 
 @dataclass(frozen=True)
+class UnderKey(Locator):
+    """The JSON-LD property of the item that has a column's name, or that property's own name."""
+
+    column: str
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        endings = ([key(self.column)], [key(self.column), "name"])
+        paths = (path for path in page.embedded("json-ld") if [key(step) for step in path[1:]] in endings)
+        return next((InData("json-ld", path).find(page) for path in paths), [])
+
+
+@dataclass(frozen=True)
 class AfterLabel(Locator):
     """What follows a label: the rest of its line, or else the next cell or block."""
 
     label: str
     reach: int  # how many elements above the label's text one must go to take in the value too
+    tag: str = ""  # of the element that holds the label's text, where that matters
+    cards: bool = False
 
     def find(self, page: ItemPage) -> list[Passage]:
-        holders = (ancestors(node, self.reach)[-1] for node in _label_nodes(page, self.label))
+        labels = _label_nodes(page, self.label, self.tag)
+        around = (ancestors(node, self.reach) for node in labels)
+        holders = {above[-1].mem_id: above[-1] for above in around if self.cards or not is_in_card(above[0])}
         found = []
-        for holder in {node.mem_id: node for node in holders}.values():
+        for holder in holders.values():
             whole = page.read(holder)
             for label in re.finditer(re.escape(self.label), whole.page.text):
                 if _stands_alone(whole.page, *label.span()) and (value := value_after(whole, *label.span())):
@@ -119,10 +151,10 @@ def as_label(text: str) -> str:
     return label if len(label) <= LONGEST_LABEL and any(map(str.isalpha, label)) else ""
 
 
-def _label_nodes(page: ItemPage, label: str) -> list[LexborNode]:
+def _label_nodes(page: ItemPage, label: str, tag: str = "") -> list[LexborNode]:
     """The text nodes that are a label, or start with it."""
     word = max(re.findall(r"\w+", label), key=len)
-    elements = (node for node in page.select(f':not(script, style):lexbor-contains("{word}")') if node.tag != "title")
+    elements = page.select(f'{tag or ":not(script, style, title)"}:lexbor-contains("{word}")')
     texts = (child for element in elements for child in element.iter(include_text=True) if child.is_text_node)
     return [node for node in texts if as_label(node.text_content or "") == label][:MOST_MATCHES]
 
@@ -139,6 +171,15 @@ def cell_beside(node: LexborNode, rows: int) -> LexborNode | None:
         if cell.mem_id in places and 0 <= at + rows < len(grid) and len(grid[at + rows]) == len(row):
             return grid[at + rows][places.index(cell.mem_id)]
     return None
+
+
+def is_in_card(element: LexborNode) -> bool:
+    """Whether an element is part of a small block that leads to another item by its picture or its heading."""
+    for above in (element, *ancestors(element, 4)):
+        is_block = above.tag in ("li", "article", "aside") or _CARD.search(above.attributes.get("class") or "")
+        if is_block and above.css_first(_LEADS_ON) is not None:
+            return above.css_first("h1, dl, th") is None and len(above.text(strip=True)) < _CARD_CHARS
+    return False
 
 
 def is_pair(above: list[LexborNode], earlier: LexborNode) -> bool:
@@ -174,8 +215,11 @@ def value_after(whole: Passage, label_start: int, label_end: int) -> Passage | N
     if "\n" in text[label_end:start] or "\t" in text[label_end:start]:
         if opening and (page.tags[opening[0]] in BLOCKS or page.tags[opening[0]] in CELLS):
             end = _block_end(page, opening[0])
-        is_label = any((page.tags[at], page.classes[at]) in styles and page.tags[at] in _LABEL_TAGS for at in opening)
-        if is_label or text[start:end].rstrip().endswith(tuple(COLONS)):
+        alike = [at for at in opening if (page.tags[at], page.classes[at]) in styles]
+        # Between two labels, an empty element is all that is left of the value.
+        if any(page.tags[at] in _LABEL_TAGS or page.starts[at - 1] == page.ends[at - 1] for at in alike) or text[
+            start:end
+        ].rstrip().endswith(tuple(COLONS)):
             return None
     else:
         inside = range(bisect_left(page.starts, start), bisect_left(page.starts, end))

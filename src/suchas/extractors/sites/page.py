@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from suchas.extractors.records.output.links import base_address
 from suchas.markup.embedded import Kind, embedded_data, leaves
 from suchas.markup.page import Page, one_line, parse, read_element, read_plain
 from suchas.model import Document
@@ -76,6 +77,12 @@ class ItemPage:
                     for path, text in leaves(thing):
                         values.setdefault((label, *path), []).append(text)
         return self._embedded[kind]
+
+    @cached_property
+    def base(self) -> str:
+        """The address that its links are relative to."""
+        declared = (node.attributes.get("href") for node in self.select("base[href]"))
+        return base_address(self.document.source, next(declared, "") or "")
 
     @cached_property
     def text_nodes(self) -> list[LexborNode]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from suchas.extractors.sites.learning import Route
+from suchas.extractors.sites.learning import SURE, Route
 from suchas.extractors.sites.locators import InAttribute, InData
 from suchas.extractors.sites.page import ItemPage, squeeze
 from suchas.extractors.sites.rules import Cell, Rule
@@ -15,6 +15,8 @@ from suchas.text.numbers import number_readings
 
 _LEAST_SHARE = 0.3  # of the best route's weight, that a value needs
 _ODD = 0.4  # what is left of a vote for a value that is unlike all the seeds'
+_UNLIKE = 0.6  # of one whose shape is not the seeds', where they have a shape
+_MORE_VALUES = 0.75  # and of one for several values, where each seed has one
 
 
 class Vote(NamedTuple):
@@ -40,14 +42,17 @@ def _value(cell: Cell) -> str:
 class ColumnReader:
     routes: tuple[Route, ...]
     examples: tuple[Sequence[str], ...] = ()  # the seeds' values
+    spares: int = 0  # how many of the last routes are tried only if the others find nothing
     trust: tuple[float, ...] = ()  # in each route, once other pages have been seen
 
     def votes(self, page: ItemPage) -> list[Vote]:
-        votes = []
+        votes: list[Vote] = []
         for number, route in enumerate(self.routes):
+            if votes and number >= len(self.routes) - self.spares:
+                break
             for rule in route:
                 if cell := rule.cell(rule.passages(page)):
-                    weight = rule.weight * (_ODD if self._is_odd(cell) else 1)
+                    weight = rule.weight * self._plausibility(cell) * (1 if rule.is_alike(cell[0].text) else _UNLIKE)
                     votes.append(Vote(number, cell, rule, weight, _value(cell)))
                     break
         return votes
@@ -62,7 +67,8 @@ class ColumnReader:
             return (), 0
         winners = max(groups.values(), key=_strength)
         best = max(route[0].weight * own for route, own in zip(self.routes, trust, strict=True))
-        if _strength(winners) < _LEAST_SHARE * best:
+        # Where no route suits all the seeds, the pages differ, and a route is right where the better ones are silent.
+        if _strength(winners) < _LEAST_SHARE * best * (1 if self.routes[0][0].weight >= SURE else 0.5):
             return (), 0
         return max(winners, key=lambda vote: (vote.is_shown, vote.weight)).cell, min(_strength(winners) / best, 1)
 
@@ -83,13 +89,17 @@ class ColumnReader:
             trust.append(agreement * (0.1 if kinds == 1 < max(variety) and len(own) > 2 * len(sample) / 3 else 1))
         return replace(self, trust=tuple(trust))
 
-    def _is_odd(self, cell: Cell) -> bool:
+    def _plausibility(self, cell: Cell) -> float:
+        """From 0 to 1: how like the seeds' cells one is, in its figures, its length and its number of values."""
         given = [value for values in self.examples for value in values]
         if not given:
-            return False
+            return 1
         text = " ".join(field.text for field in cell)
         lacks_figures = not re.search(r"\d", text) and all(map(_is_figures, given))
-        return lacks_figures or len(text) > 100 + 5 * max(len(" ".join(values)) for values in self.examples)
+        lacks_words = not any(map(str.isalpha, text)) and not re.search(r"\d", " ".join(given))
+        if lacks_figures or lacks_words or len(text) > 100 + 5 * max(len(" ".join(own)) for own in self.examples):
+            return _ODD
+        return _MORE_VALUES if len(cell) > 1 and len(given) == len(self.examples) else 1
 
 
 def _is_figures(text: str) -> bool:

@@ -33,7 +33,8 @@ class Rule:
     cut: Cut = WHOLE
     pick: Pick = "sole"
     unit: Unit = "element"
-    like: tuple[str, ...] = ()  # the seeds' values, for the pick "alike"
+    like: tuple[str, ...] = ()  # the seeds' values, if they are like each other
+    among: int = 0  # for a rule that goes by place, among how many neighbours. With fewer, a place is another field's
     weight: float = 1.0
 
     def passages(self, page: ItemPage) -> list[Passage]:
@@ -42,14 +43,25 @@ class Rule:
     def picked(self, found: list[Passage]) -> list[Passage]:
         if not found or self.pick == "all":
             return found
-        if self.pick == "alike":
-            closest = max(found, key=lambda passage: likeness(passage.text, self.like))
-            return [closest] if likeness(closest.text, self.like) >= _LEAST_LIKENESS else []
+        if self.pick == "alike" or (self.pick != "sole" and len(found) < self.among):
+            return self._most_alike(found)
         if self.pick != "sole":
             return found[self.pick :][:1] if self.pick < len(found) else []
+        if self.among and not self.is_alike(found[0].text):
+            return []
         if len(found) == 1 or all(passage.text == found[0].text for passage in found):
             return found[:1]
         return found if _are_a_run(found) else []
+
+    def is_alike(self, text: str) -> bool:
+        return not self.like or likeness(text, self.like) >= _LEAST_LIKENESS
+
+    def _most_alike(self, found: list[Passage]) -> list[Passage]:
+        """The one passage that has the shape of the seeds' values, if they have a shape."""
+        scores = [likeness(passage.text, self.like) for passage in found] if self.like else [0]
+        closest = [passage for passage, score in zip(found, scores, strict=False) if score == max(scores)]
+        is_clear = max(scores) >= _LEAST_LIKENESS and all(passage.text == closest[0].text for passage in closest)
+        return closest[:1] if is_clear else []
 
     def cell(self, passages: list[Passage]) -> Cell:
         """The values in some passages, each with a true quote. Commas are left for the whole column to judge."""
@@ -75,11 +87,17 @@ def likeness(text: str, examples: tuple[str, ...]) -> float:
     return max(ratio(masked, _DIGITS.sub("000", example)) for example in examples)
 
 
+def are_neighbours(found: list[Passage]) -> bool:
+    """Whether some matches stand side by side in one small element."""
+    nodes = [passage.node for passage in found if passage.node is not None]
+    if len(nodes) < max(len(found), 1):
+        return False
+    return common_element(nodes).mem_id in {above.mem_id for above in (nodes[0], *ancestors(nodes[0], 3))}
+
+
 def _are_a_run(found: list[Passage]) -> bool:
     """Whether some matches are the values of one field, such as two authors, and not those of several records."""
     nodes = [passage.node for passage in found if passage.node is not None]
-    if len(nodes) < len(found):
+    if not nodes or not are_neighbours(found):
         return not nodes
-    holder = common_element(nodes)
-    is_near = holder.mem_id in {above.mem_id for above in ancestors(nodes[0], 3)}
-    return is_near and 2 * sum(len(passage.text) for passage in found) > len(one_line(holder.text()))
+    return 2 * sum(len(passage.text) for passage in found) > len(one_line(common_element(nodes).text()))

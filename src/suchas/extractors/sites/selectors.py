@@ -21,28 +21,29 @@ _MOST_ANCHORS = 3
 def selectors(node: LexborNode) -> list[tuple[str, float]]:
     """Each selector with its chance of picking out the same field on another page of the template."""
     own = _names(node)
-    found = [*own, *([(_tag(node), _TELLING_TAGS[_tag(node)])] if _tag(node) in _TELLING_TAGS else [])]
-    step = next((selector for selector, weight in own if weight == _CLASS), _tag(node))
+    found = [*own, *([(tag_of(node), _TELLING_TAGS[tag_of(node)])] if tag_of(node) in _TELLING_TAGS else [])]
+    step = next((selector for selector, weight in own if weight == _CLASS), tag_of(node))
     path, anchors = step, 0
     for level, above in enumerate(ancestors(node, 30)):
         if anchors < _MOST_ANCHORS and (names := _names(above)):
             anchor, weight = names[0]
-            weight = (max(weight, _CLASS + 0.1) if step != _tag(node) else weight * 0.9) * 0.95**level
+            weight = (max(weight, _CLASS + 0.1) if step != tag_of(node) else weight * 0.9) * 0.95**level
             found.append((f"{anchor} > {path}", min(weight, 0.9)))
-            if level and step != _tag(node):
+            if level and step != tag_of(node):
                 found.append((f"{anchor} {step}", min(weight, 0.9) * 0.98))
             anchors += 1
-        path = f"{_tag(above)} > {path}"
+        path = f"{tag_of(above)} > {path}"
     return [*found, (path, _PATH)]
 
 
-def _tag(node: LexborNode) -> str:
+def tag_of(node: LexborNode) -> str:
+    """An element's tag, as a selector."""
     return node.tag if node.tag and _TAG.fullmatch(node.tag) else "*"
 
 
 def _names(node: LexborNode) -> list[tuple[str, float]]:
     """Selectors that need no other element: by a naming attribute, by all its classes, and by each of them."""
-    attributes, tag = node.attributes, _tag(node)
+    attributes, tag = node.attributes, tag_of(node)
     names = [
         (f'{tag}[{name}="{value}"]', weight)
         for name, weight in _NAMING.items()

@@ -6,27 +6,28 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from html import escape
 from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborNode
 
+from suchas.extractors.sites.attributes import in_attributes
 from suchas.extractors.sites.cuts import NUMBER
 from suchas.extractors.sites.locators import (
     COLONS,
     AfterLabel,
-    InAttribute,
     InData,
     Locator,
     Selected,
+    Spot,
     UnderHeader,
     as_label,
     cell_beside,
     is_column_header,
+    is_in_card,
     is_pair,
 )
 from suchas.extractors.sites.page import ItemPage, ancestors, common_element, squeeze
-from suchas.extractors.sites.selectors import selectors
+from suchas.extractors.sites.selectors import selectors, tag_of
 from suchas.markup.embedded import Kind
 from suchas.markup.page import HEADINGS
 from suchas.model import Seed
@@ -41,12 +42,6 @@ _LONGEST_SURROUNDINGS = 300  # characters beside a value in its element; with mo
 _TEXTS_BACK = 4  # how far before a value its label may stand
 _NEAR = 3  # elements up from a text that is not marked as a label, to one that holds the value too
 _OWN_NAME, _MARKED = 1.6, 1.1  # the weights of labels
-_ATTRIBUTE = re.compile(r"""<([a-zA-Z][\w-]*)\s[^<>]*?(?<=\s)([a-zA-Z][\w-]*)\s*=\s*["']?\s*$""")
-_ADDRESSES = frozenset({"class", "id", "style", "name", "for"})
-
-
-Spot = dict[Locator, float]
-"""The locators for one place that holds a value, each with its chance of holding on other pages."""
 
 
 class SeedPage:
@@ -61,8 +56,13 @@ class SeedPage:
     def spots(self, values: Sequence[str], column: str) -> list[Spot]:
         """Where one cell's values stand in the text, in attributes and in JSON-LD. The name's `column` is ""."""
         hits = self._hits(values[0]) or self._hits(values[0].split(",")[0])
+        hits.sort(key=lambda hit: not self._follows(hit[0], column))
         spots = [self._in_text(hit, values, column) for hit in hits[:_MOST_SPOTS]]
-        return [*spots, *self._in_attributes(values[0]), *self.in_data("json-ld", values[0])]
+        return [*spots, *in_attributes(self.page, values[0], whole=True), *self.in_data("json-ld", values[0])]
+
+    def remote_spots(self, values: Sequence[str]) -> list[Spot]:
+        """Where a value stands in a script's data or inside an attribute. Those are slow to search."""
+        return [*self.in_data("json", values[0]), *in_attributes(self.page, values[0], whole=False)]
 
     def in_data(self, kind: Kind, value: str) -> list[Spot]:
         wanted, longest, digits = squeeze(value), 2 * len(value) + 40, _telling_digits(value)
@@ -99,6 +99,13 @@ class SeedPage:
                     hits[at, at] = max(self._starts[at + 1] - self._starts[at] - len(wanted), 1)
         return sorted(hits, key=lambda hit: (min(hits[hit], 40) + 13) // 14)
 
+    def _follows(self, at: int, column: str) -> bool:
+        """Whether the column's own name stands just before a text node, or opens it."""
+        name = squeeze(column)
+        return bool(name) and (
+            self._squeezed.endswith(name, 0, self._starts[at]) or self._squeezed.startswith(name, self._starts[at])
+        )
+
     def _has_figure(self, first: int, last: int, value: str) -> bool:
         """Squeezed, "15" is in "2015"."""
         digits = r"\D?".join(re.findall(r"\d", value))
@@ -113,12 +120,13 @@ class SeedPage:
         # A page's main heading is its name, whatever its title and its data add to that.
         worth = 1.5 if not column and any(one.tag == "h1" for one in (element, *ancestors(element, 2))) else 1
         most = sum(map(len, values)) * 2 + _LONGEST_SURROUNDINGS
-        locators: dict[Locator, float] = {}
+        locators: Spot = {}
+        cards = is_in_card(element)
         for level, holder in enumerate(holders):
             if level and (holder.tag in ("body", "html") or len(holder.text(strip=True)) > most):
                 break
             for selector, weight in selectors(holder):
-                locators.setdefault(Selected(selector), weight * 0.9**level * worth)
+                locators.setdefault(Selected(selector, cards), weight * 0.9**level * worth)
         return locators | dict(self._labels(first, values[0], column) if column else ())
 
     def _labels(self, first: int, value: str, column: str) -> Iterator[tuple[Locator, float]]:
@@ -137,35 +145,22 @@ class SeedPage:
             reach = [one.mem_id for one in above].index(holder.mem_id) + 1
             if squeeze(label) in self._given or holder.tag == "html" or "h1" in tags or is_column_header(node):
                 break
+            locator = AfterLabel(label, reach, tag_of(above[0]), is_in_card(above[0]))
             if key(label) == key(column):
-                yield AfterLabel(label, reach), _OWN_NAME
+                yield locator, _OWN_NAME
                 break
             if has_colon or not tags.isdisjoint({*HEADINGS, "dt", "th"}):
-                yield AfterLabel(label, reach), _MARKED
-            elif "a" not in tags and reach <= _NEAR:
-                yield AfterLabel(label, reach), 0.8 if is_pair(above[:reach], self._nodes[at - 1]) else 0.48
+                yield locator, _MARKED
+            elif (
+                "a" not in tags
+                and reach <= _NEAR
+                and (node.prev is None or node.prev.tag == "br" or not node.prev.text().strip())
+            ):
+                yield locator, 0.8 if is_pair(above[:reach], self._nodes[at - 1]) else 0.48
         header = cell_beside(own, rows=-1)
         if header is not None and (label := as_label(header.text())) and squeeze(label) not in self._given:
             weight = _OWN_NAME if key(label) == key(column) else _MARKED if header.tag == "th" else 0.45
             yield UnderHeader(label), weight
-
-    def _in_attributes(self, value: str) -> Iterator[Spot]:
-        """The attributes that are just this value. The markup is searched, since a walk over it all is slow."""
-        html = self.page.document.content
-        names: dict[tuple[str, str], None] = {}
-        for spelling in dict.fromkeys((value, escape(value, quote=False), escape(value).replace("&#x27;", "&#39;"))):
-            at = -1
-            for _ in range(_MOST_HITS // 8):
-                if (at := html.find(spelling, at + 1)) < 0:
-                    break
-                if html[at - 1] in "\"'=" and (tag := _ATTRIBUTE.match(html, max(html.rfind("<", 0, at), 0), at)):
-                    names[tag[1].lower(), tag[2].lower()] = None
-        for tag_name, name in islice((pair for pair in names if pair[1] not in _ADDRESSES), 6):
-            holders = self.page.select(f"{tag_name}[{name}]")
-            for node in islice((one for one in holders if (one.attributes.get(name) or "").strip() == value), 3):
-                found = [*selectors(node), (f"{tag_name}[{name}]", 0.6)]
-                trust = 0.78 if tag_name in ("meta", "time", "data") else 0.7
-                yield {InAttribute(selector, name): trust * weight for selector, weight in found}
 
 
 def spells_otherwise(text: str, value: str) -> bool:

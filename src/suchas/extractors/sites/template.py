@@ -40,8 +40,8 @@ class Template:
         return cls(frozenset(shared), reach)
 
     def match(self, name: LexborNode) -> float:
-        """The share of the landmarks that stand around a name on another page."""
-        return len(self.landmarks & _landmarks(name, self.reach)) / len(self.landmarks) if self.landmarks else 0
+        """The share of the landmarks that stand around a name on another page. A few can match by chance."""
+        return len(self.landmarks & _landmarks(name, self.reach)) / (len(self.landmarks) + 1)
 
 
 def surroundings(name: LexborNode, reach: int) -> LexborNode:
