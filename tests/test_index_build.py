@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from corpus_files import PLANETS, contents, holds, json_lines, page, write_corpus
@@ -43,6 +44,15 @@ def test_an_index_answers_without_its_sources(corpus, index):
     shutil.rmtree(corpus)
     assert (info.files, info.counts["pages"], info.counts["texts"], info.skipped_count) == (4, 62, 19, 0)
     assert set(PLANETS) <= {entity.name for entity in suchas.expand(["Venus", "Mars"], sources=[index]).entities}
+
+
+def test_an_index_stores_the_profiles_that_loose_files_work_out(corpus, index):
+    (corpus / "mars.txt").write_text("Mars is a red planet. Venus is a hot planet.")
+    build_index(corpus, index)
+    stored, loose = (suchas.open_sources(source).corpora[0] for source in (index, corpus))
+    assert stored.senses.terms.tolist() == loose.senses.terms.tolist() == sorted(stored.terms(["Mars", "Venus"]))
+    uses = np.arange(len(loose.uses))
+    assert np.array_equal(stored.uses.vectors("near", uses), loose.uses.vectors("near", uses))
 
 
 def test_any_number_of_workers_gives_the_same_bytes(corpus, tmp_path, small_shards, monkeypatch):

@@ -138,14 +138,17 @@ class Builder:
         return sorted(jobs, key=lambda job: -job.part.weight / job.turns)
 
     def _reduce(self, shards: list[Path], reduced: Path, pool: Pool) -> None:
+        from suchas.index.build.profiling import write_profile
         from suchas.index.build.reduce import reduce_shards
         from suchas.index.build.workspace import Folder
+        from suchas.index.read.corpus import PROFILES
 
         if older := [(shard, self.scratch) for shard in shards if not terms_file(shard).exists()]:
             self._step(pool, "Reading the shards", restore_terms_file, older)
         draft = draft_in(self.scratch)
         draft.mkdir()
         reduce_shards(Folder(shards, draft), lambda step, function, calls: self._step(pool, step, function, calls))
+        self._step(pool, "Describing terms", write_profile, [(name, shards, draft) for name in PROFILES])
         self.progress("Saving")
         shutil.rmtree(reduced, ignore_errors=True)  # it is damaged
         publish(draft, reduced)
@@ -184,10 +187,10 @@ def nothing_to_index(skipped: Iterable[Skipped]) -> str:
 
 
 def _is_intact(reduced: Path) -> bool:
-    from suchas.index.build.reduce import REDUCED_FILES
+    from suchas.index.read.corpus import FILES
     from suchas.index.storage.files import checksum_of
 
-    return all(checksum_of(reduced / file) is not None for file in REDUCED_FILES)
+    return all(checksum_of(reduced / file) is not None for file in FILES)
 
 
 def _words(receipts: Iterable[Receipt]) -> int:

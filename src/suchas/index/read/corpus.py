@@ -7,13 +7,15 @@ a name or a phrase of the vocabulary. A passage is a sentence, a line or a table
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from suchas.arrays.ragged import Rows, find, spread
 from suchas.index.build.reduce import REDUCED_FILES, reduce_in_memory
+from suchas.index.profiles.senses import Senses, find_senses
+from suchas.index.profiles.uses import Uses, describe_uses
 from suchas.index.read.matrix import ContextMatrix
 from suchas.index.read.tables import Tables
 from suchas.index.read.texts import Texts
@@ -24,6 +26,10 @@ from suchas.index.storage.files import ArrayFile
 from suchas.model import Document, OnSkip
 from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
+PROFILES = {"uses": describe_uses, "senses": find_senses}
+"""The files of an index that are worked out from the others, the slowest first."""
+
+FILES = (*REDUCED_FILES, *PROFILES)
 _OPEN_SHARDS = 96  # each holds a file descriptor, and macOS allows 256
 _SHARD_CHARS = 16_000_000
 _TOGETHER = 0.15  # below this, a list or two merely spell one name in two ways
@@ -69,7 +75,7 @@ class Corpus:
         self.definitions, self.queries = ContextMatrix(arrays, "definitions"), ContextMatrix(arrays, "queries")
 
     @classmethod
-    def open(cls, shards: Sequence[Path], reduced: Path, files: Sequence[str] = REDUCED_FILES) -> Corpus:
+    def open(cls, shards: Sequence[Path], reduced: Path, files: Sequence[str] = FILES) -> Corpus:
         """Map a built index into memory. Nothing is decoded until a query reads it."""
         shard = lru_cache(_OPEN_SHARDS)(lambda number: ArrayFile(shards[number]))
         for number in range(min(len(shards), _OPEN_SHARDS)):
@@ -82,6 +88,15 @@ class Corpus:
         from suchas.index.analyse.shard import analyse
 
         return cls(reduce_in_memory([analyse(batch, on_skip).arrays for batch in _batches(documents)]))
+
+    @cached_property
+    def senses(self) -> Senses:
+        """An index stores these and the uses. For loose files they are worked out when a step first wants them."""
+        return Senses(self._arrays if "sense.term" in self._arrays else find_senses(self))
+
+    @cached_property
+    def uses(self) -> Uses:
+        return Uses(self._arrays if "use.key" in self._arrays else describe_uses(self))
 
     @property
     def document_count(self) -> int:
