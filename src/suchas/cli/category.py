@@ -10,6 +10,7 @@ import click
 import suchas
 from suchas import userfiles
 from suchas.cli import expand
+from suchas.cli.expand import opened_without
 from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
 from suchas.cli.query_options import as_typed
@@ -72,7 +73,7 @@ def command(
         result = suchas.expand_category(
             category,
             wiki=wiki,
-            sources=list(sources) or None,
+            sources=opened_without(exclude_files, sources, web, progress),
             exclude=exclude,
             web=web,
             progress=progress,

@@ -60,7 +60,7 @@ def _singular(name: str) -> str:
     return singular(name) if name.endswith("s") and name.islower() else name
 
 
-def set_names(about: str, kind: str) -> set[str]:
+def set_names(about: str, kind: str = "") -> set[str]:
     """The keys of what the set itself is called, which is no member of it: "Rivers of Spain", "rivers", "river"."""
     names = [*forms(about), f"list of {about}", *(forms(kind) if kind else ())] if about else []
     return set(map(key, names))

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from suchas.entities.found import Found
+from suchas.entities.merging import set_names
 from suchas.entities.occurrences import MOST_EVIDENCE
-from suchas.entities.spelling import rank_spellings
+from suchas.entities.spelling import rank_spellings, spell_seed
 from suchas.model import Evidence, Record, RecordSet, Seed
 from suchas.query.search import Query
 from suchas.steps import Member
@@ -27,12 +28,14 @@ def from_records(record_set: RecordSet, query: Query) -> list[Found]:
     if len(namesakes) < len(rows):
         places = {id(record): at for at, record in enumerate(record_set.records)}
         rows.sort(key=lambda row: places[id(row[0])])
-    found = []
+    found, own_names = [], set_names(query.about)
     for records in rows:
         seed = next((record.seed for record in records if record.seed is not None), None)
         name, *aliases = rank_spellings([record.name for record in records])
         if seed is not None:
-            name, *aliases = dict.fromkeys([query.seeds[seed].name, name, *aliases])
+            name, *aliases = spell_seed(query.seeds[seed].name, [name, *aliases])
+        elif key(name) in own_names:
+            continue
         score = 1.0 if seed is not None else min(max(record.confidence for record in records), 0.999)
         quotes = dict.fromkeys(record.quote for record in records[:MOST_EVIDENCE])
         evidence = tuple(Evidence(record_set.source, quote, record_set.retrieved) for quote in quotes)
