@@ -78,6 +78,16 @@ def test_a_seed_may_be_typed_loosely_or_be_wrong_in_one_cell():
     assert table_of(result) == in_order([*seeds, *ITEMS[2:]])
 
 
+def test_seeds_with_values_may_shorten_their_names():
+    seeds = [
+        ITEMS[0] | {"name": ITEMS[0]["name"].split(" ", 1)[1]},
+        ITEMS[1] | {"name": ITEMS[1]["name"].rsplit(" ", 1)[0]},
+    ]
+    result = suchas.expand(seeds, sources=documents(make_site(ITEMS, "table")))
+    assert table_of(result) == in_order([*seeds, *ITEMS[2:]])
+    assert result.entities[0].aliases == (ITEMS[0]["name"],)
+
+
 def test_the_options_of_a_query_hold():
     sources, unwanted = documents(make_site(ITEMS, "table")), ITEMS[4]["name"]
     assert len(suchas.expand(ITEMS[:2], sources=sources, top=5)) == 5

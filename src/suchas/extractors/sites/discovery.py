@@ -59,7 +59,7 @@ def find_fields(samples: Sequence[Sample], seeds: int) -> dict[str, Found]:
         if key(label) in taken:
             continue
         rule = Rule(locator)
-        texts = [" ".join(field.text for field in rule.cell(rule.passages(sample.page))) for sample in samples]
+        texts = [" ".join(field.text for field in rule.read(sample.page)) for sample in samples]
         values = list(map(squeeze, texts))
         filled = [value for value in values if value]
         is_labelled = _is_labelled(locator)

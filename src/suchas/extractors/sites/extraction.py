@@ -11,12 +11,14 @@ from selectolax.lexbor import LexborNode
 
 from suchas.errors import LimitError
 from suchas.extractors.sites.discovery import Found, Sample, find_fields
-from suchas.extractors.sites.learning import Example, learn_routes, spare_routes
+from suchas.extractors.sites.fitting import Example
+from suchas.extractors.sites.learning import Route, learn_routes, spare_routes
 from suchas.extractors.sites.page import ItemPage, squeeze
 from suchas.extractors.sites.reading import ColumnReader, Vote
 from suchas.extractors.sites.spots import SeedPage
 from suchas.extractors.sites.template import Template, surroundings
 from suchas.extractors.sites.topic import Topic, learn_topics
+from suchas.markup.page import one_line
 from suchas.model import Document, Field, Record, RecordSet, Seed
 from suchas.text.cells import ColumnSplitter
 from suchas.text.folding import key
@@ -101,9 +103,7 @@ def learn_site(
     `others` may show fields that the seeds' pages lack. Pages that are `is_linked` from a listing give only the seeds'
     columns.
     """
-    names = [Example(page, [seeds[seed].name]) for seed, page in own.items()]
-    routes = learn_routes(names, "")
-    if len(own) < 2 or not routes or routes[0][0].weight < _SURE_NAME:
+    if len(own) < 2 or not (routes := _name_routes(seeds, own)):
         return None
     name = ColumnReader(tuple(tuple(replace(rule, unit="whole") for rule in route) for route in routes))
     pages = [page.page for page in own.values()]
@@ -132,6 +132,23 @@ def learn_site(
     return ItemReader(
         name, template, columns, telling, topics, 2 * sum(map(_is_article, pages)) >= len(pages), labelled
     )
+
+
+def _name_routes(seeds: Sequence[Seed], own: Mapping[int, SeedPage]) -> list[Route]:
+    """Seeds that give values may shorten their names. Each item is then called what its main heading says."""
+    typed = [seeds[seed].name for seed in own]
+    has_values = all(any(seeds[seed].attributes.values()) for seed in own)
+    headings = [_heading_with(page.page, name) for page, name in zip(own.values(), typed, strict=True)]
+    for names in (typed, headings) if has_values and all(headings) and headings != typed else (typed,):
+        routes = learn_routes([Example(page, [name]) for page, name in zip(own.values(), names, strict=True)], "")
+        if routes and routes[0][0].weight >= _SURE_NAME:
+            return routes
+    return []
+
+
+def _heading_with(page: ItemPage, name: str) -> str:
+    texts = (one_line(page.read(node).text) for node in page.select("h1"))
+    return next((text for text in texts if squeeze(name) in squeeze(text)), "")
 
 
 def _fields(

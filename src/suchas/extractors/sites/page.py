@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -14,6 +15,9 @@ from suchas.markup.embedded import Kind, embedded_data, leaves
 from suchas.markup.page import Page, one_line, parse, read_element, read_plain
 from suchas.model import Document
 from suchas.text.folding import words
+
+_ANCHOR = re.compile(r'([\w*-]+(?:\[[\w-]+~?="[^"]*"\])+) ')
+_FEW_ANCHORS = 20
 
 Path = tuple[str, ...]
 """The keys that lead to a value in embedded data."""
@@ -53,7 +57,12 @@ class ItemPage:
 
     def select(self, selector: str) -> list[LexborNode]:
         if selector not in self._selected:
-            self._selected[selector] = self.tree.css(selector)
+            anchor = _ANCHOR.match(selector)
+            anchors = self.select(anchor[1]) if anchor else []
+            # A search of the whole page is slow, and most selectors start at one of a few elements.
+            scopes = anchors if anchor and len(anchors) <= _FEW_ANCHORS else [self.tree]
+            found = {node.mem_id: node for scope in scopes for node in scope.css(selector)}
+            self._selected[selector] = list(found.values())
         return self._selected[selector]
 
     def read(self, node: LexborNode) -> Passage:

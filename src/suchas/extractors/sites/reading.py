@@ -51,7 +51,7 @@ class ColumnReader:
             if votes and number >= len(self.routes) - self.spares:
                 break
             for rule in route:
-                if cell := rule.cell(rule.passages(page)):
+                if cell := rule.read(page):
                     weight = rule.weight * self._plausibility(cell) * (1 if rule.is_alike(cell[0].text) else _UNLIKE)
                     votes.append(Vote(number, cell, rule, weight, _value(cell)))
                     break

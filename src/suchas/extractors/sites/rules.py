@@ -37,6 +37,9 @@ class Rule:
     among: int = 0  # for a rule that goes by place, among how many neighbours. With fewer, a place is another field's
     weight: float = 1.0
 
+    def read(self, page: ItemPage) -> Cell:
+        return self.cell(self.passages(page))
+
     def passages(self, page: ItemPage) -> list[Passage]:
         return self.picked([value for passage in self.locator.find(page) if (value := self.cut.apply(passage))])
 

@@ -37,7 +37,7 @@ from suchas.text.numbers import number_readings
 from suchas.text.values import same_value
 
 _MOST_HITS = 400  # of one value on one page, before the best are chosen
-_MOST_SPOTS = 10
+_MOST_SPOTS = 8
 _LONGEST_SURROUNDINGS = 300  # characters beside a value in its element; with more, it is a word in prose
 _TEXTS_BACK = 4  # how far before a value its label may stand
 _NEAR = 3  # elements up from a text that is not marked as a label, to one that holds the value too

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from suchas.extractors.sites.cuts import WHOLE
-from suchas.extractors.sites.learning import Example, learn_routes
+from suchas.extractors.sites.fitting import Example
+from suchas.extractors.sites.learning import learn_routes
 from suchas.extractors.sites.locators import Locator
 from suchas.extractors.sites.page import ItemPage, squeeze
 from suchas.extractors.sites.spots import SeedPage
