@@ -100,3 +100,8 @@ def test_every_kind_of_data_is_read_and_broken_data_is_passed_over():
         ("microdata", ("offers", "price"), "31"),
     }
     assert [kind for kind, _ in embedded_data(tree, ["json-ld"])] == ["json-ld"]
+
+
+def test_a_variable_is_not_taken_for_a_value(tmp_path):
+    script = f"<script>s=(function(a){{return {{boats:[{LITERALS.replace(repr('Oban'), 'a')}]}}}}('Oban'))</script>"
+    assert table_of(tmp_path, script, SEEDS) == [(name, port * (port != "Oban"), fare) for name, port, fare in FERRIES]

@@ -203,3 +203,10 @@ def test_a_cut_name_is_given_whole(tmp_path, card, seeds):
 
     page = "".join(f"<article>{name(whole)}<p>{price}</p></article>" for whole, price in LAMPS)
     assert table_of(tmp_path, page, seeds_of(LAMPS, "price", at=seeds)) == LAMPS
+
+
+@pytest.mark.parametrize("seeds", [(0, 1), (1, 2), (0, 3)])
+def test_a_break_inside_a_heading_does_not_cut_the_name(tmp_path, seeds):
+    broken = [(name.replace(" ", " <br>", n % 3 == 0), price) for n, (name, price) in enumerate(LAMPS)]
+    page = cards(lambda n, price: f"<p>{price}</p>", broken)
+    assert table_of(tmp_path, page, seeds_of(LAMPS, "price", at=seeds)) == LAMPS

@@ -21,6 +21,8 @@ KINDS: tuple[Kind, ...] = ("json-ld", "microdata", "meta", "json")
 _SPELLING: dict[str, Any] = {"parse_float": str, "parse_int": str, "parse_constant": str, "strict": False}
 _DECODER = json.JSONDecoder(**_SPELLING)
 _LITERAL_START = re.compile(r"""(?:^|[=(,:>]|return)\s*(?=\{\s*["'\w$@]|\[\s*[\[{"'\d]|"[^"\\]{0,40}\\")""")
+_WORD = re.compile(r"[!A-Za-z_$][\w$.]*|void 0", re.ASCII)
+_QUOTED_WORD = re.compile(rf"""["'`]({_WORD.pattern})(?=["'`])""", re.ASCII)
 _MOST_LITERALS = 100  # tried in one script
 _DEEPEST = 40
 _JSON_ATTRIBUTE = re.compile(r"""=\s*(?:"([\[{]{1,3}\s*&(?:quot|#34|#x22);[^"]*)"|'([\[{]{1,3}\s*"[^']*)')""")
@@ -78,8 +80,17 @@ def _literal(script: str, start: int) -> tuple[Any, int]:
             end = start
             for _, text in leaves(data):
                 end = max(script.find(text, end, end + len(text) + 500), end)
-            return data, end + 1
+            return _without_variables(data, set(_QUOTED_WORD.findall(script, start, end + 1_000))), end + 1
     return None, start + 1
+
+
+def _without_variables(data: Any, quoted: set[str]) -> Any:
+    """The parser gives a variable's name as a string. Only running the script would give its value."""
+    if isinstance(data, dict):
+        return {name: _without_variables(inner, quoted) for name, inner in data.items()}
+    if isinstance(data, list):
+        return [_without_variables(inner, quoted) for inner in data]
+    return None if isinstance(data, str) and _WORD.fullmatch(data) and data not in quoted else data
 
 
 def attribute_data(html: str) -> Iterator[Any]:

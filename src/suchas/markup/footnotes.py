@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
@@ -38,9 +38,8 @@ class Notes:
         return found
 
 
-@lru_cache(maxsize=4096)
 def has_footnote_class(classes: str) -> bool:
-    return _NOTE_CLASS.search(classes) is not None
+    return ("fn" in classes or "ote" in classes) and _NOTE_CLASS.search(classes) is not None
 
 
 def is_footnote_mark(node: LexborNode, before: str, notes: Notes) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -19,12 +18,10 @@ _LONGEST_HIDDEN = 120
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"\b(?:sm|md|lg|xl)[:-](?!none|hidden)")
 
 
-@lru_cache(maxsize=4096)
 def has_hiding_class(classes: str) -> bool:
     return not _HIDDEN_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 
-@lru_cache(maxsize=4096)
 def has_hiding_style(style: str | None) -> bool:
     return _HIDDEN_STYLE.search(style or "") is not None
 

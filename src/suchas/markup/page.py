@@ -16,7 +16,7 @@ from suchas.errors import LimitError
 from suchas.markup.footnotes import Notes, has_footnote_class, is_footnote_link, is_footnote_mark
 from suchas.markup.hidden import has_hiding_class, has_hiding_style, stays_hidden
 from suchas.markup.nesting import refuse_deep_nesting, too_deep
-from suchas.markup.repairs import STRIKING_TAGS, decimal_mark, has_striking_style, is_old_price, whole_text
+from suchas.markup.repairs import STRIKING_TAGS, decimal_mark, has_striking_class, is_old_price, whole_text
 
 GAP = "\x1f"
 """Stands where text of the source was dropped or added, so a true quote cannot cross it. It counts as white space."""
@@ -30,6 +30,7 @@ BLOCKS = HEADINGS | frozenset(
 CELLS = frozenset({"td", "th"})
 
 _INLINE, _IMAGE, _SUP, _STRUCK, _UNSEEN, _BLOCK, _PRE, _ROW, _ITEM, _CELL = range(10)
+_HIDDEN, _STRIKING, _NOTE = 1, 2, 4  # what a class or a style may say of an element
 _KINDS = (
     dict.fromkeys(BLOCKS, _BLOCK)
     | dict.fromkeys(("head", "script", "style", "template", "svg", "iframe", "textarea", "title", "rt", "rp"), _UNSEEN)
@@ -77,7 +78,7 @@ class Page:
     links: dict[int, str] = field(default_factory=dict)
     spans: dict[int, tuple[int, int]] = field(default_factory=dict)  # a cell's rowspan (0: to the end) and colspan
     base: str = ""  # the address in <base>
-    attributes: dict[int, dict[str, str | None]] = field(default_factory=dict)  # of the elements that have any
+    attributes: dict[int, dict[str, str | None]] = field(default_factory=dict)  # of those with more than class and href
     marks: dict[int, str] = field(default_factory=dict)  # by the offset of its GAP, a footnote mark that follows text
     points: set[int] = field(default_factory=set)  # the offsets of decimal marks that were added before raised cents
     unshown: list[Unshown] = field(default_factory=list)
@@ -85,6 +86,9 @@ class Page:
     def text_of(self, element: int) -> str:
         """An element's text on one line; "" for element -1."""
         return one_line(self.text[self.starts[element] : self.ends[element]]) if element >= 0 else ""
+
+    def attributes_of(self, element: int) -> dict[str, str | None]:
+        return self.attributes.get(element) or {"class": self.classes[element], "href": self.links.get(element)}
 
     def element_at(self, start: int, end: int) -> int:
         """The innermost element around a stretch of text."""
@@ -153,6 +157,20 @@ def mark_columns(line: str) -> str:
 def _span(value: str | None, most: int) -> int:
     digits = _LEADING_DIGITS.match(value or "")
     return min(int(digits[1]), most) if digits else 1
+
+
+@lru_cache(maxsize=8192)
+def _class_signs(classes: str) -> int:
+    return (
+        _HIDDEN * has_hiding_class(classes)
+        | _STRIKING * has_striking_class(classes)
+        | _NOTE * has_footnote_class(classes)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _style_signs(style: str | None) -> int:
+    return _HIDDEN * has_hiding_style(style) | _STRIKING * ("line-through" in (style or ""))
 
 
 def _walk(node: LexborNode | None, title: str, base: str) -> Page:
@@ -256,22 +274,24 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
         attributes = node.attributes
         name = ""
         if attributes or _SUP <= kind <= _STRUCK:
-            name = attributes.get("class") or ""
-            hidden = (name and has_hiding_class(name)) or "hidden" in attributes
-            hidden = hidden or ("style" in attributes and has_hiding_style(attributes["style"]))
-            is_struck = kind == _STRUCK or has_striking_style(name, attributes.get("style"))
-            href = attributes.get("href") if tag == "a" else None
+            name, href = attributes.get("class") or "", attributes.get("href") if tag == "a" else None
+            signs = _class_signs(name) if name else 0
+            if len(attributes) > (name != "") + (href is not None):
+                all_attributes[count] = attributes
+                signs |= _HIDDEN if "hidden" in attributes else 0
+                signs |= _style_signs(attributes["style"]) if "style" in attributes else 0
             if href:
                 is_mark = not separator and href[0] == "#" and is_footnote_link(node, href)
             else:
-                is_mark = (kind == _SUP or (kind == _INLINE and has_footnote_class(name))) and is_footnote_mark(
-                    node, "".join(parts[-6:]), notes
-                )
+                may_be_mark = kind == _SUP or (signs & _NOTE and kind == _INLINE)
+                is_mark = bool(may_be_mark) and is_footnote_mark(node, "".join(parts[-6:]), notes)
+            is_struck = kind == _STRUCK or (signs & _STRIKING and kind < _ROW)
             if (
                 is_mark
-                or (hidden and stays_hidden(node, tag))
-                or (is_struck and kind < _ROW and is_old_price(node, "".join(parts[-2:])))
+                or (signs & _HIDDEN and stays_hidden(node, tag))
+                or (is_struck and is_old_price(node, "".join(parts[-2:])))
             ):
+                all_attributes.pop(count, None)
                 if stack and not is_mark:
                     unshown.append(Unshown(parent, at, "struck" if is_struck else name or tag, one_line(node.text())))
                 if not separator:
@@ -285,7 +305,6 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                     _move_starts(starts, ends, at - 1, at)
                 node = node.next if stack else None
                 continue
-            all_attributes[count] = attributes
             if href:
                 links[count] = href
             elif kind == _CELL:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -16,9 +15,9 @@ _AMOUNT = re.compile(r"\d[\d., ]*+(?!%)")
 _LONGEST_PRICE = 80
 _STRIKING_CLASS = re.compile(
     r"line-through|strike(?:d|through|thru)?(?![a-z])|struck|crossed|(?<![a-z])(?:old|was|former|previous|original|compare(?:[-_]?at)?)[-_]*price"
-    r"|price[-_]*(?:old|was|former|previous|original|before|compare)|(?<!\S)(?:old|was)(?!\S)",
-    re.IGNORECASE,
+    r"|price[-_]*(?:old|was|former|previous|original|before|compare)|(?<!\S)(?:old|was)(?!\S)"
 )
+_STRIKING_HINT = re.compile("price|str[iu]|through|crossed|old|was")  # far quicker to search for
 _WHOLE_AMOUNT = re.compile(rf"({_CURRENCY} ?)?(?<![\d.,])(\d{{1,3}}(?:([.,])\d{{3}})+|\d+)([.,]?)(\s?)\Z")
 _CENTS_CLASS = re.compile(
     r"(?<![a-z])(?:cents?|centavos|fraction|decimals?|pence)(?![a-z])|price-?(?:cents|fraction|decimal|minor)",
@@ -30,9 +29,9 @@ _ELLIPSIS = re.compile(r"\s*(?:\[?(?:\.\.\.|…)\]?)$")
 _SHORTEST_CUT = 4
 
 
-@lru_cache(maxsize=4096)
-def has_striking_style(classes: str, style: str | None) -> bool:
-    return "line-through" in (style or "") or _STRIKING_CLASS.search(classes) is not None
+def has_striking_class(classes: str) -> bool:
+    lower = classes.lower()
+    return _STRIKING_HINT.search(lower) is not None and _STRIKING_CLASS.search(lower) is not None
 
 
 def is_old_price(node: LexborNode, before: str) -> bool:

@@ -134,7 +134,9 @@ def _label(
     plain = [False] * len(heads)
     if config.features == "rich" and all(heads[at] == (own.start, own.end) for at, own in region.seeds.items()):
         plain = [
-            bool(region.columns) or not outline.edges[item.head_start + 1 : item.head_end].any()
+            bool(region.columns)
+            or "\n" in outline.text[item.head_start : item.head_end]
+            or not outline.edges[item.head_start + 1 : item.head_end].any()
             for item in region.items
         ]
     if all(plain) and not derived:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from contextlib import suppress
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
@@ -48,11 +48,14 @@ class Outline:
 
     def tagged(self, tag: str) -> list[int]:
         """The elements that have a tag."""
-        found, find = [-1], self.page.tags.index
-        with suppress(ValueError):
-            while True:
-                found.append(find(tag, found[-1] + 1))
-        return found[1:]
+        return self._by_tag.get(tag, [])
+
+    @cached_property
+    def _by_tag(self) -> dict[str, list[int]]:
+        elements = defaultdict(list)
+        for element, tag in enumerate(self.page.tags):
+            elements[tag].append(element)
+        return elements
 
     def line_at(self, offset: int) -> int:
         return max(bisect_right(self.line_starts, offset) - 1, 0)
@@ -100,7 +103,7 @@ class Outline:
     @cached_property
     def headings(self) -> list[int]:
         page = self.page
-        return [at for at, tag in enumerate(page.tags) if tag in HEADINGS and page.ends[at] > page.starts[at]]
+        return sorted(at for tag in HEADINGS for at in self.tagged(tag) if page.ends[at] > page.starts[at])
 
     @cached_property
     def heading_starts(self) -> list[int]:

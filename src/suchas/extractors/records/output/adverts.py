@@ -41,7 +41,8 @@ def adverts(outline: Outline, region: Region, columns: Collection[Column]) -> se
 def _may_have_adverts(page: Page, start: int, end: int) -> bool:
     """A quick test of the whole region."""
     elements = range(max(bisect_left(page.starts, start) - 4, 0), bisect_right(page.starts, end))
-    if any(map(_CLASS.search, set(page.classes[elements.start : elements.stop]))):
+    classes = " ".join(set(page.classes[elements.start : elements.stop]))
+    if _CLASS.search(" ".join(name for name in set(classes.split()) if "d" in name)):
         return True
     attributes = [own for own in map(page.attributes.get, elements) if own]
     if any(map(_FLAG.fullmatch, set().union(*attributes))):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -139,7 +139,9 @@ def _slots(outline: Outline, region: Region) -> list[_Slots]:
         at = bisect_right(starts, offset) - 1
         return slots[order[at]] if at >= 0 and offset <= items[order[at]].end else None
 
-    for element, attributes in page.attributes.items():
+    first, last = starts[0], max(item.end for item in items)
+    for element in range(max(bisect_left(page.starts, first) - 1, 0), bisect_right(page.starts, last + 2)):
+        attributes = page.attributes_of(element)
         if (own := record_at(element, page.starts[element])) is not None:
             tag = page.tags[element]
             kind = attributes.get("itemprop") or stable_classes(page.classes[element]).partition(" ")[0]

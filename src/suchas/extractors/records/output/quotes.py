@@ -45,7 +45,13 @@ def quote(page: Page, stretch: Stretch, record: Item | Stretch) -> tuple[str, st
         around = text[first:start] + text[start:after].partition(GAP)[0]
     if page.points:
         around = "".join(char for at, char in enumerate(around, first) if at not in page.points)
-    return own if own.isalnum() else " ".join(own.split()), " ".join(around.split())
+    return _single_spaced(own), _single_spaced(around)
+
+
+def _single_spaced(text: str) -> str:
+    """A page's text has one character between words, so most of it needs only its breaks replaced."""
+    text = text.replace("\t", " ").replace("\n", " ").strip()
+    return text if "  " not in text else " ".join(text.split())
 
 
 def _across_marks(page: Page, start: int, own: str) -> tuple[str, str] | None:

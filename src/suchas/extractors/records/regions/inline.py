@@ -34,6 +34,7 @@ _STRONG = (";", "•")  # a piece between two of these may have commas and field
 _FIRST_AND_REST = slice(1), slice(1, None)
 _SAME_SHAPE = 0.25
 _FEWEST_PIECES = 3
+_MOST_FIELDS = 7  # of one record on a line
 _WINDOW = 2_000  # characters
 _FEWEST_IN_WINDOW = 12  # delimiters
 
@@ -41,13 +42,15 @@ _FEWEST_IN_WINDOW = 12  # delimiters
 def split_lines(outline: Outline, mentions: list[Mention]) -> list[Item] | None:
     """The records, if the seeds stand among others on their lines; None if each line is one record."""
     lines = sorted({mention.line for mention in mentions})
-    shares_line = len(lines) < len(mentions)
+    shares_line, has_values = len(lines) < len(mentions), any(mention.value_lines for mention in mentions)
     if not shares_line and any(line != mention.line for mention in mentions for line in mention.value_lines):
         return None
     for mark in (*_DELIMITERS, None):
         pieces = {line: _pieces(outline, line, mark, mentions) for line in lines}
         places = _places(outline, pieces, mentions, 8 if shares_line or mark in _STRONG else 0)
-        if not places or (mark not in _STRONG and max(map(len, pieces.values())) < _FEWEST_PIECES):
+        if not places or max(map(len, pieces.values())) < (2 if mark in _STRONG else _FEWEST_PIECES):
+            continue
+        if not shares_line and has_values and min(map(len, pieces.values())) <= _MOST_FIELDS:
             continue
         seeded, pieces = list(pieces.values()), pieces | _fellow_pieces(outline, pieces, mark, mentions)
         if max(map(len, pieces.values())) < _FEWEST_PIECES:
@@ -92,10 +95,8 @@ def _are_lists(
 ) -> bool:
     """With the seeds on separate lines, whether each line lists several names, and not one name and its fields."""
     counts = list(map(len, seeded))
-    if min(counts) > 7:
+    if min(counts) > _MOST_FIELDS:
         return True
-    if any(mention.value_lines for mention in mentions):
-        return False
     introduced = all(_label(outline, mention.line, pieces[mention.line]) for mention in mentions)
     if len(set(places)) > 1 and (max(counts) > 4 or (introduced and max(counts) >= _FEWEST_PIECES)):
         return True

@@ -35,6 +35,8 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
     if any(mention.start - outline.line_starts[mention.line] > _DEEPEST_NAME for mention in mentions):
         return None
     heads = find_name_lines(outline, mentions)
+    if fills_headings := all(_fills_heading(outline, mention) for mention in mentions):
+        heads = [line for line in heads if not _carries_heading_on(outline, line)]
     seeds = [bisect_left(heads, mention.line) for mention in mentions]
     units = _units(outline, heads, seeds)
     if any(_is_out_of_step(outline, units[at], mention) for at, mention in zip(seeds, mentions, strict=True)):
@@ -42,7 +44,28 @@ def segment(outline: Outline, mentions: list[Mention]) -> Region | None:
         inside = outline.lines_in(outline.page.starts[top], outline.page.ends[top])
         units = [_Unit(unit.head, unit.head, unit.head + 1, top) if unit.head in inside else unit for unit in units]
     items, containers = _items(outline, units, seeds, _lead(outline, units, seeds, mentions))
+    if fills_headings:
+        items = [item._replace(head_end=_end_of_heading(outline, item)) for item in items]
     return region_of(choose_sections(outline, items, containers, mentions), mentions)
+
+
+def _fills_heading(outline: Outline, mention: Mention) -> bool:
+    owner = outline.owners[mention.line]
+    return outline.rank(owner) < 7 and (outline.page.starts[owner], outline.page.ends[owner]) == mention[1:3]
+
+
+def _carries_heading_on(outline: Outline, line: int) -> bool:
+    """Whether a line follows a break inside a heading, in the same type: "Harbour<br>Pilot"."""
+    if not 0 < line < len(outline.owners) or outline.rank(outline.owners[line]) == 7:
+        return False
+    return outline.openers[line] == outline.openers[line - 1]
+
+
+def _end_of_heading(outline: Outline, item: Item) -> int:
+    line = outline.line_at(item.head_start)
+    while _carries_heading_on(outline, line + 1):
+        line += 1
+    return outline.line_ends[line]
 
 
 def _units(outline: Outline, heads: list[int], seeds: list[int]) -> list[_Unit]:
