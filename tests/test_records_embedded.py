@@ -4,8 +4,10 @@ import html
 import json
 
 import pytest
+from local_sites import quick, reply, serve  # noqa: F401
 from one_page import seeds_of, table_of
 
+import suchas
 from suchas.markup.embedded import embedded_data, leaves
 from suchas.markup.page import parse
 
@@ -105,3 +107,24 @@ def test_every_kind_of_data_is_read_and_broken_data_is_passed_over():
 def test_a_variable_is_not_taken_for_a_value(tmp_path):
     script = f"<script>s=(function(a){{return {{boats:[{LITERALS.replace(repr('Oban'), 'a')}]}}}}('Oban'))</script>"
     assert table_of(tmp_path, script, SEEDS) == [(name, port * (port != "Oban"), fare) for name, port, fare in FERRIES]
+
+
+@pytest.mark.parametrize("carrier", ["assignment", "comment"])
+def test_a_page_that_only_carries_its_list_is_fetched(serve, carrier):  # noqa: F811
+    site = serve(
+        {
+            "/": reply(
+                f'<div id="root"></div><script src="a.js"></script>{CARRIERS[carrier]}',
+                content_type="text/html; charset=utf-8",
+            )
+        }
+    )
+    result = suchas.expand(SEEDS, sources=[site.url], web=quick())
+    assert sorted(row.name for row in result) == [name for name, _, _ in FERRIES]
+
+
+def test_such_a_page_is_found_among_other_files(tmp_path):
+    (tmp_path / "boats.html").write_text(CARRIERS["graph"])
+    (tmp_path / "notes.txt").write_text("Book early in summer.")
+    result = suchas.expand([SEEDS[0], {"name": "Eider"}], sources=[tmp_path])
+    assert sorted(row.name for row in result) == [name for name, _, _ in FERRIES]

@@ -62,6 +62,8 @@ def test_a_ditto_mark_is_read_in_plain_text(tmp_path):
 
 def test_a_name_that_spells_a_ditto_mark_is_a_name(tmp_path):
     rows = sorted([*LOCKS, ("Ditto", "Isk", "9")])
+    spanned = body(rows).replace("<td>Ditto<td>Isk<td>9", "<td rowspan=2>Ditto<td>Isk<td>9<tr><td>Isk<td>")
+    assert table_of(tmp_path, f"<table>{HEADER}{spanned}</table>", SEEDS) == rows
     assert table_of(tmp_path, f"<table>{HEADER}{body(rows)}</table>", SEEDS) == rows
 
 

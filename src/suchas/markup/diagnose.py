@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from suchas.errors import LimitError
+from suchas.markup.embedded import attribute_data, script_data, unshown_parts
+from suchas.markup.json_tables import json_tables
 from suchas.markup.page import Page, read_page
 
 _LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer
@@ -29,6 +31,7 @@ _EMPTY_HOLDER = re.compile(
     re.IGNORECASE,
 )
 _BOILERPLATE = frozenset({"nav", "header", "footer", "aside", "noscript", "form"})
+_ITEM_TAG = re.compile(r"<(?:tr|li|article)\b")
 _MOST_LINES = 10
 
 
@@ -52,6 +55,13 @@ def why_empty(html: str) -> str | None:
     if not page.text.strip() or _EMPTY_HOLDER.search(html) or _ASKS_FOR_SCRIPT.search(page.text):
         return "needs JavaScript: a script builds this page's content. Save it from your browser and pass the file"
     return None
+
+
+def carries_a_list(html: str) -> bool:
+    """Whether a page's scripts, attributes or comments hold what may be records, though it shows none."""
+    parts = [source for _, source in unshown_parts(html)]
+    data = [*attribute_data(html), *(found for source in parts for found in script_data(source))]
+    return bool(json_tables(data)) or sum(len(_ITEM_TAG.findall(source)) for source in parts) > 2
 
 
 def _content(page: Page) -> tuple[str, int]:

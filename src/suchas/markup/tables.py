@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
 from suchas import limits
 from suchas.errors import LimitError
@@ -139,8 +140,11 @@ def read_table(page: Page, element: int, room: int = limits.TABLE_CELLS) -> Tabl
 def _resolve_ditto_marks(page: Page, rows: list[list[int]]) -> None:
     """A cell with a ditto mark gives way to the cell above it, as if that one spanned both rows."""
     for at, column in enumerate(zip(*rows, strict=True)):
-        for row in ditto_rows([page.text_of(cell) for cell in column]):
-            rows[row][at] = rows[row - 1][at]
+        cells = [cell for cell, _ in groupby(column)]
+        marks = {cells[row] for row in ditto_rows(list(map(page.text_of, cells)))}
+        for above, row in pairwise(rows):
+            if row[at] in marks:
+                row[at] = above[at]
 
 
 def _row_elements(page: Page, table: int) -> list[int]:

@@ -23,7 +23,8 @@ def widened(outline: Outline, column: Column, derived: dict[int, Stretch], taken
     values = [text[start:end] for start, end in derived.values()]
     if any("\n" in value or not _WORD.match(value) for value in values):
         return column
-    delimiter = _DELIMITER[any(", " in value for value in values)]
+    ends_at_comma = any(text.startswith(",", end) for _, end in derived.values())
+    delimiter = _DELIMITER[not ends_at_comma and any(", " in value for value in values)]
     if not all(_is_phrase(outline, own, taken[at], delimiter) for at, own in derived.items()):
         return column
     # If each seed's value is an element, it is the element that marks the field.
