@@ -43,7 +43,8 @@ def only_listing(request: Request, sources: Sources, library: Library) -> Listin
     own = {page.source for page in pages}
     if len(docs) == 1 and (document := corpus.texts.document(min(docs))).source not in own:
         listing, pages, own = None, [document], {document.source}
-    if not docs or any(corpus.texts.document(doc).source not in own for doc in docs):
+    # If no document's text has a seed, the page may still have them in its embedded data.
+    if not pages or any(corpus.texts.document(doc).source not in own for doc in docs):
         return None
     listing = listing or _read(request, pages)
     return None if listing is None or _is_told_elsewhere(listing.records, own, sources) else listing

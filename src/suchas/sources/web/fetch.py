@@ -12,7 +12,7 @@ from functools import partial
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.diagnose import why_empty
+from suchas.markup.diagnose import carries_a_list, why_empty
 from suchas.markup.nesting import refuse_deep_nesting
 from suchas.model import Document, OnSkip, Progress, Skipped, no_progress
 from suchas.sources.web.addresses import FetchError, canonical, host_of
@@ -164,7 +164,8 @@ class Fetcher:
         for page in fetched.pages:
             if page.format == "html":
                 refuse_deep_nesting(page.content)
-                if not fetched.is_file and (reason := why_empty(page.content)):
+                reason = None if fetched.is_file else why_empty(page.content)
+                if reason and (reason.startswith("blocked") or not carries_a_list(page.content)):
                     raise FetchError(reason)
             with self._lock:
                 self._chars += len(page.content)
