@@ -109,6 +109,15 @@ def test_the_nearest_spelling_is_found():
     assert nearest_spelling(corpus_of("<p>We drove from Kenya to Uganda."), "Keny") == ("Kenya", 1)
 
 
+def test_a_corpus_of_one_wiki_has_the_wiki_contexts_that_it_would_have_among_other_documents():
+    article = Document(
+        "a", "<p>Ships sail to Malta in the spring. Ships sail to Crete in the spring.", "html", wiki=True
+    )
+    alone, mixed = (Corpus.of([article, *other], pytest.fail) for other in ([], [Document("b", "Note", "text")]))
+    weights = [sorted(corpus.wiki.rows(corpus.terms(["Malta"]))[2]) for corpus in (alone, mixed)]
+    assert weights[0] == weights[1] != []
+
+
 def test_the_number_of_parts_changes_nothing(monkeypatch):
     texts = [
         f"Both Ghana and Togo trade with {name}. The ports of {name} are busy." for name in ("Mali", "Peru", "Chad")

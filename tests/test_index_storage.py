@@ -39,7 +39,7 @@ def test_every_way_of_reading_agrees_with_numpy(tmp_path, monkeypatch, kind, cac
         low, high = np.sort(chance.integers(0, size, 2)).tolist()
         few, many = chance.integers(-size, size, 6), chance.integers(0, size, (50, 4))
         keys = [low, -1 - low, few, few[:0], slice(low, low + 3000), slice(-5, None), slice(high, low), many]
-        for key in [*keys, *([(few, 2), (many, 0), (slice(low, high), 1)] if array.ndim > 1 else [])]:
+        for key in [*keys, *([(few, 2), (many, 0), (many, many % 5), (slice(low, high), 1)] if array.ndim > 1 else [])]:
             assert np.array_equal(stored[key], array[key])
             assert stored[key].dtype == array.dtype
         assert np.array_equal(stored.read(low, high), array[low:high])

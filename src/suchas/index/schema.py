@@ -16,6 +16,11 @@ class DocKind(IntEnum):
     QUERIES = 3
 
 
+def is_all_wiki(kinds: np.ndarray) -> bool:
+    """Whether all the prose of these documents is a wiki's. Its contexts are then stored once, as those of the web."""
+    return not np.isin(kinds, (DocKind.HTML, DocKind.TEXT)).any()
+
+
 class ListKind(IntEnum):
     COLUMN = 0
     ITEMS = 1

@@ -36,6 +36,7 @@ class Packing:
     sizes: dict[str, int]  # of the vocabularies
     extent: Extent
     term_bounds: tuple[int, ...] = ()  # of the ranges of terms that are inverted apart
+    all_wiki: bool = False
 
     @property
     def parts(self) -> int:
@@ -118,9 +119,10 @@ def link_shard(
             np.repeat(np.arange(len(kept_lists)), np.diff(lists["list.cues.starts"])) + before.lists,
         ),
     }
+    in_wiki = prose.where((kind_at[prose.first] == DocKind.WIKI) & (not packing.all_wiki))
     events = {
         "web": text_contexts(prose.renumbered(present), words, marks),
-        "wiki": text_contexts(prose.where(kind_at[prose.first] == DocKind.WIKI).renumbered(present), words, marks),
+        "wiki": text_contexts(in_wiki.renumbered(present), words, marks),
         "definitions": definition_contexts(shard, words, term_at, size_at, subjects),
         "queries": query_contexts(shard, queried.renumbered(present), words, term_at),
     }

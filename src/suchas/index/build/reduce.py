@@ -17,7 +17,7 @@ from suchas.index.build.invert import context_slice, invert, posting_slice, weig
 from suchas.index.build.link import Extent, Packing, link_shard
 from suchas.index.build.vocabulary import merge_vocabularies, number_terms, vocabulary_slice
 from suchas.index.build.workspace import Memory, Workspace
-from suchas.index.schema import FAMILIES
+from suchas.index.schema import FAMILIES, is_all_wiki
 from suchas.index.storage import Arrays, Pieces
 from suchas.index.storage.files import Decoded
 
@@ -56,7 +56,8 @@ def reduce_shards(space: Workspace, run: Run) -> None:
     run("Numbering terms", _number, [(space, wiki_bases, part, len(parts)) for part in parts])
     ((vocabulary_sizes, term_bounds),) = run("Joining the vocabulary", _join_vocabulary, [(space, len(parts))])
     space.drop(*(f"plain-vocabulary-{part}" for part in parts))
-    packing = Packing(vocabulary_sizes, extents[-1], term_bounds)
+    all_wiki = all(is_all_wiki(space.shard(number)["doc.kind"]) for number in numbers)
+    packing = Packing(vocabulary_sizes, extents[-1], term_bounds, all_wiki)
 
     run("Finding mentions", _link, [(space, number, extents[number], packing) for number in numbers])
     space.drop("plain-vocabulary", "plain-numbers")

@@ -8,7 +8,7 @@ from pathlib import Path
 from suchas.errors import SuchasError
 
 TERMS_BYTES = 7
-REDUCE_BYTES = 17
+REDUCE_BYTES = 19
 """For each word: the terms that wait for the reduce, and the most that the reduce holds at once, those included."""
 
 _LEAST_BYTES = 0.1  # for each byte of HTML; pages that are nearly all markup need about this

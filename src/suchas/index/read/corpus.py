@@ -20,7 +20,7 @@ from suchas.index.read.matrix import ContextMatrix
 from suchas.index.read.tables import Tables
 from suchas.index.read.texts import Texts
 from suchas.index.read.wiki import WikiStore
-from suchas.index.schema import Cue, DocKind
+from suchas.index.schema import Cue, DocKind, is_all_wiki
 from suchas.index.storage import Arrays
 from suchas.index.storage.files import ArrayFile
 from suchas.model import Document, OnSkip
@@ -72,6 +72,8 @@ class Corpus:
         self.cued = Rows(arrays["cued.starts"], arrays["cued"])
 
         self.web, self.wiki = ContextMatrix(arrays, "web"), ContextMatrix(arrays, "wiki")
+        if not self.wiki and is_all_wiki(self.doc_kinds):
+            self.wiki = self.web
         self.definitions, self.queries = ContextMatrix(arrays, "definitions"), ContextMatrix(arrays, "queries")
 
     @classmethod

@@ -26,6 +26,8 @@ CACHE_BYTES = 512 * limits.MB
 """How much of one array stays decoded. Past it, the cache starts afresh."""
 
 _SMALL_PAGES = 16  # an array of so few pages is decoded whole
+_NEARLY_ALL = 0.9
+_OPEN_CHUNKS = 512  # a reader of text holds a few hundred kilobytes
 _SEARCHED_WHOLE = 1 << 22  # rows; a longer array is bisected a page at a time, until that has cost as much
 _BISECTION_PAGES = 200  # a bisection takes about as long as decoding this many pages
 _NO_RESERVE = 0x4000 if sys.platform == "linux" else 0  # MAP_NORESERVE, which Python names only from 3.13
@@ -102,10 +104,11 @@ class PagedArray(NDArrayOperatorsMixin):
             rows = np.where(rows < 0, rows.astype(np.int64) + len(self), rows)
         if self._fits or rows.size * self._page_bytes <= CACHE_BYTES:
             return self._holding(rows >> self._shift)[key]
-        found = self._gather(rows)
-        if not isinstance(key, tuple):
-            return found
-        return found.reshape(-1, *self.shape[1:])[(np.arange(rows.size).reshape(rows.shape), *key[1:])]
+        columns = key[1:] if isinstance(key, tuple) else ()
+        if all(isinstance(column, int | slice) for column in columns):
+            return self._gather(rows, columns)
+        found = self._gather(rows, ()).reshape(-1, *self.shape[1:])
+        return found[(np.arange(rows.size).reshape(rows.shape), *columns)]
 
     def take(self, indices: Any, axis: int | None = None, out: None = None, mode: Any = "raise") -> np.ndarray:
         if self._whole is not None or mode == "wrap" or axis or (axis is None and self.shape[1:]):
@@ -184,20 +187,20 @@ class PagedArray(NDArrayOperatorsMixin):
             first, last = missing << self._shift, np.minimum(missing + 1 << self._shift, len(self)) - 1
             pages = spread(self._page_of(first), self._page_of(last) + 1)[1]
             pages = pages[changes(pages) & ~cache.decoded[pages]]
-            # Once most of the array has been wanted, the rest costs less than checking every read.
-            if self._fits and 3 * (cache.pages + len(pages)) > 2 * self._page_count:
+            # Once nearly all of the array has been wanted, the rest costs less than checking every read.
+            if self._fits and cache.pages + len(pages) > _NEARLY_ALL * self._page_count:
                 return self.whole()
             self._fill(cache, pages)
             cache.ready[missing] = True
             return cache.rows
 
-    def _gather(self, rows: np.ndarray) -> np.ndarray:
+    def _gather(self, rows: np.ndarray, columns: tuple) -> np.ndarray:
         """Rows from all over an array that the cache cannot hold, one stretch of the array at a time."""
-        found = np.empty((*rows.shape, *self.shape[1:]), self.dtype)
+        found = np.empty((*rows.shape, *np.empty(self.shape[1:])[columns].shape), self.dtype)
         stretches = rows // (CACHE_BYTES // 2 // self._page_bytes * self.encoding.page_rows)
         for stretch in np.flatnonzero(np.bincount(stretches.ravel().astype(np.int64))).tolist():
             within = stretches == stretch
-            found[within] = self._holding(rows[within] >> self._shift)[rows[within]]
+            found[within] = self._holding(rows[within] >> self._shift)[(rows[within], *columns)]
         return found
 
     def _page_of(self, rows: np.ndarray) -> np.ndarray:
@@ -233,6 +236,8 @@ class PagedArray(NDArrayOperatorsMixin):
         file = self.file(number)
         try:
             if chunk not in readers:
+                if len(readers) == _OPEN_CHUNKS:
+                    readers.clear()
                 readers[chunk] = ChunkReader(file.data, offset, rows, self.encoding)
             readers[chunk].read(file.data, pages, into, first_page)
         except ValueError as error:
