@@ -42,6 +42,8 @@ def test_every_way_of_reading_agrees_with_numpy(tmp_path, monkeypatch, kind, cac
         for key in [*keys, *([(few, 2), (many, 0), (many, many % 5), (slice(low, high), 1)] if array.ndim > 1 else [])]:
             assert np.array_equal(stored[key], array[key])
             assert stored[key].dtype == array.dtype
+        if array.ndim > 1:
+            assert np.array_equal(stored[:, 3][few], array[few, 3])
         assert np.array_equal(stored.read(low, high), array[low:high])
     assert np.array_equal(stored.take(few + size, 0, mode="clip"), array.take(few + size, 0, mode="clip"))
     assert np.array_equal(stored == array[3], array == array[3])

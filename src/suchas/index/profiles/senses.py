@@ -40,9 +40,9 @@ class Senses:
         self.is_article = np.asarray(arrays["sense.article"]) > 0
         self.is_lower_case = np.asarray(arrays["sense.lower"]) > 0
         self.words = np.asarray(arrays["sense.words"])  # the term of key `k` is `words[k // len(Zone)]`
-        self.keys = Rows(np.asarray(arrays["sense.keys.starts"]), np.asarray(arrays["sense.keys"]))
+        self.keys = Rows(np.asarray(arrays["sense.keys.starts"]), arrays["sense.keys"])
         self.defined_entries = np.asarray(arrays["sense.listed"])  # by list: how many of its entries have a sense
-        self.holders = Rows(np.asarray(arrays["sense.holders.starts"]), np.asarray(arrays["sense.holders"]))
+        self.holders = Rows(np.asarray(arrays["sense.holders.starts"]), arrays["sense.holders"])
 
     def __len__(self) -> int:
         return len(self.terms)

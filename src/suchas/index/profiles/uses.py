@@ -7,10 +7,12 @@ corpus: only the commonest terms have uses, and each is read in a sample of its 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from suchas.arrays.hashes import sort_hashes
 from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import best, distinct, find, order_by, pointers, tally
 from suchas.index.schema import Count
@@ -25,6 +27,9 @@ SPACES = ("near", "window")
 
 _MOST_TERMS = 260_000
 _PLACES = 160  # of one term, as a mention and again as a word
+_ALL_PLACES = 10_000_000  # in a larger corpus each term has fewer, so that memory stays bounded
+_CONSIDERED = 4_000_000  # terms are numbered commonest first, so later ones need no look
+_BLOCK = 1 << 15  # places worked on at a time, so that the steps between stay in the processor's cache
 _CONTEXT_WORDS = 24_000
 _WINDOW = 5
 _DIMENSIONS = 96
@@ -83,44 +88,53 @@ def describe_uses(corpus: Corpus) -> dict[str, np.ndarray]:
     spellings = corpus.texts.spans(first[shown], last[shown])
     root = _singulars(corpus, keys, spellings)
     near, window, edges = _contexts(corpus, use, first, last, len(keys))
+    tokens, sizes = first[shown], (last - first)[shown].astype(np.uint8)
+    del first, last, inside, rows
+    use = root[use]
+    order = order_by(use)
+    with ThreadPoolExecutor(len(SPACES)) as threads:  # the build's other workers are idle by now
+        vectors = list(threads.map(lambda contexts: _embed(use, order, contexts, counts)[root], (near, window)))
     return {
         "use.key": keys,
         "use.count": counts.round().astype(np.int64),
-        "use.token": first[shown],
-        "use.size": (last - first)[shown].astype(np.uint8),
+        "use.token": tokens,
+        "use.size": sizes,
         "use.plural": (root != np.arange(len(keys))).astype(np.uint8),
         "use.edges": edges,
         "use.affixes": _affixes(spellings),
-        "use.near": _embed(root[use], near, counts)[root],
-        "use.window": _embed(root[use], window, counts)[root],
+        **{f"use.{space}": found for space, found in zip(SPACES, vectors, strict=True)},
     }
 
 
 def _places(corpus: Corpus) -> tuple[np.ndarray, ...]:
     """Each use's key and frequency; and (use, first token, the token after the last) in the order of the text."""
-    everything = np.arange(corpus.term_count)
+    everything = np.arange(min(corpus.term_count, _CONSIDERED))
     upper, lower, prose = (corpus.counts[everything, n] for n in (Count.CAPITALISED, Count.LOWER_CASE, Count.PROSE))
     mentions, as_word = corpus.mentions.sizes(everything), corpus.occurrences.sizes(everything)
     # A common word counts inside longer phrases too, but "Washington" in "George Washington" does not.
     merit = prose + 0.3 * (mentions - prose) + 0.5 * as_word * ((lower > 0) | (mentions == 0))
     terms = np.sort(best(merit, min(_MOST_TERMS, int(np.count_nonzero(merit)))))
-    named, mention = corpus.mentions.gather(terms, _PLACES)
-    said, word = corpus.occurrences.gather(terms, _PLACES)
-    term, first = terms[np.append(named, said)], np.append(mention, word)
-    is_word = np.arange(len(term)) >= len(named)
-    order = np.argsort(first, kind="stable")
-    term, first, is_word = term[order], first[order], is_word[order]
-    total = np.where(is_word, as_word[term], mentions[term])
+    sizes = np.stack([mentions[terms], as_word[terms]])
+    most = next((most for most in range(_PLACES, 1, -4) if sizes.clip(max=most).sum() <= _ALL_PLACES), 1)
+    named, mention = corpus.mentions.gather(terms, most)
+    said, word = corpus.occurrences.gather(terms, most)
+    first = np.append(mention, word)
+    order = sort_hashes(first.view(np.uint64) << np.uint64(len(first).bit_length()))[1]
+    which, first, is_word = np.concatenate([named, said], dtype=np.int32)[order], first[order], order >= len(named)
+    del named, mention, said, word, order
     marks = corpus.marks[first]
     is_capital, is_number = marks & Mark.CAPITAL > 0, marks & Mark.NUMBER > 0
     # Sentences and cells open with a capital whatever the word, so there a term has its usual case.
-    is_lower = np.where(is_capital & (marks & (Mark.SENTENCE | Mark.CELL) == 0), False, lower[term] > upper[term])
+    is_lower = np.where(is_capital & (marks & (Mark.SENTENCE | Mark.CELL) == 0), False, (lower > upper)[terms][which])
     is_lower |= ~is_capital & ~is_number
-    kept = ~is_word | ~is_capital & ~is_number & (corpus.term_at[first] != term)
+    kept = ~is_word | ~is_capital & ~is_number & (corpus.term_at[first] != terms.astype(np.int32)[which])
+    which, first, is_word = which[kept], first[kept], is_word[kept]
     last = first + np.where(is_word, 1, corpus.size_at[first])
-    keys, use = np.unique((2 * term + is_lower)[kept], return_inverse=True)
-    counts = np.bincount(use, np.maximum(total[kept] / _PLACES, 1), len(keys))
-    return keys, counts, use, first[kept], last[kept]
+    cased = 2 * which + is_lower[kept]
+    occurs = np.bincount(cased, minlength=2 * len(terms)) > 0
+    keys, use = (2 * terms[:, None] + [0, 1]).ravel()[occurs], (np.cumsum(occurs, dtype=np.int32) - 1)[cased]
+    counts = np.bincount(use, np.maximum(sizes / most, 1)[is_word.view(np.uint8), which], len(keys))
+    return keys, counts, use, first, last
 
 
 def _singulars(corpus: Corpus, keys: np.ndarray, spellings: list[str]) -> np.ndarray:
@@ -141,58 +155,84 @@ def _contexts(
     common = words[best(times * (words >= 0), _CONTEXT_WORDS)]
     codes = np.full(corpus.term_count + 1, -1, np.int32)
     codes[common] = np.arange(len(common))
-    number, size = len(common), len(common) + 1 + len(_PAUSES)
-    near, window = np.full((len(use), 4), -1, np.int32), np.full((len(use), 2 * _WINDOW), -1, np.int32)
+    near, window = np.empty((len(use), 4), np.int32), np.empty((len(use), 2 * _WINDOW), np.int16)
+    neighbours = np.empty((len(use), 2), np.int32)
+    for start in range(0, len(use), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        near[block], window[block], neighbours[block] = _around(corpus, first[block], last[block], codes, len(common))
     edges = np.zeros((count, 4))
+    for side, word in enumerate(neighbours.T):
+        pairs, together = tally(pack(use[word >= 0], word[word >= 0]))
+        np.maximum.at(edges[:, side], unpack(pairs)[0], together - 1.0)
+        edges[:, 2 + side] = np.bincount(use[word < 0], minlength=count)
     places = np.maximum(np.bincount(use, minlength=count), 1)
-    for side, (start, step) in enumerate(((first - 1, -1), (last, 1))):
-        within = np.ones(len(use), bool)
-        for distance in range(_WINDOW):
-            token = (start + step * distance).clip(0, end)
-            word, gap = corpus.word_at[token], corpus.marks[np.minimum(token + (step < 0), end)]
-            small = corpus.classes[token] & Word.FUNCTION_WORDS.value > 0
-            within &= gap & Mark.SENTENCE == 0
-            code = np.where(within, codes[word], -1)
-            window[:, side * _WINDOW + distance] = np.where(small, -1, code)
-            if distance < 2:
-                code[within & (corpus.marks[token] & Mark.NUMBER > 0)] = number
-            if distance == 0:
-                pause = np.full(len(use), -1, np.int32)
-                for kind, bits in enumerate(_PAUSES):
-                    pause[gap & bits > 0] = number + 1 + kind
-                near[:, 2 * side], near[:, 2 * side + 1] = np.where(pause >= 0, pause, code), code
-                joined = (pause < 0) & ~small & (word >= 0)
-                pairs, together = tally(pack(use[joined], word[joined]))
-                np.maximum.at(edges[:, side], unpack(pairs)[0], together - 1.0)
-                edges[:, 2 + side] = np.bincount(use[~joined], minlength=count)
-            elif distance == 1:  # after a pause, the first word takes the second position
-                near[:, 2 * side + 1] = np.where(pause >= 0, near[:, 2 * side + 1], code)
-    near += (near >= 0) * np.arange(4, dtype=np.int32) * size
     return near, window, (100 * edges / places[:, None]).round().astype(np.uint8)
 
 
-def _embed(use: np.ndarray, contexts: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """A vector of bytes for each use, from the contexts of its places."""
+def _around(
+    corpus: Corpus, first: np.ndarray, last: np.ndarray, codes: np.ndarray, number: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For places in order: the near contexts, the window words, and the content word joined to each side or -1.
+
+    `codes` numbers the words that count as contexts. `number` is the next code, which stands for any figure.
+    """
+    low, high = max(first[0] - _WINDOW, 0), min(last.max() + _WINDOW + 1, len(corpus.word_at))
+    words, marks = corpus.word_at[low:high], corpus.marks[low:high]
+    is_small = corpus.classes[low:high] & Word.FUNCTION_WORDS.value > 0
+    near, window = np.empty((4, len(first)), np.int32), np.empty((2 * _WINDOW, len(first)), np.int16)
+    neighbours = np.empty((2, len(first)), np.int32)
+    for side, (start, step) in enumerate(((first - 1 - low, -1), (last - low, 1))):
+        within = np.ones(len(first), bool)
+        for distance in range(_WINDOW):
+            token = (start + step * distance).clip(0, len(words) - 1)
+            word, gap, small = words.take(token), marks.take(token + (step < 0), mode="clip"), is_small.take(token)
+            within &= gap & Mark.SENTENCE == 0
+            code = np.where(within, codes.take(word), -1)
+            window[side * _WINDOW + distance] = np.where(small, -1, code)
+            if distance < 2:
+                code[within & (marks.take(token) & Mark.NUMBER > 0)] = number
+            if distance == 0:
+                pause = np.full(len(first), -1, np.int32)
+                for kind, bits in enumerate(_PAUSES):
+                    pause[gap & bits > 0] = number + 1 + kind
+                near[2 * side], near[2 * side + 1] = np.where(pause >= 0, pause, code), code
+                neighbours[side] = np.where((pause < 0) & ~small, word, -1)
+            elif distance == 1:  # after a pause, the first word takes the second position
+                near[2 * side + 1] = np.where(pause >= 0, near[2 * side + 1], code)
+    near += (near >= 0) * np.arange(4, dtype=np.int32)[:, None] * (number + 1 + len(_PAUSES))
+    return near.T, window.T, neighbours.T
+
+
+def _embed(use: np.ndarray, order: np.ndarray, contexts: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """A vector of bytes for each use, from the contexts of its places. `order` sorts the places by use."""
     from scipy.sparse import csr_array
 
-    contexts = contexts[order_by(use)]
+    contexts = contexts.take(order, axis=0)
     seen = contexts >= 0
     if not seen.any():
         return np.zeros((len(counts), 1), np.int8)
-    starts = pointers(np.bincount(np.sort(use), seen.sum(axis=1), len(counts)).astype(np.int64))
-    matrix = csr_array((np.ones(starts[-1], np.float32), contexts[seen], starts))
+    starts = pointers(seen @ np.ones(seen.shape[1], np.uint8))[pointers(np.bincount(use, minlength=len(counts)))]
+    matrix = csr_array((np.ones(starts[-1], np.float32), contexts[seen].astype(np.int32), starts.astype(np.int32)))
+    del contexts, seen
     matrix.sum_duplicates()
     sizes = np.diff(matrix.indptr)
     smoothed = matrix.sum(axis=0) ** 0.75
-    expected = np.repeat(np.diff(starts).astype(np.float32), sizes) * (smoothed / smoothed.sum())[matrix.indices]
+    # A use counts once for each different context, not for each place.
+    expected = np.repeat(sizes.astype(np.float32), sizes) * (smoothed / smoothed.sum())[matrix.indices]
     matrix.data = np.log(np.maximum(matrix.data / expected, 1)) * matrix.data / (matrix.data + 1)
+    del expected
     fitted = matrix[np.sort(best(counts, _FITTED))]
     lengths = np.sqrt((fitted**2).sum(axis=1)) + 1e-6
     vectors = matrix @ _axes(fitted * (lengths**-0.7)[:, None])
-    for centre in (False, True):
-        vectors -= centre * vectors.mean(axis=0) * vectors.any(axis=1, keepdims=True)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    return (vectors * _SCALE).round().clip(-127, 127).astype(np.int8)
+    blocks = [vectors[start : start + _BLOCK // 8] for start in range(0, len(vectors), _BLOCK // 8)]
+    for block in blocks:
+        block /= np.linalg.norm(block, axis=1, keepdims=True) + 1e-9
+    centre = vectors.mean(axis=0)
+    for block in blocks:
+        block -= centre * block.any(axis=1, keepdims=True)
+        block /= np.linalg.norm(block, axis=1, keepdims=True) + 1e-9
+        block[:] = (block * _SCALE).round().clip(-127, 127)
+    return vectors.astype(np.int8)
 
 
 def _axes(matrix: Any) -> np.ndarray:

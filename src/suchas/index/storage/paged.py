@@ -45,7 +45,47 @@ class _Cache:
     readers: dict[int, ChunkReader] = field(default_factory=dict)
 
 
-class PagedArray(NDArrayOperatorsMixin):
+class _Lazy(NDArrayOperatorsMixin):
+    """Does all that a numpy array does, by way of `whole`."""
+
+    def whole(self) -> np.ndarray:
+        raise NotImplementedError
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.whole(), dtype, copy=copy)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        return getattr(ufunc, method)(*(x.whole() if isinstance(x, _Lazy) else x for x in inputs), **options)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.whole())
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.whole(), name)
+
+
+class _Column(_Lazy):
+    """`array[:, column]`, of which only the rows that are asked for get decoded."""
+
+    def __init__(self, array: PagedArray, column: int) -> None:
+        self._array, self._column = array, column
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return np.asarray(self._array[rows, self._column])[()]
+
+    def take(self, indices: Any, axis: int | None = None, out: None = None, mode: Any = "raise") -> np.ndarray:
+        return self._array.take(indices, 0, out, mode)[..., self._column]
+
+    def whole(self) -> np.ndarray:
+        return self._array.whole()[:, self._column]
+
+
+class PagedArray(_Lazy):
     """Reads as a read-only numpy array does.
 
     Indexing by integers or slices, `take` and `searchsorted` decode only the pages that they reach. Anything else
@@ -95,6 +135,8 @@ class PagedArray(NDArrayOperatorsMixin):
         if isinstance(rows, int | np.integer):
             rows = range(len(self))[rows]
             return self._range(rows, rows + 1)[key]
+        if isinstance(rows, slice) and rows == slice(None) and key is not rows and isinstance(key[-1], int):
+            return _Column(self, key[-1])
         if isinstance(rows, slice) and (rows.step or 1) > 0:
             return self._range(*rows.indices(len(self))[:2])[key]
         rows = np.asarray(rows)
@@ -151,20 +193,6 @@ class PagedArray(NDArrayOperatorsMixin):
             pieces.append(values[(low - pages.start * page) * width : (high - pages.start * page) * width])
         joined = pieces[1] if len(pieces) == 2 else np.concatenate(pieces)
         return joined.view(self.dtype).reshape(-1, *self.shape[1:])
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        return np.array(self.whole(), dtype, copy=copy)
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        return getattr(ufunc, method)(*(x.whole() if isinstance(x, PagedArray) else x for x in inputs), **options)
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.whole())
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self.whole(), name)
 
     def _range(self, start: int, stop: int) -> np.ndarray:
         cache, cells = self._cache, slice(start >> self._shift, (stop - 1 >> self._shift) + 1)
