@@ -6,9 +6,11 @@ CORPUS holds any inputs of `suchas index`, with its query logs, if any, in CORPU
 a time, in this order, since each leaves in SCRATCH what the next needs:
 
     corpus    write the copies
-    build     index one copy, then all of them: time, peak memory and size
+    build     index one copy, then all of them: time, peak memory, size and peak disk
     query     the median time of the queries on each index
     workers   index one copy with one worker, then with two
+    cluster   index one copy with local processes, then on a local Dask cluster of as many workers
+    update    add one page to the index of one copy
 """
 
 from __future__ import annotations
@@ -17,6 +19,7 @@ import argparse
 import bz2
 import gzip
 import json
+import os
 import re
 import shutil
 import statistics
@@ -38,7 +41,7 @@ from suchas.sources.files.documents import Span, read_span, survey
 from suchas.sources.files.locations import list_files
 from suchas.sources.files.unpack import refuse_damage, unpack
 
-PARTS = ("corpus", "build", "query", "workers")
+PARTS = ("corpus", "build", "query", "workers", "cluster", "update")
 # A capitalised word that is not markup, a template, a namespace or the article that starts a sentence.
 NAME = re.compile(r"(?=[A-Z])(?<![\w<&#/{])(?!The\b)[A-Z][a-z]{2,}\b(?![:=])")
 HOST = re.compile(r"(?<=://)[^/]*")
@@ -116,37 +119,52 @@ def make_corpus(corpus: Path, into: Path, times: int) -> None:
     print(f"corpus: {times} copies of {len(files)} files in {time.perf_counter() - started:.0f} s")
 
 
-def build(scratch: Path, name: str, times: int, workers: int) -> float:
+def build(scratch: Path, name: str, times: int, workers: int, cluster: str = "", page: Path | None = None) -> float:
+    """Build an index anew or, given a `page`, add that to it."""
     index = scratch / f"{name}.index"
-    shutil.rmtree(index, ignore_errors=True)
-    command = [sys.executable, "-m", "suchas", "index", "--into", str(index), "--workers", str(workers)]
+    command = [sys.executable, "-m", "suchas", "index", "--into", str(index)]
+    command += ["--cluster", cluster] if cluster else ["--workers", str(workers)]
+    if page:
+        command.append(str(page))
+    else:
+        shutil.rmtree(index, ignore_errors=True)
     for copy in range(times):
         command += [f"{scratch}/copies/{copy}/documents", "--queries", f"{scratch}/copies/{copy}/queries"]
-    started = time.perf_counter()
-    resident, own, together = watch(psutil.Popen(command, stdout=subprocess.DEVNULL))
+    started, cpu = time.perf_counter(), sum(os.times()[2:4])
+    resident, own, together, disk = watch(psutil.Popen(command, stdout=subprocess.DEVNULL), index)
     seconds = time.perf_counter() - started
     info = read_manifest(index).info
     documents = sum(info.counts[kind] for kind in ("pages", "texts", "articles"))
     print(
         f"{name}: {documents:,} documents, {info.counts['words']:,} words, {info.shards} shards, {workers} workers\n"
-        f"  {seconds:.1f} s; {seconds * workers / documents * 1e3:.2f} worker-ms a document\n"
-        f"  {info.bytes / 1e6:,.0f} MB; {info.bytes / documents:,.0f} bytes a document\n"
+        f"  {seconds:.1f} s; {sum(os.times()[2:4]) - cpu:.1f} s of CPU in the command and its processes\n"
+        f"  {info.bytes / 1e6:,.0f} MB; {info.bytes / info.counts['words']:.1f} bytes a word; "
+        f"at most {disk / 1e6:,.0f} MB\n"
         f"  peak of one process {own / 1e6:,.0f} MB, or {resident / 1e6:,.0f} MB with mapped files; "
         f"of all {together / 1e6:,.0f} MB"
     )
     return seconds
 
 
-def watch(process: psutil.Popen) -> tuple[int, int, int]:
-    """Sampled peaks: one process's resident bytes, the same without mapped files, and that for all processes."""
-    resident = own = together = 0
+def build_on_dask(scratch: Path, workers: int) -> float:
+    from distributed import LocalCluster
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=workers, threads_per_worker=1, memory_limit=0, **loopback) as cluster:
+        return build(scratch, "dask", 1, workers, cluster.scheduler_address)
+
+
+def watch(process: psutil.Popen, index: Path) -> tuple[int, int, int, int]:
+    """Sampled peaks: one process's resident bytes, the same without mapped files, that for all, and the disk."""
+    resident = own = together = disk = 0
     family = [process]
     for sample in range(sys.maxsize):
         if process.poll() is not None:
             break
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             if sample % 10 == 0:
                 family = [process, *process.children()]
+                disk = max(disk, sum(path.stat().st_size for path in index.rglob("*")))
             memory = [member.memory_info() for member in family]
             owned = [entry.rss - getattr(entry, "shared", 0) for entry in memory]
             resident = max(resident, *(entry.rss for entry in memory))
@@ -154,11 +172,11 @@ def watch(process: psutil.Popen) -> tuple[int, int, int]:
         time.sleep(0.05)
     if process.returncode:
         sys.exit("The build failed.")
-    return resident, own, together
+    return resident, own, together, disk
 
 
 def time_queries(index: Path, queries: list[str]) -> float:
-    """Each call opens the index anew. The first round warms the imports and the system's file cache."""
+    """The first round warms the imports, the system's file cache and the decoded pages."""
     seconds = []
     for query in queries * 2:
         names, _, about = query.partition("|")
@@ -197,6 +215,12 @@ def main() -> None:
     if "workers" in parts:
         alone, pair = (build(scratch, "workers", 1, workers) for workers in (1, 2))
         print(f"workers: two are {alone / pair:.2f} times as fast as one")
+    if "cluster" in parts:
+        local, dask = build(scratch, "local", 1, options.workers), build_on_dask(scratch, options.workers)
+        print(f"cluster: Dask takes {dask / local:.2f} times as long as local processes")
+    if "update" in parts:
+        (page := scratch / "page.html").write_text(f"<ul><li>Skirl<li>Norlan<li>Vesk</ul><p>{time.time()}")
+        build(scratch, "1x", 1, options.workers, page=page)
 
 
 if __name__ == "__main__":

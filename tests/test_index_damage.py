@@ -10,6 +10,7 @@ from corpus_files import contents, write_corpus
 import suchas
 from suchas.errors import SuchasError
 from suchas.index import opening
+from suchas.index.build import inputs, plan
 from suchas.index.manifest import read_manifest
 
 
@@ -73,5 +74,16 @@ def test_a_build_that_would_fill_the_disk_is_refused_before_it_reads(tmp_path, m
     corpus, index = write_corpus(tmp_path / "corpus"), tmp_path / "my.index"
     monkeypatch.setattr(shutil, "disk_usage", lambda path: namedtuple("Usage", "free")(1000))
     with pytest.raises(SuchasError, match=r"needs about .* MB more, and its disk has 0\.0 MB free"):
-        suchas.build_index(corpus, index)
+        suchas.build_index(corpus / "texts.jsonl.gz", index)
     assert not list(index.glob("shards/*"))
+
+
+def test_the_first_shards_tell_whether_the_rest_will_fit(tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "SHARD_BYTES", 20_000)
+    monkeypatch.setattr(inputs, "PART_BYTES", 20_000)
+    crawl = write_corpus(tmp_path / "corpus") / "crawl.warc.gz"
+    whole = suchas.build_index(crawl, tmp_path / "whole")
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: namedtuple("Usage", "free")(whole.bytes // 4))
+    with pytest.raises(SuchasError, match="needs about"):
+        suchas.build_index(crawl, tmp_path / "refused")
+    assert 0 < len(list(tmp_path.glob("refused/shards/*.shard"))) < whole.shards / 2

@@ -19,11 +19,11 @@ from suchas.index.build import inputs, plan
 from suchas.index.build.cluster import Cluster
 from suchas.index.build.folder import draft_in, publish, sweep, write_whole
 from suchas.index.build.inputs import Input, look_at
-from suchas.index.build.mapping import Copies, Headway, Job, headway_of, map_part, restore_terms_file
+from suchas.index.build.mapping import Copies, Job, headway_of, map_part, restore_terms_file
 from suchas.index.build.plan import Part, Plan, digest
 from suchas.index.build.processes import Inline
 from suchas.index.build.receipts import Receipt, receipts_of, terms_file, void_damaged
-from suchas.index.build.room import REDUCE_BYTES, bytes_needed, check_room
+from suchas.index.build.room import REDUCE_BYTES, Headway, bytes_needed, check_room
 from suchas.index.build.running import Pool, run_calls
 from suchas.index.manifest import (
     NAMED_SKIPS,
@@ -111,8 +111,8 @@ class Builder:
             done = min(sum(weights[number] * headway.share for number, headway in known.items()), total)
             self.progress("Reading", round(done), round(total))
             if done < total:
-                written, words = sum(h.bytes for h in known.values()), sum(h.words for h in known.values())
-                check_room(self.folder, bytes_needed(total - done, done, written, words, earlier_words))
+                so_far = ((job.part.kind, weights[n], known.get(n, Headway())) for n, job in enumerate(jobs))
+                check_room(self.folder, bytes_needed(so_far, earlier_words))
 
         run_calls(self._pool_for(total), map_part, [(job,) for job in jobs], lambda number: str(jobs[number]), tick)
         receipts = []

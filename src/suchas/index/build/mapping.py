@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from suchas.errors import SuchasError
 from suchas.index.build.folder import draft_in, publish, write_whole
 from suchas.index.build.plan import TEXT_WEIGHT, Part, weight
 from suchas.index.build.receipts import Receipt, finished, terms_file
+from suchas.index.build.room import Headway
 from suchas.index.build.stored import Stored
 from suchas.model import Document, Skipped
 from suchas.sources.files.documents import Span, read_span
@@ -50,14 +51,6 @@ class Job:
 
     def __str__(self) -> str:
         return str(self.part)
-
-
-class Headway(NamedTuple):
-    """How far a job has come."""
-
-    share: float = 0.0  # of its part
-    bytes: int = 0  # written
-    words: int = 0
 
 
 def map_part(job: Job) -> Headway:
@@ -161,9 +154,11 @@ class _Batches:
                 continue
             stored = [some for some in self._job.copies.documents[span.location] if some not in copied]
             copied.update(stored)
+            step = weight(span) / max(sum(len(some.docs) for some in stored), 1)
             for some in stored:
-                yield from ((file if some.certain else -1, document) for document in some.read())
-                self.read += weight(span) / len(stored)
+                for document in some.read():
+                    self.read += step
+                    yield file if some.certain else -1, document
 
     def _kept(self, document: Document) -> Document:
         from suchas.index.analyse.leads import without_body_prose

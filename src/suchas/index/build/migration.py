@@ -23,7 +23,7 @@ from suchas.index.build.processes import Processes, default_workers
 from suchas.index.build.receipts import receipts_of
 from suchas.index.build.running import NO_SPACE
 from suchas.index.build.stored import stored_documents
-from suchas.index.manifest import FORMAT_VERSION, SHARDS, Manifest, last_manifest
+from suchas.index.manifest import FORMAT_VERSION, SHARDS, Manifest, last_manifest, read_manifest
 from suchas.model import Progress, Skipped
 from suchas.sources.files.locations import explain
 
@@ -55,8 +55,8 @@ def _migrate_into(folder: Path, old: Manifest, progress: Progress) -> Manifest:
 
     with claim(folder, lambda: step("Waiting for another run")) as scratch:
         done = None
-        with suppress(SuchasError):  # a damaged copy in the cache is written again
-            done = last_manifest(folder)
+        with suppress(SuchasError):  # a copy in the cache may be unfinished, or partly cleared away
+            done = read_manifest(folder)
         if done and done.info.version == FORMAT_VERSION:
             return done
         with closing(Processes(default_workers())) as pool:

@@ -58,6 +58,11 @@ class Part:
     def weight(self) -> float:
         return sum(map(weight, self.spans))
 
+    @cached_property
+    def kind(self) -> str:
+        """That of its heaviest file."""
+        return max(self.spans, key=weight).kind
+
     def __str__(self) -> str:
         first, last = self.spans[0], self.spans[-1]
         if last is not first:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from suchas.errors import SuchasError
 
@@ -11,7 +13,17 @@ TERMS_BYTES = 7
 REDUCE_BYTES = 19
 """For each word: the terms that wait for the reduce, and the most that the reduce holds at once, those included."""
 
-_LEAST_BYTES = 0.1  # for each byte of HTML; pages that are nearly all markup need about this
+# For each byte of HTML, before any has been read. Other kinds of file may be nearly all pictures.
+_LEAST_BYTES = {"html": 0.05, "text": 0.2, "jsonl": 0.05, "dump": 0.1, "queries": 0.2}
+_READ_IN_ORDER = (*_LEAST_BYTES, "warc", "tar", "markdown")  # so a running job knows its share
+
+
+class Headway(NamedTuple):
+    """How far a job has come."""
+
+    share: float = 0.0  # of its part
+    bytes: int = 0  # written
+    words: int = 0
 
 
 def check_room(folder: Path, needed: float) -> None:
@@ -23,12 +35,25 @@ def check_room(folder: Path, needed: float) -> None:
         )
 
 
-def bytes_needed(weight_left: float, weight_read: float, written: int, words: int, earlier_words: int) -> float:
-    """The disk that a build still needs. What it has `written` for the input read so far tells the cost of the rest."""
-    if not weight_read:
-        return weight_left * _LEAST_BYTES + earlier_words * REDUCE_BYTES
-    scale = weight_left / weight_read
-    return written * scale + words * (1 + scale) * (REDUCE_BYTES - TERMS_BYTES) + earlier_words * REDUCE_BYTES
+def bytes_needed(jobs: Iterable[tuple[str, float, Headway]], earlier_words: int) -> float:
+    """The disk that a build still needs, given each job's kind of file, weight and headway.
+
+    What has been written for some files of a kind tells the cost of the rest of that kind.
+    """
+    by_kind: dict[str, list[tuple[float, Headway]]] = {}
+    for kind, weight, headway in jobs:
+        known = headway.share == 1 or kind in _READ_IN_ORDER
+        by_kind.setdefault(kind, []).append((weight, headway if known else Headway()))
+    needed: float = earlier_words * REDUCE_BYTES
+    for kind, found in by_kind.items():
+        read = sum(weight * headway.share for weight, headway in found)
+        left = sum(weight for weight, _ in found) - read
+        if read:
+            written, words = sum(h.bytes for _, h in found), sum(h.words for _, h in found)
+            needed += written * left / read + words * (1 + left / read) * (REDUCE_BYTES - TERMS_BYTES)
+        else:
+            needed += left * _LEAST_BYTES.get(kind, 0)
+    return needed
 
 
 def _size(count: float) -> str:

@@ -57,9 +57,13 @@ def run_calls(
 
     running: dict[int, Task] = {}  # Dask drops a task that nobody holds
     tick(results)
-    for number in range(len(calls)):
-        submit(number)
-    while running:
+    waiting = iter(range(len(calls)))
+    while True:
+        # A pool without workers runs a call as it is submitted, and that call's end is seen before the next begins.
+        while ended.empty() and (upcoming := next(waiting, None)) is not None:
+            submit(upcoming)
+        if not running:
+            break
         try:
             number, task = ended.get(timeout=_TICK_SECONDS)
         except Empty:
