@@ -1,9 +1,12 @@
 """`suchas serve` over HTTP: its guards, its review files and its errors."""
 
 import json
+import shutil
 import socket
+import tarfile
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Event, Thread
 
 import pytest
@@ -12,6 +15,7 @@ from app_server import server  # noqa: F401
 from click.testing import CliRunner
 from local_sites import page, searxng, serve  # noqa: F401
 
+import suchas
 from suchas import demo
 from suchas.app.folder import ReviewFolder
 from suchas.app.messages import without_options
@@ -269,5 +273,18 @@ def test_what_would_stop_the_app_is_reported_before_it_starts(tmp_path):
 def test_a_file_with_a_name_like_a_reviews_is_left_alone(tmp_path):
     append_entries(tmp_path / "review.jsonl", Query(category="Moonwalkers"), Decision("accept", "Alan Bean"))
     (tmp_path / "review-2.jsonl").write_text('{"name": "Ghana"}\n')
+    (tmp_path / "notes.jsonl").write_text('{"text": "see suchas-review.jsonl"}\n')
     folder = ReviewFolder(tmp_path / "review.jsonl")
     assert ([path.name for path in folder.paths()], folder.new_path().name) == (["review.jsonl"], "review-3.jsonl")
+
+
+def test_a_review_written_by_the_first_release_gains_a_table_with_every_decision(tmp_path):
+    with tarfile.open(Path(__file__).with_name("released") / "stored-0.1.0.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    review, index = tmp_path / "review.jsonl", tmp_path / "quorra.index"
+    lines, expected = review.read_bytes().splitlines(), suchas.expand(review=review, sources=index)
+    assert App(tmp_path, [str(index)]).settled()["error"] == ""
+    assert review.read_bytes().splitlines()[1 : len(lines)] == lines[1:]
+    shutil.rmtree(index)
+    saved = suchas.expand(review=review)
+    assert [(e.name, e.aliases, e.attributes) for e in saved] == [(e.name, e.aliases, e.attributes) for e in expected]

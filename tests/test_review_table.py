@@ -84,3 +84,10 @@ def test_no_ranking_removes_an_accepted_or_corrected_row_and_its_changes_are_tol
     changes = compare(before, after, review)
     assert (set(changes.added), set(changes.removed)) == (new.keys() - old.keys(), old.keys() - new.keys())
     assert len(new) == len(chosen_rows(after, review))
+
+
+def test_recovery_skips_a_damaged_decision_and_the_undo_that_cancelled_it(tmp_path):
+    file = ReviewFile(tmp_path / "review.jsonl")
+    file.append(QUERY, Decision("accept", "Togo"), Decision("reject", "Mali"), Decision("undo"))
+    file.path.write_text(file.path.read_text().replace('"Mali"', '"Mali'))
+    assert ReviewFile.read(file.path, skip_damaged=True).review.labels() == {"Togo": True}

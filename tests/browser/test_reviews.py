@@ -154,7 +154,7 @@ def test_two_reviews_of_one_topic_can_be_told_apart_renamed_and_deleted(countrie
     expect(countries.locator("#title")).to_have_text("West Africa")
 
 
-@pytest.mark.parametrize("start", ['{"format"', '{"do": "table"', '{"do": "row", "name": "Mali"', '{"do": "reject"'])
+@pytest.mark.parametrize("start", ['{"format"', '{"do": "query"', '{"do": "table"', '{"do": "row", "name": "Mali"'])
 def test_a_damaged_line_is_named_and_the_rest_can_be_recovered(countries, app, start):
     press_on(countries, "Niger", "r")
     saved(countries, 2)

@@ -29,6 +29,7 @@ class Document:
     def __init__(self, file: ReviewFile, folder: ReviewFolder, table: Table | None = None) -> None:
         self.file, self._folder = file, folder
         self.notice = ""  # what happened to the table or to its file, until the reviewer dismisses it
+        self.outcome = ""  # what an edit of the query changed, until the next decision
         self.revision = ""  # changes with anything that the table shows
         self.before_verdict = ""  # the last revision, if only a verdict has been given since
         self.ranking = ""  # changes when the rows are put in a new order
@@ -89,6 +90,7 @@ class Document:
 
     def _changed(self, reordered: bool = False) -> None:
         self._rows, self.revision, self.before_verdict = None, uuid4().hex, ""
+        self.outcome = ""
         if reordered:
             self.ranking = self.revision
 

@@ -19,8 +19,8 @@ class ReviewFolder:
         self._own_names = re.compile(rf"{re.escape(first.stem)}(-[0-9]+)?{re.escape(first.suffix)}")
 
     def paths(self) -> list[Path]:
-        """Every review, whatever its file is called and whether or not it is damaged. The last used comes first."""
-        files = (path for path in self.first.parent.iterdir() if not path.name.startswith(".suchas-"))
+        """Every review, whatever its name and whether or not it is damaged. The last used comes first."""
+        files = (path for path in self.first.parent.iterdir() if path.suffix in (".jsonl", self.first.suffix))
         reviews = [path for path in files if path.is_file() and looks_like_review(path)]
         return sorted(reviews, key=lambda path: path.stat().st_mtime_ns, reverse=True)
 

@@ -88,7 +88,10 @@ class Session:
                 raise SuchasError(f"The query of {path.name} is what is damaged. Mend that line in a text editor.")
             file.save_as(self.folder.new_path())
             self.open(file.path)
-            self.current().notice = f"This is a copy of {path.name} without its damaged lines. That file is unchanged."
+            self.current().notice = (
+                f"This is a copy of {path.name}, which is unchanged, without its damaged lines. "
+                "If a row is missing, ask again."
+            )
 
     def rename(self, path: Path, title: Title) -> None:
         with self.lock:
@@ -166,7 +169,8 @@ class Session:
 
     def dismiss(self) -> None:
         with self.lock:
-            self.current().notice = self.error = ""
+            document = self.current()
+            document.notice = document.outcome = self.error = ""
 
     def _close(self) -> None:
         self._stop()
@@ -214,17 +218,20 @@ class Session:
         with self.lock:
             job("Comparing")
             document = self.current()
-            self.job, self.proposal = None, None
-            self.is_behind = run is None and document.table.fingerprint != review.fingerprint()
             if run is None:
+                self.job, self.proposal = None, None
+                self.is_behind = document.table.fingerprint != review.fingerprint()
                 return
-            if not document.table.fingerprint:
+            if not document.table.fingerprint:  # there is no table to hold still
                 self._adopt(document, review.query, run)
+                self.job = None
                 return
             if (table := with_added_columns(document.table, run, review)) is not document.table:
                 document.set_table(table, reordered=False)
-            changes = compare(document.table, replaced(document.table, run, document.review), document.review)
-            self.proposal = Proposal(review.query, run, changes)
+        changes = compare(table, replaced(table, run, review), review)  # slow enough to hold up a verdict
+        with self.lock:
+            job("Comparing")
+            self.job, self.proposal, self.is_behind = None, Proposal(review.query, run, changes), False
             if review.decisions != document.review.decisions:
                 self._rerank(0)
 
@@ -246,5 +253,5 @@ class Session:
         document.notice = ""
         document.set_table(table, *([query] if is_edit else []))
         if is_edit and before.fingerprint:
-            document.notice = document.notice or f"The new query {describe_changes(compare(before, table, review))}."
+            document.outcome = f"The new query {describe_changes(compare(before, table, review))}."
         self.proposal, self.is_behind = None, table.fingerprint != review.fingerprint()

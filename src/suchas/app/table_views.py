@@ -117,7 +117,10 @@ def _doubtful_examples(document: Document) -> list[Json]:
 
 
 def _empty_columns(document: Document) -> list[str]:
-    """A note for each column that the reviewer asked for and that the sources added nothing to."""
+    """A note for each column that the reviewer asked for and that the sources added nothing to.
+
+    A table of the user's own rows has its own notes, which count the filled cells.
+    """
     review, found = document.review, document.found
     headed = (column for seed in review.query.seeds for column in seed.attributes)
     asked = [column for column in dict.fromkeys((*review.added_columns, *headed)) if column in review.columns(found)]
@@ -128,7 +131,7 @@ def _empty_columns(document: Document) -> list[str]:
 
     return [
         f'The sources gave no values for the column "{column}". Check that its examples are spelt as the pages do.'
-        for column in (asked if document.table.fingerprint else ())
+        for column in (asked if document.table.fingerprint and not review.query.fill else ())
         if column in found.columns
         and (cells := [row.entity.cell(column) for row in document.rows if is_open(row, column)])
         and not any(cells)

@@ -101,7 +101,7 @@ def _review(document: Document) -> Json:
         "onWeb": review.query.source == "web",
         "decisions": len(review.decisions),
         "last": describe_decision(review.decisions[-1]) if review.decisions else "",
-        "notice": document.notice,
+        "notice": document.notice or document.outcome,
         "revision": document.revision,
         "beforeVerdict": document.before_verdict,
     }

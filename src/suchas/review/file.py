@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -17,8 +18,9 @@ from suchas import limits
 from suchas.collector import collector_paused
 from suchas.errors import LimitError, SuchasError
 from suchas.export.atomic import write_atomically
+from suchas.model import Seed
 from suchas.result import Result
-from suchas.review.entries import Entry, View, read_entry
+from suchas.review.entries import Decision, Entry, Query, View, read_entry
 from suchas.review.state import Review
 from suchas.review.table import Table, chosen_rows
 
@@ -27,6 +29,8 @@ VERSION = 2
 _READABLE = (1, 2)  # version 1 has no table, and fewer kinds of entry
 _ROW = b'{"do": "row"'
 _HEADER_BYTES = 200
+_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"format":\s*"suchas-review|[^\n]*\s+\{"do": "query"')
+_NO_DECISION = re.compile(rb'\{"do": "(query|table|row|title|view|undo)')
 
 
 class DamagedReviewError(SuchasError):
@@ -56,14 +60,11 @@ class ReviewFile:
             lines[0] = 1, _encode({"format": FORMAT, "version": VERSION})
         if lines:
             file._appendable = _version(path, lines[0][1]) == VERSION and whole == content and whole.endswith(b"\n")
-        for number, line in lines[1:]:
-            try:
-                file._add_line(number, line)
-            except SuchasError as error:
-                if not skip_damaged:
-                    raise file._damaged(number, str(error)) from error
         if skip_damaged:
-            file._row_lines = [each for each in file._row_lines if file._is_readable_row(each[1])]
+            file._add_readable(lines[1:])
+        else:
+            for number, line in lines[1:]:
+                file._add_line(number, line)
         file.review = Review(entry for entry, _ in file._log)
         return file
 
@@ -149,18 +150,41 @@ class ReviewFile:
 
     def _adopt(self, log: list[tuple[Entry, bytes]]) -> None:
         self._log, self._stat = log, self.path.stat()
-        self.review = Review(entry for entry, _ in log)
+        with collector_paused():  # a collection would walk the whole table, at every verdict
+            self.review = Review(entry for entry, _ in log)
 
     def _add_line(self, number: int, line: bytes) -> None:
         data = {"do": "row"} if line.startswith(_ROW) else _parse(line)
         kind = data.get("do") if isinstance(data, dict) else None
-        if kind == "row":
-            self._row_lines.append((number, line))
-        elif kind == "table":
-            Result.from_dict({**data, "entities": []})
-            self._table_line = number, line
-        else:
-            self._log.append((read_entry(data), line))
+        try:
+            if kind == "row":
+                self._row_lines.append((number, line))
+            elif kind == "table":
+                Result.from_dict({**data, "entities": []})
+                self._table_line = number, line
+            else:
+                self._log.append((read_entry(data), line))
+        except SuchasError as error:
+            raise self._damaged(number, "It is not a whole table." if kind == "table" else str(error)) from error
+
+    def _add_readable(self, lines: list[tuple[int, bytes]]) -> None:
+        """Add the lines that can be read. Should the query be lost, the table's examples make another."""
+        is_lost: list[bool] = []  # for each decision that stands
+        for number, line in lines:
+            count = len(self._log)
+            try:
+                self._add_line(number, line)
+            except DamagedReviewError:
+                is_lost += [] if _NO_DECISION.match(line) else [True]
+            for entry, _ in self._log[count:]:
+                if isinstance(entry, Decision) and entry.action != "undo":
+                    is_lost.append(False)
+                elif isinstance(entry, Decision) and is_lost and is_lost.pop():
+                    self._log.pop()  # this undid the lost decision, and must not undo another
+        self._row_lines = [each for each in self._row_lines if self._is_readable_row(each[1])]
+        if not any(isinstance(entry, Query) for entry, _ in self._log) and (table := self.table()):
+            seeds = tuple(Seed(entity.name) for entity in table.found if entity.seed)
+            self._log[:0] = _logged([Query(seeds, table.found.about)])
 
     def _head(self) -> dict[str, Any]:
         """What the table holds beside its rows. If that line is lost, the rows still name their columns."""
@@ -198,7 +222,7 @@ def looks_like_review(path: Path) -> bool:
             start = file.read(_HEADER_BYTES)
     except OSError:
         return False
-    return FORMAT.encode() in start or b'{"do": "query"' in start
+    return bool(_START.match(start))
 
 
 def _read(path: Path) -> tuple[bytes, os.stat_result]:

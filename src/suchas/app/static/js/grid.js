@@ -93,9 +93,14 @@ export function select(row, column, extend = false) {
   if (moved) grid.onCursor();
 }
 
-export function redraw() {
-  drawn.clear();
-  body.replaceChildren();
+/** Draw anew the items in sight that pass `test`. */
+export function redraw(test = () => true) {
+  for (const [index, element] of drawn) {
+    if (test(grid.items[index])) {
+      element.remove();
+      drawn.delete(index);
+    }
+  }
   drawWindow();
 }
 

@@ -36,7 +36,7 @@ export function drawDoubt({ name, why, suggestion }, useSuggestion) {
   return [`“${name}” ${why}`, ...(suggestion ? [" Did you mean ", button, "?"] : [])];
 }
 
-export function showNotes({ doubts, notes: [first, ...rest] }, unfolded) {
+export function showNotes({ doubts, notes: [first, ...rest] }) {
   const shown = doubts.toSorted((a, b) => !a.suggestion - !b.suggestion).slice(0, DOUBTS_SHOWN);
   const more = doubts.length - shown.length;
   $("#doubts").hidden = !doubts.length;
@@ -47,7 +47,6 @@ export function showNotes({ doubts, notes: [first, ...rest] }, unfolded) {
   $("#notes").hidden = !first;
   $("#notes summary").textContent = rest.length ? `${first} (+${rest.length} more)` : first;
   $("#notes ul").replaceChildren(...rest.map((note) => h("li", {}, note)));
-  if (unfolded) $("#notes").open = true;
 }
 
 async function respell({ name, suggestion }) {

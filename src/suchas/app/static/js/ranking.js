@@ -30,7 +30,7 @@ export const applyRanking = () => session.state.proposal && !session.state.job &
 
 async function showChanges() {
   const changes = await call("changes");
-  const list = (heading, { count: total, first }, draw) => total && h("section", {},
+  const list = (heading, { count: total, first }, draw) => total && h("section", { className: draw === String ? "names" : "" },
     h("h3", {}, heading(total)),
     h("ul", {}, first.map((each) => h("li", {}, draw(each))), total > first.length && h("li", {}, `… and ${number(total - first.length)} more`)));
   const cell = ([name, column, before, after]) => `${name}, ${column}: ${before || "blank"} → ${after || "blank"}`;

@@ -36,7 +36,8 @@ export function showTable(earlier) {
     setSort(sortText(), columns);
     showItems(isReranked ? arranged() : holdStill(grid.items, before, rows), true);
   }
-  showNotes(table, !rows.some(GROUPS.open));
+  if (isOpening) $("#notes").open = table.cutoff === null || !rows.some(GROUPS.open);
+  showNotes(table);
   showCounts();
 }
 
@@ -101,7 +102,7 @@ export async function judge(chosen, verdict) {
   if (!standing.size) return;
   const draw = (verdictOf) => {
     for (const row of rows) if (standing.has(row.key)) row.verdict = verdictOf(row);
-    redraw();
+    redraw((item) => standing.has(item.key));
     showCounts();
   };
   const [names, drawnOn] = [[...standing.keys()], rows];

@@ -15,8 +15,13 @@ let timer;
 /** Send a request that answers with the state, and bring the page up to date with it. */
 export function send(path, body) {
   const isVerdict = VERDICTS.includes(body?.decision?.do);
-  // The file's name is read only now, since an earlier request may find that the file was renamed.
-  const withFile = () => (body?.review === true ? { ...body, review: session.state.review?.file } : body);
+  const opening = session.table?.opening;
+  // `review: true` means the review on show. Its file's name is read last, as an earlier request may find it renamed.
+  const withFile = () => {
+    if (body?.review !== true) return body;
+    if (opening !== session.table.opening) throw new Error("Another window opened a review, so that was not done.");
+    return { ...body, review: session.state.review?.file };
+  };
   const done = queue.then(() => call(path, withFile())).then((state) => adopt(state, isVerdict));
   queue = done.catch(() => {}).then(schedulePoll);
   return done;
