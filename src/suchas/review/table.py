@@ -94,10 +94,11 @@ def replaced(table: Table, run: Table, review: Review) -> Table:
         if row is None or row not in before:
             earlier = by_name.get(row_key(name))
             entities.append(with_blanks_filled(entity, earlier, kept_columns) if earlier else entity)
-        elif not row.absorbed:
+        elif not (row.absorbed and table.fingerprint):
             entities.append(_kept_in_set(entity, before[row][0], row, columns))
         elif row not in seen:  # the run may have joined the merged rows itself, and then by a vote of its own
-            entities += [_kept_in_set(with_blanks_filled(e, entity, columns), e, row, columns) for e in before[row]]
+            rescored = (replace(with_blanks_filled(e, entity, columns), score=entity.score) for e in before[row])
+            entities += [_kept_in_set(now, e, row, columns) for now, e in zip(rescored, before[row], strict=True)]
         seen.update([row] if row else [])
     for row, group in before.items():
         if row not in seen and (row.verdict is not None or row.is_edited):
