@@ -288,3 +288,9 @@ def test_a_review_written_by_the_first_release_gains_a_table_with_every_decision
     shutil.rmtree(index)
     saved = suchas.expand(review=review)
     assert [(e.name, e.aliases, e.attributes) for e in saved] == [(e.name, e.aliases, e.attributes) for e in expected]
+
+
+def test_the_language_of_labels_reaches_the_export(app):
+    body = {"review": "review.jsonl", "format": "mixnmatch", "rows": "set", "properties": {}}
+    assert app.client.post("/api/export", json={**body, "label_language": "de"}).status_code == 200
+    assert "language code" in app.client.post("/api/export", json={**body, "label_language": "De!"}).json["error"]

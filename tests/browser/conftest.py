@@ -1,4 +1,4 @@
-"""One headless Chromium for all of these tests, each of which gets a page and a server of its own."""
+"""One headless Chromium for all of these tests, each of which gets a server of its own."""
 
 import os
 import shutil
@@ -28,17 +28,27 @@ def app(tmp_path):
     app.stop()
 
 
-@pytest.fixture
-def page(browser):
-    """A page that must end with no script error, no blocked content and no request to another host."""
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One tab, and the faults seen in it. A new tab for each test would take longer than most of the tests."""
+    page, faults = browser.new_page(reduced_motion="reduce"), []
     page.set_default_timeout(30_000)
-    faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     page.on("request", lambda request: "http://127.0.0.1:" in request.url or faults.append(request.url))
+    return page, faults
+
+
+@pytest.fixture
+def page(tab):
+    """A page that must end with no script error, no blocked content and no request to another host."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.emulate_media(color_scheme="light")
     yield page
-    page.close()
+    page.evaluate("sessionStorage.clear()")  # a later test may get the same port
+    page.goto("about:blank")
     assert faults == []
 
 
