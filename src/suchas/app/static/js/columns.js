@@ -40,9 +40,9 @@ function attributeColumn(attribute, at) {
   return { id: `attribute:${attribute}`, label: attribute, attribute, grow: true, selectable: true, value: (row) => row.cells[at], draw };
 }
 
-/** Wide enough for nine in ten of the first rows, so that one long value does not push the rest out of sight. */
+/** Wide enough for nine in ten of the first values, so that one long value does not push the rest out of sight. */
 function fittedWidth(column, rows) {
-  const lengths = rows.slice(0, SAMPLE).map((row) => column.value(row)?.length ?? 0).sort((a, b) => a - b);
+  const lengths = rows.slice(0, SAMPLE).map((row) => column.value(row)?.length).filter(Boolean).sort((a, b) => a - b);
   const typical = Math.max(lengths[Math.floor(lengths.length * 0.9)] ?? 0, Math.min(column.label.length, 16));
   const marked = column.attribute ? [] : rows.slice(0, SAMPLE).filter((row) => row.seed).map((row) => 8.4 * row.name.length + CHIP);
   return Math.min(Math.max(8.4 * typical + (column.attribute ? 42 : 84), 90, ...marked), 270);
