@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from suchas.arrays.ragged import find
 from suchas.errors import SuchasError
 from suchas.index.read.nearest import nearest_spelling
@@ -15,6 +17,7 @@ from suchas.steps import Answer
 
 _MOST_NAMED = 5
 _MOST_DIAGNOSED = 1000
+_RARER = 20  # a found example is doubted if a near spelling shares this many times more lists with the others
 
 
 def make_report(query: Query, sources: Sources, answers: Sequence[Answer], entities: Sequence[Entity]) -> Report:
@@ -31,6 +34,8 @@ def make_report(query: Query, sources: Sources, answers: Sequence[Answer], entit
         raise SuchasError(" ".join([*notes, *(causes or [advice])]))
     if len(missing) > _MOST_NAMED:
         notes.append(f"{len(missing) - _MOST_NAMED} more examples were not found either.")
+    elif slips := _misspellings(query, answers):
+        notes += slips
     elif len(found) > 2 and (strays := _strays(query, answers)):
         notes.append(f"No list has {strays} together with the other examples. Is it one of the set?")
     if not any(not entity.seed and entity.score >= ACCEPTED for entity in entities) and query.top is None:
@@ -54,6 +59,30 @@ def absence(name: str, answers: Sequence[Answer]) -> str:
     spelling, times = max((nearest_spelling(corpus, name) for corpus in corpora), key=lambda found: found[1])
     often = f" (in {times:,})" if count > 1 else ""
     return f'"{name}" {where}.' + (f' Did you mean "{spelling}"{often}?' if times else "")
+
+
+def _misspellings(query: Query, answers: Sequence[Answer]) -> list[str]:
+    """A sentence on each example that some page has, but that is far rarer beside the others than a near spelling."""
+    ranking = answers[0].ranking
+    if ranking is None or len(answers) > 1 or len(query.seeds) > _MOST_NAMED:
+        return []
+    corpus = ranking.search.corpus
+
+    def lists_of(terms: np.ndarray) -> set[int]:
+        return set(corpus.listings.gather(terms[terms >= 0])[1].tolist())
+
+    lists = [lists_of(terms[terms < corpus.term_count]) for terms in ranking.search.seed_terms]
+    notes = []
+    for n in sorted(answers[0].seeds_found):
+        name, own, others = query.seeds[n].name, lists[n], set().union(*lists[:n], *lists[n + 1 :])
+        enough = _RARER * max(len(own & others), 1)
+        if len(others) < enough or not (spelling := nearest_spelling(corpus, name)[0]):
+            continue
+        near = lists_of(corpus.terms([spelling]))
+        # Two names that mostly stand in the same lists are two things, as Gambia and Zambia are.
+        if len(near & others) >= enough and 2 * len(own & near) < max(len(own), 1):
+            notes.append(f'"{name}" is rarely listed with your other examples. Did you mean "{spelling}"?')
+    return notes
 
 
 def _strays(query: Query, answers: Sequence[Answer]) -> str:
