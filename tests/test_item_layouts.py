@@ -64,6 +64,18 @@ def unlabelled_lines_of_different_shapes(n):
 
 
 @case
+def lines_that_only_their_shape_tells_apart(n):
+    phones = [f"({300 + n}) 555-01{k}{n}" for k in range(1 + (n + 1) % 3)]
+    lines = [f"{n + 1} Quay Street", *["Upper floor"] * (n % 2), *phones, *[f"Fax: (300) 555-099{n}"] * (n % 3 > 0)]
+    return f"<h1>{NAMES[n]}</h1><p class=contact>{'<br>'.join(lines)}</p>", {"phone": phones}
+
+
+@case
+def the_name_has_a_label_and_no_heading(n):
+    return f"<table><tr><td>Title: {NAMES[n]}<tr><td>Maker: {PEOPLE[n]}<tr><td>Made here.</table>", {"maker": PEOPLE[n]}
+
+
+@case
 def fields_in_one_sentence(n):
     line = f"<p class=meta>Directed by {PEOPLE[n]} · {1990 + n} · {90 + n} min</p>"
     return f"<h1>{NAMES[n]}</h1>{line}", {"director": PEOPLE[n], "year": str(1990 + n), "minutes": str(90 + n)}

@@ -75,7 +75,7 @@ def test_namesakes_are_two_rows_and_a_page_saved_twice_is_one():
 def test_a_seed_may_be_typed_loosely_or_be_wrong_in_one_cell():
     seeds = [ITEMS[0] | {"name": ITEMS[0]["name"].lower()}, ITEMS[1] | {"origin": ["Atlantis"]}]
     result = suchas.expand(seeds, sources=documents(make_site(ITEMS, "table")))
-    assert table_of(result) == in_order([*seeds, *ITEMS[2:]])
+    assert table_of(result) == in_order([ITEMS[0], seeds[1], *ITEMS[2:]])
 
 
 def test_seeds_with_values_may_shorten_their_names():

@@ -17,6 +17,11 @@ LAYOUTS = {
         + "".join(f"<tr><td>{PRICED[n]['name']}<td>{PRICED[n]['price'][0]}" for n in numbers)
         + "</table>"
     ),
+    "beside longer text": lambda numbers: (
+        f"<ul>{cards(ITEMS, numbers)}</ul><aside><ol>"
+        + "".join(f"<li>Reader {k} of {numbers} wrote that {'it was a very good cup, ' * 6}and more" for k in range(6))
+        + "</ol></aside>"
+    ),
     "rows of cards": lambda numbers: "".join(
         f"<div class=row><ul>{cards(ITEMS, numbers[at : at + 3])}</ul></div>" for at in range(0, len(numbers), 3)
     ),
@@ -70,6 +75,17 @@ def test_another_list_in_the_same_layout_is_not_a_further_page(titles, about):
     assert table_of(suchas.expand(PRICED[:2], sources=documents(pages), about=about), ["price"]) == in_order(PRICED[:5])
 
 
+def test_a_list_in_columns_under_a_heading_is_carried_on():
+    def page(n, letter):
+        names = [f"<a href=/{k}>{row['name']}</a><br>" for k, row in enumerate(PRICED[7 * n : 7 * n + 7])]
+        columns = f"<table><tr><td>{''.join(names[:4])}<td>{''.join(names[4:])}</table>"
+        return f"<title>Teas: {letter}</title><table><tr><td>Menu<td><b>Teas: {letter}</b>{columns}</table>"
+
+    sources = documents({f"{n}.html": page(n, letter) for n, letter in enumerate("AMT")})
+    result = suchas.expand([row["name"] for row in PRICED[8:10]], sources=sources)
+    assert sorted(entity.name for entity in result) == sorted(row["name"] for row in PRICED)
+
+
 def test_tables_of_the_same_things_are_not_pages_of_one():
     pages = {
         f"rank-{n}.html": framed("Teas", LAYOUTS["table"](range(9)).replace("£", sign)) for n, sign in enumerate("£$€")
@@ -92,7 +108,8 @@ WITH_ORIGIN = [
 def test_the_rows_links_are_followed_for_a_column_that_the_listing_lacks(serve):
     site = shop(serve)
     site.routes |= {"/item-4.html": reply(status=301, location="/moved"), "/moved": site.routes["/item-4.html"]}
-    result = suchas.expand(WITH_ORIGIN[:2], sources=site.url, web=quick())
+    seeds = [row | {"name": row["name"].lower()} for row in WITH_ORIGIN[:2]]
+    result = suchas.expand(seeds, sources=site.url, web=quick())
     assert table_of(result, ["price", "origin"]) == in_order(WITH_ORIGIN)
     assert result.entities[1].cell("origin")[0].evidence[0].source == f"{site.url}/item-1.html"
 

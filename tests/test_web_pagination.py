@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 from suchas import Entity, Evidence, Value
 from suchas.markup.page import read_page
 from suchas.model import Document
+from suchas.sources.joining import credit_pages, join_pages
 from suchas.sources.web.fetch import fetch_urls
-from suchas.sources.web.pagination import credit_pages, join_pages, next_link
+from suchas.sources.web.pagination import next_link
 
 HERE = "https://lists.example/moons/"
 LAYOUTS = {

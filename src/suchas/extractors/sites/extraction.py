@@ -12,11 +12,11 @@ from selectolax.lexbor import LexborNode
 from suchas.errors import LimitError
 from suchas.extractors.sites.discovery import Found, Sample, find_fields
 from suchas.extractors.sites.fitting import Example
-from suchas.extractors.sites.learning import Route, learn_routes, spare_routes
+from suchas.extractors.sites.learning import SURE, Route, learn_routes, spare_routes
 from suchas.extractors.sites.page import ItemPage, squeeze
 from suchas.extractors.sites.reading import ColumnReader, Vote
 from suchas.extractors.sites.spots import SeedPage
-from suchas.extractors.sites.template import Template, surroundings
+from suchas.extractors.sites.template import Template, are_articles, surroundings
 from suchas.extractors.sites.topic import Topic, learn_topics
 from suchas.markup.page import one_line
 from suchas.model import Document, Field, Record, RecordSet, Seed
@@ -31,7 +31,6 @@ _FIELDS_WORTH = 0.6  # ...this much of its share of the fields
 _SAME_LAYOUT = 0.6
 _SURE_FIELD, _FEW_FIELDS = 0.6, 0.3
 _FIELD_SAMPLE = 10  # pages
-_PARAGRAPH_CHARS, _ARTICLE_CHARS, _ARTICLE_LINKS = 120, 1500, 8
 
 
 @dataclass(frozen=True)
@@ -115,6 +114,10 @@ def learn_site(
         if examples and (routes := learn_routes(examples, column)):
             spares = spare_routes(examples, column, routes)
             columns[column] = ColumnReader((*routes, *spares), tuple(values for _, values in examples), len(spares))
+    # A name that only its place gives may be the first of a list. Fields that each page has once show that it is not.
+    sure = sum(reader.routes[0][0].weight >= SURE for reader in columns.values())
+    if name.routes[0][0].weight < _SURE_NAME and (not sure or 2 * sure < len(columns)):
+        return None
     telling, labelled = tuple(columns), 0
     if all_columns or not columns or len(columns) < len(asked):
         fields = _fields(name, template, pages, others)
@@ -129,9 +132,7 @@ def learn_site(
         ]
         telling = telling or tuple(shared)
     topics = learn_topics(about, list(own.values()))
-    return ItemReader(
-        name, template, columns, telling, topics, 2 * sum(map(_is_article, pages)) >= len(pages), labelled
-    )
+    return ItemReader(name, template, columns, telling, topics, are_articles(pages), labelled)
 
 
 def _name_routes(seeds: Sequence[Seed], own: Mapping[int, SeedPage]) -> list[Route]:
@@ -139,11 +140,13 @@ def _name_routes(seeds: Sequence[Seed], own: Mapping[int, SeedPage]) -> list[Rou
     typed = [seeds[seed].name for seed in own]
     has_values = all(any(seeds[seed].attributes.values()) for seed in own)
     headings = [_heading_with(page.page, name) for page, name in zip(own.values(), typed, strict=True)]
+    weak: list[Route] = []
     for names in (typed, headings) if has_values and all(headings) and headings != typed else (typed,):
         routes = learn_routes([Example(page, [name]) for page, name in zip(own.values(), names, strict=True)], "")
         if routes and routes[0][0].weight >= _SURE_NAME:
             return routes
-    return []
+        weak = weak or routes
+    return weak
 
 
 def _heading_with(page: ItemPage, name: str) -> str:
@@ -179,15 +182,6 @@ def _name_element(name: ColumnReader, page: ItemPage) -> LexborNode:
     fallback = page.tree.css_first("h1") or page.tree.body or page.tree.root
     assert fallback is not None
     return next(headings, nodes[0] if nodes else fallback)
-
-
-def _is_article(page: ItemPage) -> bool:
-    """Whether paragraphs hold much of a page's text, or link to many other pages as an encyclopaedia's do."""
-    paragraphs = [(node, size) for node in page.select("p") if (size := len(node.text())) > _PARAGRAPH_CHARS]
-    if sum(len(node.css("a[href]")) for node, _ in paragraphs) >= _ARTICLE_LINKS:
-        return True
-    prose = sum(size for _, size in paragraphs)
-    return prose > _ARTICLE_CHARS and 3 * prose > sum(len(node.text_content or "") for node in page.text_nodes)
 
 
 def finished(record_sets: Sequence[RecordSet], seeds: Sequence[Seed]) -> list[RecordSet]:

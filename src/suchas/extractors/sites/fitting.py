@@ -103,7 +103,7 @@ class Fitter:
                 yield "all", 0.95
         elif any(own[1:] for own in parts):
             if self._like:
-                yield "alike", 0.55
+                yield "all alike" if self._several else "alike", 0.55
             yield 0, 0.45
             yield -1, 0.25
             for own, values in zip(parts, self._values, strict=True):

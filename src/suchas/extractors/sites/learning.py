@@ -9,6 +9,7 @@ from suchas.extractors.sites.fitting import Example, Fitter
 from suchas.extractors.sites.locators import (
     AfterLabel,
     InAttribute,
+    Lines,
     Locator,
     Selected,
     Spot,
@@ -27,7 +28,7 @@ SURE = 0.5
 """The weight at which a rule needs no help from rules that count places."""
 
 _SURE_LABEL = 0.3  # a label is enough even if one seed's value is wrong
-_CHANCE = 0.12  # under this weight, a rule gave a seed's value by chance
+_CHANCE = 0.1  # under this weight, a rule gave a seed's value by chance
 _ENOUGH = 2.0  # the weight of sure routes at which no more are sought
 _STAND_IN = 0.55  # the share of a route's best weight that its other rules need
 _SPARE = 0.5  # the weight of a spare route, as a share of the best
@@ -103,7 +104,7 @@ def _route(fitter: Fitter, spot: Spot, may_choose: bool) -> Route:
     pages = [page.page for page, _ in fitter.examples]
     ranked = sorted(spot, key=lambda locator: -spot[locator])
     most = _FEW_MATCHES + max(len(values) for _, values in fitter.examples)
-    telling = (one for one in ranked if all(one.count(page) <= most for page in pages))
+    telling = (one for one in ranked if not isinstance(one, Lines) and all(one.count(page) <= most for page in pages))
     rules: list[Rule] = []
     for locator in islice(telling, _MOST_LOCATORS):
         rules += fitter.rules(locator, spot[locator])
@@ -113,9 +114,15 @@ def _route(fitter: Fitter, spot: Spot, may_choose: bool) -> Route:
             rules += [rule for one in islice(wider, 1) for rule in fitter.rules(one, spot[one])]
             break
     if may_choose and not _is_sure(rules):
-        counts = {one: max(one.count(page) for page in pages) for one in ranked[: 2 * _MOST_LOCATORS]}
+        counts = {
+            one: max(one.count(page) for page in pages)
+            for one in ranked[: 2 * _MOST_LOCATORS]
+            if not isinstance(one, Lines)
+        }
         several = (one for one, count in counts.items() if count > 1 or not isinstance(one, Selected | InAttribute))
-        for locator in sorted(several, key=lambda one: counts[one] / spot[one] ** 2)[:2]:
+        choices = sorted(several, key=lambda one: counts[one] / spot[one] ** 2)
+        lines = [one for one in ranked if isinstance(one, Lines) and one.count(pages[0]) <= 2]
+        for locator in (*choices[:2], *lines[:_MOST_LOCATORS]):
             rules += fitter.rules(locator, spot[locator], choosing=True)
     rules.sort(key=lambda rule: -rule.weight)
     return tuple(rule for rule in rules if rule.weight > _STAND_IN * rules[0].weight)

@@ -69,6 +69,19 @@ class Selected(Locator):
 
 
 @dataclass(frozen=True)
+class Lines(Locator):
+    """Each line of some elements, where only line breaks part the fields."""
+
+    elements: Selected
+
+    def find(self, page: ItemPage) -> list[Passage]:
+        return [line for passage in self.elements.find(page) for line in passage.lines()][:MOST_MATCHES]
+
+    def count(self, page: ItemPage) -> int:
+        return self.elements.count(page)
+
+
+@dataclass(frozen=True)
 class InAttribute(Locator):
     selector: str
     attribute: str

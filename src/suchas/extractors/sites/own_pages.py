@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -29,7 +30,7 @@ def find_own_pages(
     """By seed, the number of its own page, and that page. `shortlists` holds, by seed, the pages that it may be.
 
     A page is a seed's own if its title or main heading has the name. With `untitled`, so is one that shows the name
-    alone and not as a link, since older sites give all their pages one title.
+    alone and not as a link, or else one with all the seed's values, since older sites give all their pages one title.
     """
     headings = cache(lambda number: _headings(document(number).content))
     found: dict[int, tuple[int, SeedPage]] = {}
@@ -39,18 +40,26 @@ def find_own_pages(
         free = [number for number in shortlist if number not in taken]
         titled = {number: share for number in free if (share := _share_of_heading(names, headings(number)))}
         named = titled or [n for n in free if untitled and may_hold(document(n).content, seed.name)]
-        ranked = sorted(named, key=lambda n: -_share_of_values(document(n), seed) - titled.get(n, 0))
-        for number in ranked[:_MOST_OPENED]:
-            try:
-                page = SeedPage(ItemPage(document(number)), seed)
-            except LimitError:
-                continue
-            if titled or _stands_alone(page, seed.name):
-                found[at] = number, page
-                break
+        values = {number: _share_of_values(document(number), seed) for number in named}
+        ranked = sorted(named, key=lambda number: -values[number] - titled.get(number, 0))
+        pages = _opened(ranked[:_MOST_OPENED], document, seed)
+        first = next(pages, None)
+        if first and not titled:
+            alone = (one for one in chain([first], pages) if _stands_alone(one[1], seed.name))
+            first = next(alone, first if values[first[0]] == 1 else None)
+        if first:
+            found[at] = first
         if len(found) == _MOST_LEARNED:
             break
     return found
+
+
+def _opened(numbers: Iterable[int], document: Callable[[int], Document], seed: Seed) -> Iterator[tuple[int, SeedPage]]:
+    for number in numbers:
+        try:
+            yield number, SeedPage(ItemPage(document(number)), seed)
+        except LimitError:  # it is reported when it is read
+            continue
 
 
 def may_hold(markup: str, text: str) -> bool:

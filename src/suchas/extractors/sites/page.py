@@ -18,6 +18,7 @@ from suchas.text.folding import words
 
 _ANCHOR = re.compile(r'([\w*-]+(?:\[[\w-]+~?="[^"]*"\])+) ')
 _FEW_ANCHORS = 20
+_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 
 Path = tuple[str, ...]
 """The keys that lead to a value in embedded data."""
@@ -42,9 +43,12 @@ class Passage(NamedTuple):
 
     def part(self, start: int, end: int) -> Passage:
         """The part between two offsets into its own text, without the white space at its ends."""
-        text = self.text[start:end]
+        text = self.page.text[self.start + start : min(self.start + end, self.end)]
         first = self.start + start + len(text) - len(text.lstrip())
         return Passage(self.page, first, first + len(text.strip()), self.node)
+
+    def lines(self) -> list[Passage]:
+        return [self.part(*line.span()) for line in _LINE.finditer(self.text)]
 
 
 class ItemPage:

@@ -14,17 +14,16 @@ from suchas.extractors.sites.page import ItemPage, Passage, ancestors, common_el
 from suchas.markup.page import one_line
 from suchas.model import Field
 
-Pick = Literal["sole", "all", "alike"] | int
-"""The only match, or a run of adjacent ones; every match; the one most like the seeds' values; or one by its place."""
+Pick = Literal["sole", "all", "alike", "all alike"] | int
+"""The only match or run of adjacent ones; every match; the one, or all, like the seeds' values; or one by place."""
 
 Unit = Literal["element", "line", "whole"]
 """What one value is: each of a run of like elements, each line, or the whole passage."""
 
 Cell = tuple[Field, ...]
 
-_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_LEAST_LIKENESS = 65  # out of 100
+_LEAST_LIKENESS, _SAME_SHAPE = 65, 90  # out of 100
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ class Rule:
     def picked(self, found: list[Passage]) -> list[Passage]:
         if not found or self.pick == "all":
             return found
+        if self.pick == "all alike":
+            return [passage for passage in found if likeness(passage.text, self.like) >= _SAME_SHAPE]
         if self.pick == "alike" or (self.pick != "sole" and len(found) < self.among):
             return self._most_alike(found)
         if self.pick != "sole":
@@ -69,10 +70,9 @@ class Rule:
     def cell(self, passages: list[Passage]) -> Cell:
         """The values in some passages, each with a true quote. Commas are left for the whole column to judge."""
         values: dict[str, Field] = {}
-        for page, start, end, _ in passages:
-            spans = [(start, end)]
-            if self.unit != "whole":
-                spans = [line.span() for line in _LINE.finditer(page.text, start, end)]
+        for passage in passages:
+            page = passage.page
+            spans = [(one.start, one.end) for one in ([passage] if self.unit == "whole" else passage.lines())]
             if self.unit == "element":
                 spans = [part for line in spans for part in like_parts(page, line, 1)]
             for span in spans:

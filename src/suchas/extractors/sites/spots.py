@@ -16,6 +16,7 @@ from suchas.extractors.sites.locators import (
     COLONS,
     AfterLabel,
     InData,
+    Lines,
     Locator,
     Selected,
     Spot,
@@ -122,12 +123,17 @@ class SeedPage:
         most = sum(map(len, values)) * 2 + _LONGEST_SURROUNDINGS
         locators: Spot = {}
         cards = is_in_card(element)
+        is_one_of_lines = any(
+            node is not None and node.tag == "br" for node in (self._nodes[first].prev, self._nodes[last].next)
+        )
         for level, holder in enumerate(holders):
             if level and (holder.tag in ("body", "html") or len(holder.text(strip=True)) > most):
                 break
             for selector, weight in selectors(holder):
                 locators.setdefault(Selected(selector, cards), weight * 0.9**level * worth)
-        return locators | dict(self._labels(first, values[0], column) if column else ())
+                if is_one_of_lines:
+                    locators.setdefault(Lines(Selected(selector, cards)), weight * 0.9**level)
+        return locators | dict(self._labels(first, values[0], column))
 
     def _labels(self, first: int, value: str, column: str) -> Iterator[tuple[Locator, float]]:
         """The texts just before a value that may be its label, and the cell above it.
@@ -146,10 +152,12 @@ class SeedPage:
             if squeeze(label) in self._given or holder.tag == "html" or "h1" in tags or is_column_header(node):
                 break
             locator = AfterLabel(label, reach, tag_of(above[0]), is_in_card(above[0]))
-            if key(label) == key(column):
+            if key(label) == key(column or "name"):
                 yield locator, _OWN_NAME
                 break
-            if has_colon or not tags.isdisjoint({*HEADINGS, "dt", "th"}):
+            if not column:  # what stands before a name is seldom its label
+                yield from [(locator, 0.6)] * (has_colon and reach <= _NEAR)
+            elif has_colon or not tags.isdisjoint({*HEADINGS, "dt", "th"}):
                 yield locator, _MARKED
             elif (
                 "a" not in tags
@@ -158,7 +166,7 @@ class SeedPage:
             ):
                 yield locator, 0.8 if is_pair(above[:reach], self._nodes[at - 1]) else 0.48
         header = cell_beside(own, rows=-1)
-        if header is not None and (label := as_label(header.text())) and squeeze(label) not in self._given:
+        if column and header is not None and (label := as_label(header.text())) and squeeze(label) not in self._given:
             weight = _OWN_NAME if key(label) == key(column) else _MARKED if header.tag == "th" else 0.45
             yield UnderHeader(label), weight
 

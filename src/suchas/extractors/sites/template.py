@@ -12,13 +12,14 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from suchas.extractors.records.text_shape import stable_classes
-from suchas.extractors.sites.page import ancestors
+from suchas.extractors.sites.page import ItemPage, ancestors
 
 _ENOUGH_LANDMARKS = 8
 _DEPTH = 4
 _MOST_CHILDREN = 30
 _MOST_ELEMENTS = 120  # read around each ancestor of the name
 _LONGEST_TEXT = 40
+_PARAGRAPH_CHARS, _ARTICLE_CHARS, _ARTICLE_LINKS = 120, 1500, 8
 _UNSEEN = frozenset({"script", "style", "link", "noscript", "svg", "br", "nav", "footer"})
 
 Landmark = tuple[str, str]
@@ -72,3 +73,17 @@ def _kind(element: LexborNode) -> str:
     attributes = element.attributes
     name = stable_classes(attributes.get("class") or attributes.get("id") or "")
     return f"{element.tag}.{name.partition(' ')[0]}"
+
+
+def are_articles(pages: Sequence[ItemPage]) -> bool:
+    """Whether half of some pages are prose rather than records."""
+    return 2 * sum(map(_is_article, pages)) >= len(pages)
+
+
+def _is_article(page: ItemPage) -> bool:
+    """Whether paragraphs hold much of a page's text, or link to many other pages as an encyclopaedia's do."""
+    paragraphs = [(node, size) for node in page.select("p") if (size := len(node.text())) > _PARAGRAPH_CHARS]
+    if sum(len(node.css("a[href]")) for node, _ in paragraphs) >= _ARTICLE_LINKS:
+        return True
+    prose = sum(size for _, size in paragraphs)
+    return prose > _ARTICLE_CHARS and 3 * prose > sum(len(node.text_content or "") for node in page.text_nodes)

@@ -14,6 +14,7 @@ from suchas.extractors.sites import ItemReader, find_own_pages, finished, learn_
 from suchas.extractors.sites.extraction import Ballot
 from suchas.extractors.sites.page import ItemPage
 from suchas.extractors.sites.spots import SeedPage
+from suchas.extractors.sites.template import are_articles
 from suchas.model import Document, OnSkip, RecordSet, Skipped
 from suchas.pipeline.layouts.library import FAIR_SHARE, MOST_SEEDS, Library, naming_several, site
 from suchas.pipeline.layouts.tables import Request, item_table
@@ -40,6 +41,13 @@ def read_item_pages(
     within = set(pages)
     shortlists = {at: [number for number in own if number in within] for at, own in shortlists.items()}
     own = find_own_pages(query.seeds, shortlists, library.document, untitled=may_be_fair)
+    if len(own) < 2:
+        return None
+    if are_articles([page.page for _, page in own.values()]):
+        # Articles that mostly name the seeds together were gathered for them, as a search's hits are.
+        together = within.intersection(naming_several(library, query.seeds))
+        if not may_be_fair or len(together) > max(_MOST * len(pages), len(own)):
+            return None
     trial = pages[:: len(pages) // _TRIAL_PAGES + 1]
     learned = {seed: page for seed, (_, page) in own.items()}
     reader = learn_site(query.seeds, learned, map(library.document, trial), query.about, request.all_columns)
@@ -114,13 +122,12 @@ def _is_named_apart(
 
 def _tells_members(reader: ItemReader, request: Request, may_be_fair: bool) -> bool:
     """Whether the pages are records, so that being laid out alike says that they are of one kind."""
+    if any(column.examples for column in reader.columns.values()):
+        return True
     shows_values = any(values for seed in request.query.seeds[:MOST_SEEDS] for values in seed.attributes.values())
-    learned = any(column.examples for column in reader.columns.values())
-    if learned:
-        return may_be_fair or not reader.is_article
     if reader.is_article:
-        return may_be_fair and not shows_values and reader.labelled >= _FEWEST_LABELS
-    return bool(reader.telling) if not shows_values else may_be_fair and bool(reader.telling)
+        return not shows_values and reader.labelled >= _FEWEST_LABELS
+    return bool(reader.telling) and (may_be_fair or not shows_values)
 
 
 def _ballots(

@@ -15,6 +15,7 @@ from suchas.pipeline.layouts.library import site
 from suchas.pipeline.layouts.tables import Listing, Request, as_seed, item_row, joined
 from suchas.query.sources import Sources
 from suchas.steps import Answer
+from suchas.text.folding import key
 
 _SEEDS_FOLLOWED = 4
 _LACKING = 0.1  # the share of the rows under which a column counts as not in the listing
@@ -41,9 +42,11 @@ def with_linked_columns(request: Request, listing: Listing, sources: Sources) ->
         return urldefrag(entity.link).url if site(entity.link) == home else ""
 
     fetcher = Fetcher(sources.web, skip, request.progress, typed=sources.typed, is_wanted_list=lambda page: False)
-    numbers = {seed.name: at for at, seed in enumerate(seeds)}
+    numbers = {key(seed.name): at for at, seed in enumerate(seeds)}
     linked = [entity for entity in table.entities if entity.seed and link(entity)][:_SEEDS_FOLLOWED]
-    own = {numbers[row.name]: page for row in linked for page in fetcher.fetch([link(row)]) if page.format == "html"}
+    own = {
+        numbers[key(row.name)]: page for row in linked for page in fetcher.fetch([link(row)]) if page.format == "html"
+    }
     wanted = [replace(seed, attributes={c: seed.attributes.get(c, ()) for c in missing}) for seed in seeds]
     reader = learn_site(wanted, {at: SeedPage(ItemPage(page), seeds[at]) for at, page in own.items()}, is_linked=True)
     if reader is None or not reader.columns:
@@ -53,7 +56,9 @@ def with_linked_columns(request: Request, listing: Listing, sources: Sources) ->
     links = list(dict.fromkeys(filter(None, map(link, others))))
     if links[(most := sources.web.max_hits) :]:
         skip(Skipped(links[most], f"it and {len(links) - most - 1:,} more rows' pages are past --max-hits, {most:,}"))
-    pages: dict[str, Document] = {link(row): own[numbers[row.name]] for row in linked if numbers[row.name] in own}
+    pages: dict[str, Document] = {
+        link(row): own[numbers[key(row.name)]] for row in linked if numbers[key(row.name)] in own
+    }
     pages |= fetcher.fetch_each(links[:most])
     ballots = {at: ballot for at, page in pages.items() if (ballot := ballot_of(reader, page, skip))}
     records = {at: one for at, one in zip(ballots, reader.records(list(ballots.values())), strict=True) if one}
@@ -62,7 +67,7 @@ def with_linked_columns(request: Request, listing: Listing, sources: Sources) ->
     def filled(row: Entity) -> Entity:
         if (item := items.get(link(row))) is None:
             return row
-        return joined(row, as_seed(item, wanted[numbers[row.name]]) if row.seed else item, _sources(listing.pages))
+        return joined(row, as_seed(item, wanted[numbers[key(row.name)]]) if row.seed else item, _sources(listing.pages))
 
     return replace(table, entities=list(map(filled, table.entities)))
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection
-from itertools import islice
 
 from suchas.errors import LimitError
 from suchas.extractors.sites.own_pages import may_hold
@@ -16,6 +15,7 @@ from suchas.pipeline.layouts.siblings import page_order, same_address, siblings_
 from suchas.pipeline.layouts.tables import Listing, Request
 from suchas.query.search import Search
 from suchas.query.sources import Sources
+from suchas.sources.joining import JoinedPages, join_pages
 from suchas.steps import Answer
 from suchas.text.folding import key
 
@@ -138,18 +138,14 @@ def _pages_of(library: Library, number: int, about: str, among: Collection[int] 
 
 def _read(request: Request, pages: list[Document]) -> Listing | None:
     """The listing that some pages make. Pages that repeat each other's names are other tables of the same things."""
-    from suchas.sources.web.pagination import JoinedPages, join_pages
-
     seeds = request.query.seeds
-    for document in join_pages(pages):
+    for document in join_pages(pages, [seed.name for seed in seeds[:MOST_SEEDS]]):
         for found in request.reader.read(document, seeds, request.query.negatives)[:1]:
+            own = document.pages if isinstance(document, JoinedPages) else (document,)
             names = [record.name for record in found.records]
-            if not isinstance(document, JoinedPages):
-                return Listing(found, document, (document,))
-            if len(set(names)) > _DISTINCT * len(names):
-                return Listing(found, document, document.pages)
-            naming = (
-                page for page in pages if sum(may_hold(page.content, seed.name) for seed in seeds[:MOST_SEEDS]) > 1
-            )
-            return next(filter(None, (_read(request, [page]) for page in islice(naming, _FEW_LISTINGS))), None)
+            if len(pages) > 1 and len(set(names)) <= _DISTINCT * len(names):
+                naming = [page for page in own if any(may_hold(page.content, seed.name) for seed in seeds[:MOST_SEEDS])]
+                if 2 * len(naming) > len(own) > 1:
+                    return next(filter(None, (_read(request, [page]) for page in naming[:_FEW_LISTINGS])), None)
+            return Listing(found, document, own)
     return None

@@ -9,10 +9,12 @@ from functools import partial
 
 from suchas.attributes.routes import record_claims
 from suchas.entities.records import from_records
+from suchas.entities.spelling import spell_seed
 from suchas.extractors.pages import RecordExtractor
 from suchas.model import ACCEPTED, Document, Entity, Evidence, Progress, RecordSet, Seed, Value
 from suchas.pipeline.table import tabulate
 from suchas.query.search import Query
+from suchas.sources.joining import credit_pages
 from suchas.steps import Answer
 from suchas.text.folding import key
 from suchas.text.values import same_value
@@ -40,8 +42,6 @@ class Request:
     progress: Progress
 
     def table_of(self, listing: Listing) -> Answer:
-        from suchas.sources.web.pagination import credit_pages
-
         found, claims = from_records(listing.records, self.query), partial(record_claims, [listing.records])
         answer = tabulate(found, claims, self.query, self.hidden, self.all_columns)
         return replace(answer, entities=list(credit_pages(answer.entities, [listing.document])))
@@ -95,8 +95,8 @@ def as_seed(entity: Entity, seed: Seed) -> Entity:
                 Value(text, text, evidence=own[0].evidence if own else ())
                 for text, own in zip(texts, agreeing, strict=True)
             )
-    aliases = (entity.name,) if entity.name != seed.name else ()
-    return replace(entity, name=seed.name, aliases=aliases, score=1.0, seed=True, attributes=cells)
+    name, *aliases = spell_seed(seed.name, [entity.name])
+    return replace(entity, name=name, aliases=tuple(aliases), score=1.0, seed=True, attributes=cells)
 
 
 def _cut(entities: list[Entity], query: Query) -> list[Entity]:
