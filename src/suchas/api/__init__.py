@@ -115,6 +115,6 @@ def with_page_credits(entities: tuple[Entity, ...], sources: Sources) -> tuple[E
     entities = sources.cite_pdf_pages(entities)
     if all(type(document) is Document for document in sources.documents):
         return entities
-    from suchas.sources.web.pagination import credit_pages
+    from suchas.sources.joining import credit_pages
 
     return credit_pages(entities, sources.documents)

@@ -51,7 +51,9 @@ def absence(name: str, answers: Sequence[Answer]) -> str:
 
         listed = [entity.name for answer in answers for entity in answer.entities if not entity.seed]
         near = process.extractOne(name, listed, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75)
-        return f'"{name}" is not in the page\'s list.' + (f' Did you mean "{near[0]}"?' if near else "")
+        are_items = any("item pages" in entity.found_by for answer in answers for entity in answer.entities[:1])
+        lack = "has no page of its own in the sources" if are_items else "is not in the page's list"
+        return f'"{name}" {lack}.' + (f' Did you mean "{near[0]}"?' if near else "")
     if any(len(corpus.search(name)[0]) for corpus in corpora):
         return f'"{name}" is in the sources, but only inside other text: no list or sentence has it as a name.'
     count = sum(corpus.document_count for corpus in corpora)

@@ -15,9 +15,10 @@ from suchas.errors import LimitError
 from suchas.markup.diagnose import carries_a_list, why_empty
 from suchas.markup.nesting import refuse_deep_nesting
 from suchas.model import Document, OnSkip, Progress, Skipped, no_progress
+from suchas.sources.joining import join_pages
 from suchas.sources.web.addresses import FetchError, canonical, host_of
 from suchas.sources.web.crawler import Crawler, Fetched
-from suchas.sources.web.pagination import join_pages, next_link
+from suchas.sources.web.pagination import next_link
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.web.transport import in_background
 from suchas.sources.web.waiting import POLL_SECONDS, cancellable
@@ -29,7 +30,7 @@ _RUN_CHARS = 256 * limits.MB
 def fetch_urls(
     urls: Sequence[str], settings: WebSettings, on_skip: OnSkip, progress: Progress = no_progress
 ) -> list[Document]:
-    """The pages that the user typed. Pass the entities found in them through `pagination.credit_pages`."""
+    """The pages that the user typed. Pass the entities found in them through `joining.credit_pages`."""
     return Fetcher(settings, on_skip, progress, typed=urls).fetch(urls)
 
 

@@ -44,7 +44,7 @@ class WebSearch:
     """One run's searches. They share `max_hits`, and `pages` gathers what they find, each page once.
 
     `beyond_wiki` is the address of a wiki whose gaps are sought. Its pages, Wikipedia's and their mirrors are then left
-    out, unless the provider is that wiki's own search. Pass the entities found through `pagination.credit_pages`.
+    out, unless the provider is that wiki's own search. Pass the entities found through `joining.credit_pages`.
     """
 
     def __init__(
