@@ -4,7 +4,7 @@
 
 BENCH holds run.py, floor.py and tasks/. CORPUS holds pages/, text/, wikipedia/ and queries/. Without --index, the one
 that the part "index" builds is used. Each target is a ratio to a reference that is timed in the same run. No query uses
-the network. The index part needs psutil, the app its extra, and the tools part the extras "train" and "parquet".
+the network. The index part needs psutil, and the tools part the extras "train" and "parquet".
 """
 
 import argparse
@@ -84,27 +84,29 @@ class Benchmark:
         self._at_most("`suchas --help`", helping, numpy, "`import numpy`", 1.5)
         self._at_most("`suchas demo`", demonstrating, numpy, "`import numpy`", 8)
 
-    def records(self):
-        ours = self._suite("records")["total_s"]
-        if not self.options.peer_python:
-            return self._add("Targets", "`records` suite, total", ours, "needs `--peer-python`", "", "")
-        peer = self._suite("records", "--system", "autoscraper", python=self.options.peer_python)["total_s"]
-        self._add("Targets", "`records` suite, autoscraper", peer, "", "", "")
-        return self._a_share("`records` suite, total", ours, peer, "autoscraper", 10)
+    def peers(self):
+        for suite, parts in (("records", 30), ("sites", 15)):
+            path, ours = f"`{suite}` suite, total", self._suite(suite)["total_s"]
+            if self.options.peer_python:
+                peer = self._suite(suite, "--system", "autoscraper", python=self.options.peer_python)["total_s"]
+                self._a_share(path, ours, peer, "autoscraper", parts)
+            else:
+                self._add("Targets", path, ours, "needs `--peer-python`", "", "")
 
     def index(self):
         _, seconds, peak = self._built
-        self._at_most("Indexing the corpus on two cores", seconds, self.floor, "floor", 8)
+        self._at_most("Indexing the corpus on two cores", seconds, self.floor, "floor", 4)
         self._add("Targets", "Its memory, without mapped files", "", f"{peak / 1e9:.2f} GB", "3 GB", peak < 3e9)
 
-    def sets(self):
-        figures = self._suite("sets", "--index", self._index)
-        self._a_share("`sets` suite, median query", figures["median_s"], self.floor, "floor", 40)
-        self._a_share("`sets` suite, slowest query", figures["max_s"], self.floor, "floor", 4)
+    def suites(self):
+        for suite, parts in (("fresh", 80), ("wide", 25), ("domains", 12)):
+            figures = self._suite(suite, "--index", self._index)
+            self._a_share(f"`{suite}` suite, median query", figures["median_s"], self.floor, "floor", parts)
 
-    def classes(self):
-        figures = self._suite("classes", "--index", self._index)
-        self._a_share("`classes` suite, slowest class", figures["max_s"], self.floor, "floor", 4)
+    def category(self):
+        titles = [task["category"] for task in self._tasks("categories")]
+        seconds = median(through_api(Case("", self._index, category=title, wiki=self._index))[0] for title in titles)
+        self._a_share("A category from the index, median", seconds, self.floor, "floor", 25)
 
     def command(self):
         cases = [self._case(task, task["id"]) for task in self._tasks("sets")[::10]]
@@ -215,7 +217,7 @@ class Benchmark:
         self.rows[title].append(list(map(_text, cells)))
 
 
-PARTS = ("start", "records", "index", "sets", "classes", "command", "interfaces", "unseen", "tools")
+PARTS = ("start", "peers", "index", "suites", "category", "command", "interfaces", "unseen", "tools")
 
 
 def _text(cell):
