@@ -164,6 +164,27 @@ def an_empty_value(n):
 
 
 @case
+def the_seeds_share_a_value_that_every_page_advertises(n):
+    maker = PEOPLE[max(n, 1)]
+    advert = f"<p><span id=featured>{PEOPLE[1]}</span></p><ol><li><a href=/a>All</a><li><a href=/b>{PEOPLE[1]}</a></ol>"
+    return f"<h1>{NAMES[n]}</h1><p><em class=maker>{maker}</em></p>{advert}", {"maker": maker}
+
+
+@case
+def a_value_that_many_fields_have(n):
+    fields = {f"Feature {letter}": "Yes" if n % 2 else "No" for letter in "ABCDEFGHIJKL"} if n < 2 else {}
+    fields["Organic"] = "Yes" if n % 2 else "No"
+    rows = "".join(f"<tr><th>{label}<td>{value}" for label, value in fields.items())
+    return f"<h1>{NAMES[n]}</h1><table>{rows}</table>", {"organic": fields["Organic"]}
+
+
+@case
+def words_where_the_price_would_be(n):
+    shown = f"<span class=price>{price(n)}</span>" if n < 6 else "<a href=/ask>Tell me when it is back</a>"
+    return f"<h1>{NAMES[n]}</h1>{CARE}<div id=buy>{shown}</div>", {"price": price(n)} if n < 6 else {}
+
+
+@case
 def another_script(n):
     city = ["東京", "京都", "大阪", "札幌", "奈良"][n % 5]
     return f"<h1>{NAMES[n]}</h1><p>産地：{city}　価格：{1200 + 50 * n}円</p>", {

@@ -17,8 +17,8 @@ _WORD = re.compile(r"[^\W\d]")
 _ASIDE = re.compile(r" [(|]|;|\n|\t")
 
 
-Take = Literal["", "number", "date", "own", "inner"]
-"""The first number or date, the first text that is in no child element, or the first child's text."""
+Take = Literal["", "number", "date", "own"]
+"""The first number or date, or the first text that is in no child element."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Cut:
         elif self.take == "date":
             spans = find_dates(passage.text)
         else:
-            spans = _own_text(passage) if self.take == "own" else _inner_text(passage)
+            spans = _own_text(passage)
         return spans[-self.from_end] if spans else None
 
     def _delimited(self, text: str) -> tuple[int, int] | None:
@@ -97,13 +97,6 @@ def _own_text(passage: Passage) -> list[tuple[int, int]]:
     return [(a - passage.start, b - passage.start) for a, b in inside if any(map(str.isalnum, page.text[a:b]))]
 
 
-def _inner_text(passage: Passage) -> list[tuple[int, int]]:
-    page = passage.page
-    spans = dict.fromkeys(zip(page.starts, page.ends, strict=True))
-    inside = (span for span in spans if passage.start <= span[0] < span[1] <= passage.end)
-    return [(a - passage.start, b - passage.start) for a, b in inside if b - a < passage.end - passage.start]
-
-
 def cuts_for(passage: Passage, start: int, end: int) -> Iterator[Cut]:
     """The cuts that may give the part of a passage between two offsets into its text."""
     before, after = passage.text[:start], passage.text[end:]
@@ -113,7 +106,7 @@ def cuts_for(passage: Passage, start: int, end: int) -> Iterator[Cut]:
     wanted = passage.part(start, end)[1:3]
     lefts = [side[::-1] for side in _delimiters(before[::-1])]
     value = passage.text[start:end]
-    kinds: list[Take] = ["own", "inner"] if passage.page.tags[1:] else []
+    kinds: list[Take] = ["own"] if passage.page.tags[1:] else []
     kinds += ["number"] if NUMBER.fullmatch(value) else []
     kinds += ["date"] if is_date(value) else []
     cuts = [Cut(take=kind) for kind in kinds]

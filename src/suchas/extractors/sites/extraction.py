@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 from suchas.errors import LimitError
 from suchas.extractors.sites.discovery import Found, Sample, find_fields
 from suchas.extractors.sites.fitting import Example
-from suchas.extractors.sites.learning import SURE, Route, learn_routes, spare_routes
+from suchas.extractors.sites.learning import SURE, Route, learn_routes, spare_route
 from suchas.extractors.sites.page import ItemPage, squeeze
 from suchas.extractors.sites.reading import ColumnReader, Vote
 from suchas.extractors.sites.spots import SeedPage
@@ -112,8 +112,9 @@ def learn_site(
     for column in asked:
         examples = [Example(page, given) for seed, page in own.items() if (given := seeds[seed].attributes.get(column))]
         if examples and (routes := learn_routes(examples, column)):
-            spares = spare_routes(examples, column, routes)
-            columns[column] = ColumnReader((*routes, *spares), tuple(values for _, values in examples), len(spares))
+            spare = spare_route(examples, column, routes[0][0])
+            shown = tuple(values for _, values in examples)
+            columns[column] = ColumnReader(tuple(filter(None, (*routes, spare))), shown, bool(spare))
     # A name that only its place gives may be the first of a list. Fields that each page has once show that it is not.
     sure = sum(reader.routes[0][0].weight >= SURE for reader in columns.values())
     if name.routes[0][0].weight < _SURE_NAME and (not sure or 2 * sure < len(columns)):

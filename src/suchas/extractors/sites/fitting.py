@@ -19,7 +19,6 @@ from suchas.text.folding import key
 from suchas.text.values import same_value
 
 _SILENT, _WRONG = 0.6, 0.25  # what is left of a rule's weight when it finds nothing for a seed, or another value
-_LITTLE_SPARE = 60  # characters
 _ALIKE = 75  # the likeness, out of 100, at which the seeds' values have a shape
 _MOST_CUTS = 4  # that are tried with a word of the template, and as many without
 _SYMBOLS = re.compile(r"[$¢-¥€₠-₿%°]")
@@ -83,8 +82,7 @@ class Fitter:
     def _with_cut(self, locator: Locator, cut: Cut, located: Matches, choosing: bool) -> Iterator[Rule]:
         parts = [[value for passage in passages if (value := cut.apply(passage))] for passages in located]
         texts = [(old[0].text, new[0].text) for old, new in zip(located, parts, strict=True) if new]
-        # The more of a passage is cut away, the likelier it is that something else will be left on another page.
-        chance = cut.weight * (0.7 if all(len(old) - len(new) > _LITTLE_SPARE for old, new in texts) else 1)
+        chance = cut.weight
         among = min(map(len, parts)) if choosing and all(map(are_neighbours, parts)) else 0
         leaves_lines = any(old.count("\n") > new.count("\n") for old, new in texts)
         if leaves_lines and isinstance(locator, Selected) and not cut.has_word:
@@ -169,7 +167,7 @@ def _agreement(cell: Cell, values: Sequence[str], splitter: ColumnSplitter) -> f
         return 0.6 if has_same_symbols else 0.4
     if len(texts) == len(values) == 1 and re.search(r"\d", found) and same_value(found, given):
         return 0.8
-    return 0.45 if values[1:] and set(map(key, values)) < set(map(key, parts)) else 0
+    return 0
 
 
 def _support(fits: list[float], cells: list[Cell]) -> float:

@@ -14,7 +14,6 @@ from suchas.extractors.sites.locators import (
     Selected,
     Spot,
     UnderHeader,
-    UnderKey,
     as_label,
 )
 from suchas.extractors.sites.page import ItemPage
@@ -31,7 +30,7 @@ _SURE_LABEL = 0.3  # a label is enough even if one seed's value is wrong
 _CHANCE = 0.1  # under this weight, a rule gave a seed's value by chance
 _ENOUGH = 2.0  # the weight of sure routes at which no more are sought
 _STAND_IN = 0.55  # the share of a route's best weight that its other rules need
-_SPARE = 0.5  # the weight of a spare route, as a share of the best
+_SPARE = 0.5  # the weight of the spare route, as a share of the best
 _MOST_ROUTES = 4
 _MOST_PLACES = 8  # that are tried for one column
 _MOST_LOCATORS = 7  # that are tried for one place
@@ -48,27 +47,19 @@ def learn_routes(examples: Sequence[Example], column: str) -> list[Route]:
     # Where a field is missing, the next takes its place. So a rule that counts places never stands in for another.
     if column and any(map(_is_sure, routes)):
         routes = [route for route in routes if isinstance(route[0].pick, str)]
-    elif column and len(examples) > 1 == len({values[0] for _, values in examples}):
-        # Where the seeds have one value, it may have counted its way into a menu.
-        routes = [route for route in routes if isinstance(route[0].pick, str) or route[0].pick == 0]
     routes = [route for route in routes if route[0].weight >= _CHANCE]
     return sorted(routes, key=lambda route: -route[0].weight)[:_MOST_ROUTES]
 
 
-def spare_routes(examples: Sequence[Example], column: str, routes: Sequence[Route]) -> list[Route]:
-    """For a page laid out as no seed's is: the label and the JSON-LD property that have the column's own name."""
-    fitter, best = Fitter(examples), routes[0][0]
+def spare_route(examples: Sequence[Example], column: str, best: Rule) -> Route:
+    """For a page laid out as no seed's is: the label that is the column's own name, unless a seed belies it."""
     label = as_label(column[:1].upper() + column[1:])
-    is_learned = isinstance(best.locator, AfterLabel) and key(best.locator.label) == key(label)
-    labelled: list[Locator] = [AfterLabel(label, reach) for reach in (1, 2, 3) if label and not is_learned]
-    keyed: list[Locator] = [UnderKey(column)]
-    spares = []
-    for locators in filter(None, (labelled, keyed)):
-        route = tuple(Rule(locator, unit=best.unit, weight=_SPARE * best.weight) for locator in locators)
-        cells = [next(filter(None, (rule.read(page.page) for rule in route)), ()) for page, _ in examples]
-        if all(fit > 0.5 or not cell for fit, cell in zip(fitter.agreements(cells), cells, strict=True)):
-            spares.append(route)
-    return spares
+    if not label or (isinstance(best.locator, AfterLabel) and key(best.locator.label) == key(label)):
+        return ()
+    route = tuple(Rule(AfterLabel(label, reach), unit=best.unit, weight=_SPARE * best.weight) for reach in (1, 2, 3))
+    cells = [next(filter(None, (rule.read(page.page) for rule in route)), ()) for page, _ in examples]
+    fits = Fitter(examples).agreements(cells)
+    return route if all(fit > 0.5 or not cell for fit, cell in zip(fits, cells, strict=True)) else ()
 
 
 def _is_sure(rules: Sequence[Rule]) -> bool:

@@ -14,7 +14,6 @@ from suchas.extractors.records.output.links import resolve
 from suchas.extractors.sites.page import ItemPage, Passage, Path, ancestors
 from suchas.markup.embedded import Kind
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
-from suchas.text.folding import key
 
 MOST_MATCHES = 120  # a locator that finds more on a page points at nothing in particular
 LONGEST_LABEL = 50
@@ -111,18 +110,6 @@ class InData(Locator):
     @property
     def names_a_role(self) -> bool:
         return bool(self.path[0])
-
-
-@dataclass(frozen=True)
-class UnderKey(Locator):
-    """The JSON-LD property of the item that has a column's name, or that property's own name."""
-
-    column: str
-
-    def find(self, page: ItemPage) -> list[Passage]:
-        endings = ([key(self.column)], [key(self.column), "name"])
-        paths = (path for path in page.embedded("json-ld") if [key(step) for step in path[1:]] in endings)
-        return next((InData("json-ld", path).find(page) for path in paths), [])
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,7 @@ from suchas.extractors.sites.rules import Cell, Rule
 from suchas.text.numbers import number_readings
 
 _LEAST_SHARE = 0.3  # of the best route's weight, that a value needs
-_ODD = 0.4  # what is left of a vote for a value that is unlike all the seeds'
-_UNLIKE = 0.6  # of one whose shape is not the seeds', where they have a shape
-_MORE_VALUES = 0.75  # and of one for several values, where each seed has one
+_ODD = 0.25  # what is left of a vote for a value that is unlike all the seeds'
 
 
 class Vote(NamedTuple):
@@ -42,17 +40,17 @@ def _value(cell: Cell) -> str:
 class ColumnReader:
     routes: tuple[Route, ...]
     examples: tuple[Sequence[str], ...] = ()  # the seeds' values
-    spares: int = 0  # how many of the last routes are tried only if the others find nothing
+    has_spare: bool = False  # whether the last route is tried only if the others find nothing
     trust: tuple[float, ...] = ()  # in each route, once other pages have been seen
 
     def votes(self, page: ItemPage) -> list[Vote]:
         votes: list[Vote] = []
         for number, route in enumerate(self.routes):
-            if votes and number >= len(self.routes) - self.spares:
+            if votes and self.has_spare and route is self.routes[-1]:
                 break
             for rule in route:
                 if cell := rule.read(page):
-                    weight = rule.weight * self._plausibility(cell) * (1 if rule.is_alike(cell[0].text) else _UNLIKE)
+                    weight = rule.weight * (_ODD if self._is_odd(cell) else 1)
                     votes.append(Vote(number, cell, rule, weight, _value(cell)))
                     break
         return votes
@@ -89,17 +87,12 @@ class ColumnReader:
             trust.append(agreement * (0.1 if kinds == 1 < max(variety) and len(own) > 2 * len(sample) / 3 else 1))
         return replace(self, trust=tuple(trust))
 
-    def _plausibility(self, cell: Cell) -> float:
-        """From 0 to 1: how like the seeds' cells one is, in its figures, its length and its number of values."""
-        given = [value for values in self.examples for value in values]
-        if not given:
-            return 1
-        text = " ".join(field.text for field in cell)
-        lacks_figures = not re.search(r"\d", text) and all(map(_is_figures, given))
-        lacks_words = not any(map(str.isalpha, text)) and not re.search(r"\d", " ".join(given))
-        if lacks_figures or lacks_words or len(text) > 100 + 5 * max(len(" ".join(own)) for own in self.examples):
-            return _ODD
-        return _MORE_VALUES if len(cell) > 1 and len(given) == len(self.examples) else 1
+    def _is_odd(self, cell: Cell) -> bool:
+        """Whether a cell has no figures where the seeds' are figures, or nothing else where theirs have none."""
+        given, text = [value for values in self.examples for value in values], " ".join(field.text for field in cell)
+        if not re.search(r"\d", text):
+            return bool(given) and all(map(_is_figures, given))
+        return bool(given) and not any(map(str.isalpha, text)) and not re.search(r"\d", " ".join(given))
 
 
 def _is_figures(text: str) -> bool:

@@ -51,14 +51,11 @@ class Rule:
             return self._most_alike(found)
         if self.pick != "sole":
             return found[self.pick :][:1] if self.pick < len(found) else []
-        if self.among and not self.is_alike(found[0].text):
+        if self.among and self.like and not self._most_alike(found[:1]):
             return []
         if len(found) == 1 or all(passage.text == found[0].text for passage in found):
             return found[:1]
         return found if _are_a_run(found) else []
-
-    def is_alike(self, text: str) -> bool:
-        return not self.like or likeness(text, self.like) >= _LEAST_LIKENESS
 
     def _most_alike(self, found: list[Passage]) -> list[Passage]:
         """The one passage that has the shape of the seeds' values, if they have a shape."""

@@ -56,7 +56,7 @@ class SeedPage:
 
     def spots(self, values: Sequence[str], column: str) -> list[Spot]:
         """Where one cell's values stand in the text, in attributes and in JSON-LD. The name's `column` is ""."""
-        hits = self._hits(values[0]) or self._hits(values[0].split(",")[0])
+        hits = self._hits(values[0])
         hits.sort(key=lambda hit: not self._follows(hit[0], column))
         spots = [self._in_text(hit, values, column) for hit in hits[:_MOST_SPOTS]]
         return [*spots, *in_attributes(self.page, values[0], whole=True), *self.in_data("json-ld", values[0])]
@@ -90,9 +90,7 @@ class SeedPage:
         for found in islice(re.finditer(re.escape(wanted), self._squeezed), _MOST_HITS if wanted else 0):
             first, last = (bisect_right(self._starts, at) - 1 for at in (found.start(), found.end() - 1))
             spare = self._starts[last + 1] - self._starts[first] - len(wanted)
-            if spare <= _LONGEST_SURROUNDINGS and (
-                not spare or not wanted.isdigit() or self._has_figure(first, last, value)
-            ):
+            if spare <= _LONGEST_SURROUNDINGS:
                 hits[first, last] = spare
         if digits := _telling_digits(value):
             for at, text in enumerate(self._texts):
@@ -106,11 +104,6 @@ class SeedPage:
         return bool(name) and (
             self._squeezed.endswith(name, 0, self._starts[at]) or self._squeezed.startswith(name, self._starts[at])
         )
-
-    def _has_figure(self, first: int, last: int, value: str) -> bool:
-        """Squeezed, "15" is in "2015"."""
-        digits = r"\D?".join(re.findall(r"\d", value))
-        return re.search(rf"(?<!\d){digits}(?!\d)", "".join(self._texts[first : last + 1])) is not None
 
     def _in_text(self, hit: tuple[int, int], values: Sequence[str], column: str) -> Spot:
         first, last = hit
