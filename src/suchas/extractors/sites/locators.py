@@ -128,7 +128,7 @@ class AfterLabel(Locator):
         found = []
         for holder in holders.values():
             whole = page.read(holder)
-            for label in re.finditer(re.escape(self.label), whole.page.text):
+            for label in islice(re.finditer(re.escape(self.label), whole.page.text), MOST_MATCHES):
                 if _stands_alone(whole.page, *label.span()) and (value := value_after(whole, *label.span())):
                     found.append(value)
         return found

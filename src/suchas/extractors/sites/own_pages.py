@@ -18,6 +18,7 @@ from suchas.model import Document, Seed
 _MOST_LEARNED = 4  # seeds. More add time, and little else
 _MOST_HEADINGS = 8
 _HEADING_CHARS = 3000  # of markup
+_MOST_TAGS = 30_000
 _MOST_OPENED = 6  # pages that are parsed for a seed whose name is in no title
 
 
@@ -39,7 +40,7 @@ def find_own_pages(
         names = [name for name in map(squeeze, (seed.name, *seed.aliases)) if name]
         free = [number for number in shortlist if number not in taken]
         titled = {number: share for number in free if (share := _share_of_heading(names, headings(number)))}
-        named = titled or [n for n in free if untitled and may_hold(document(n).content, seed.name)]
+        named = titled or [n for n in free if untitled and _may_be_untitled(document(n).content, seed)]
         values = {number: _share_of_values(document(number), seed) for number in named}
         ranked = sorted(named, key=lambda number: -values[number] - titled.get(number, 0))
         pages = _opened(ranked[:_MOST_OPENED], document, seed)
@@ -52,6 +53,11 @@ def find_own_pages(
         if len(found) == _MOST_LEARNED:
             break
     return found
+
+
+def _may_be_untitled(html: str, seed: Seed) -> bool:
+    """A page of many thousand rows that does not have a name in its title is a table, and slow to search."""
+    return may_hold(html, seed.name) and html.count("<") <= _MOST_TAGS
 
 
 def _opened(numbers: Iterable[int], document: Callable[[int], Document], seed: Seed) -> Iterator[tuple[int, SeedPage]]:
@@ -76,8 +82,9 @@ def texts_of(html: str, tag: str, most: int) -> list[str]:
         at = html.find(opening)
         while at >= 0 and len(found) < most:
             if not html[at + len(opening) : at + len(opening) + 1].isalnum():
+                end = html.find(f"</{opening[1:]}", at, at + _HEADING_CHARS)
                 # Outside a table, the parser would drop the tags of a cell or a caption.
-                node = LexborHTMLParser("<table>" + html[at : at + _HEADING_CHARS]).css_first(tag)
+                node = LexborHTMLParser("<table>" + html[at : end if end > 0 else at + _HEADING_CHARS]).css_first(tag)
                 found.append(one_line(node.text()) if node else "")
             at = html.find(opening, at + 1) if len(found) < most else -1
         if found:

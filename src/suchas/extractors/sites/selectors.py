@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -12,7 +13,6 @@ from suchas.extractors.sites.page import ancestors
 _NAMING = {"itemprop": 1.0, "property": 1.0, "id": 0.95, "data-testid": 0.95, "data-test": 0.95, "name": 0.9}
 _CLASS, _PATH = 0.75, 0.5
 _SAFE = re.compile(r"[^\"\\\x00-\x1f]{1,80}")
-_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _TELLING_TAGS = {"h1": 0.9, "h2": 0.5, "time": 0.6, "address": 0.6}
 _MOST_CLASSES = 3
 _MOST_ANCHORS = 3
@@ -38,18 +38,24 @@ def selectors(node: LexborNode) -> list[tuple[str, float]]:
 
 def tag_of(node: LexborNode) -> str:
     """An element's tag, as a selector."""
-    return node.tag if node.tag and _TAG.fullmatch(node.tag) else "*"
+    tag = node.tag or ""
+    return tag if tag.isascii() and tag.replace("-", "").isalnum() and tag[0].isalpha() else "*"
 
 
 def _names(node: LexborNode) -> list[tuple[str, float]]:
     """Selectors that need no other element: by a naming attribute, by all its classes, and by each of them."""
-    attributes, tag = node.attributes, tag_of(node)
+    attributes = node.attributes
+    return _names_of(tag_of(node), *map(attributes.get, ("class", *_NAMING)))
+
+
+@lru_cache(maxsize=4096)
+def _names_of(tag: str, class_names: str | None, *values: str | None) -> list[tuple[str, float]]:
     names = [
         (f'{tag}[{name}="{value}"]', weight)
-        for name, weight in _NAMING.items()
-        if (value := attributes.get(name)) and _SAFE.fullmatch(value) and not re.search(r"\d{4}", value)
+        for (name, weight), value in zip(_NAMING.items(), values, strict=True)
+        if value and _SAFE.fullmatch(value) and not re.search(r"\d{4}", value)
     ]
-    classes = [f'[class~="{name}"]' for name in (attributes.get("class") or "").split() if _SAFE.fullmatch(name)]
+    classes = [f'[class~="{name}"]' for name in (class_names or "").split() if _SAFE.fullmatch(name)]
     if classes and tag not in ("html", "body"):
         names.append((tag + "".join(classes), _CLASS))
         names += [(tag + name, _CLASS - 0.05) for name in classes[:_MOST_CLASSES] if classes[1:]]
