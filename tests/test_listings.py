@@ -174,3 +174,13 @@ def test_another_source_neither_drops_nor_respells_a_row(other):
     wanted = in_order({"name": film, "year": [str(1975 + n)]} for n, film in enumerate(FILMS))
     assert table_of(suchas.expand(seeds, sources=[TABLE, BESIDE[other]]), ["year"]) == wanted
     assert sorted(entity.name for entity in suchas.expand(FILMS[:2], sources=[BESIDE[other], TABLE])) == sorted(FILMS)
+
+
+def test_a_title_an_index_or_many_notes_do_not_drop_a_row_either(tmp_path):
+    notes = [Document(f"{n}.txt", f"On day {n} we watched Jaws and then Alien.", "text") for n in range(30)]
+    for note in notes:
+        (tmp_path / note.source).write_text(note.content)
+    suchas.build_index([str(tmp_path / "*.txt")], into=tmp_path / "notes.index", workers=1)
+    for others, about in ((notes[:1], "films"), (notes, None), ([tmp_path / "notes.index"], None)):
+        result = suchas.expand(FILMS[:2], sources=[TABLE, *others], about=about)
+        assert sorted(entity.name for entity in result if entity.name in FILMS) == sorted(FILMS)

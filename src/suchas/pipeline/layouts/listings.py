@@ -21,6 +21,7 @@ from suchas.text.folding import key
 
 _FEW_LISTINGS = 3  # where more pages name the seeds together, they can outvote a row of one of them
 _FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
+_MOST = 0.75
 _DISTINCT = 0.6  # the least share of a listing's rows that have a name of their own
 _SMALL_SITE = 2000  # pages. In a larger one, only those with like addresses are looked at
 
@@ -86,12 +87,12 @@ def _is_in_prose(listing: Listing) -> bool:
 def agreed_listings(request: Request, library: Library, ranked: Answer) -> list[Listing]:
     """The listings whose rows a ranked answer must keep, the longest first.
 
-    That is the one which the answer is mostly drawn from. Where the sources are little more than two listings, and
-    nothing in the question chooses between them, it is both.
+    Where the sources are little more than one listing, or two that nothing in the question chooses between, it is
+    those. Else it is the one that the answer is mostly drawn from.
     """
     found, query = listings(request, library), request.query
     found = [one for one in found if len({r.seed for r in one.records.records} - {None}) >= len(ranked.seeds_found)]
-    if len(found) == 2 and are_the_sources(found, library) and not query.about and not query.negatives:
+    if len(found) <= (1 if query.about or query.negatives else 2) and are_the_sources(found, library):
         return found
     accepted = [entity for entity in ranked.entities if entity.score >= ACCEPTED and not entity.seed]
     names = {key(name) for entity in accepted for name in (entity.name, *entity.aliases)}
@@ -108,13 +109,7 @@ def agreed_listings(request: Request, library: Library, ranked: Answer) -> list[
         shared = len(rows & names)
         # A title or a negative example may ask for a part of a listing.
         is_part = query.about or not unwanted.isdisjoint(rows)
-        agrees = 2 * shared >= (
-            1.5 * len(rows)
-            if is_part and not are_the_sources([listing], library)
-            else len(rows)
-            if is_part
-            else min(len(rows), len(accepted))
-        )
+        agrees = shared >= (_MOST * len(rows) if is_part else min(len(rows), len(accepted)) / 2)
         if agrees and (overlap := shared / (len(rows) + len(accepted) + 1)) > most:
             best, most = [listing], overlap
     return best
