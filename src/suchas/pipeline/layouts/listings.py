@@ -29,12 +29,12 @@ _SMALL_SITE = 2000  # pages. In a larger one, only those with like addresses are
 def only_listing(request: Request, sources: Sources, library: Library) -> Listing | None:
     """The listing in some loose documents, if the rest of them have nothing to add to it."""
     query = request.query
-    named = [0] if library.size == 1 else library.pages(naming_several(library, query.seeds))[:1]
-    if not named:  # each seed may be on another page of the listing
-        named = library.pages(library.naming(query.seeds[0]))[:1]
-    pages = _pages_of(library, named[0], query.about) if named and library.size > 1 else []
     if library.size == 1:
         return _read(request, [library.document(0)])
+    named = library.pages(range(library.size))
+    if named:  # each seed may be on another page of the listing
+        named = library.pages(naming_several(library, query.seeds)) or library.pages(library.naming(query.seeds[0]))
+    pages = _pages_of(library, named[0], query.about) if named else []
     listing = _read(request, pages) if pages[1:] else None
     if listing and len(listing.pages) == library.size:
         return listing
