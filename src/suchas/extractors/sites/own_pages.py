@@ -33,13 +33,21 @@ def find_own_pages(
     A page is a seed's own if its title or main heading has the name. With `untitled`, so is one that shows the name
     alone and not as a link, or else one with all the seed's values, since older sites give all their pages one title.
     """
-    headings = cache(lambda number: _headings(document(number).content))
+
+    @cache
+    def texts(number: int, tag: str) -> list[str]:
+        return list(map(squeeze, texts_of(document(number).content, tag, 1 if tag == "title" else _MOST_HEADINGS)))
+
     found: dict[int, tuple[int, SeedPage]] = {}
     for at, shortlist in shortlists.items():
         seed, taken = seeds[at], {number for number, _ in found.values()}
         names = [name for name in map(squeeze, (seed.name, *seed.aliases)) if name]
         free = [number for number in shortlist if number not in taken]
-        titled = {number: share for number in free if (share := _share_of_heading(names, headings(number)))}
+        titled = {number: share for number in free if (share := _share_of_heading(names, texts(number, "title")))}
+        # Headings are slower to find. They are needed unless one title has the name, and its page all the values.
+        if len(titled) != 1 or _share_of_values(document(min(titled)), seed) < 1:
+            both = ((n, _share_of_heading(names, [*texts(n, "title"), *texts(n, "h1")])) for n in free)
+            titled = {number: share for number, share in both if share}
         named = titled or [n for n in free if untitled and _may_be_untitled(document(n).content, seed)]
         values = {number: _share_of_values(document(number), seed) for number in named}
         ranked = sorted(named, key=lambda number: -values[number] - titled.get(number, 0))
@@ -90,10 +98,6 @@ def texts_of(html: str, tag: str, most: int) -> list[str]:
         if found:
             break
     return found
-
-
-def _headings(html: str) -> list[str]:
-    return [squeeze(text) for text in (*texts_of(html, "title", 1), *texts_of(html, "h1", _MOST_HEADINGS))]
 
 
 def _share_of_heading(names: Iterable[str], headings: Sequence[str]) -> float:

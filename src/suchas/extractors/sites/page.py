@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -123,13 +122,12 @@ def squeeze(text: str) -> str:
 
 def ancestors(node: LexborNode, most: int | None = None) -> list[LexborNode]:
     """The elements around a node, the innermost first."""
-
-    def climb(above: LexborNode | None) -> Iterator[LexborNode]:
-        while above is not None and above.is_element_node:
-            yield above
-            above = above.parent
-
-    return list(islice(climb(node.parent), most))
+    found: list[LexborNode] = []
+    above = node.parent
+    while above is not None and above.is_element_node and len(found) != most:
+        found.append(above)
+        above = above.parent
+    return found
 
 
 def common_element(nodes: list[LexborNode]) -> LexborNode:

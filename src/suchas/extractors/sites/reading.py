@@ -44,9 +44,11 @@ class ColumnReader:
     trust: tuple[float, ...] = ()  # in each route, once other pages have been seen
 
     def votes(self, page: ItemPage) -> list[Vote]:
+        """The votes of the routes, the best first, until two agree with none against them."""
         votes: list[Vote] = []
         for number, route in enumerate(self.routes):
-            if votes and self.has_spare and route is self.routes[-1]:
+            is_settled = len(votes) > 1 and len({vote.value for vote in votes}) == 1
+            if is_settled or (votes and self.has_spare and route is self.routes[-1]):
                 break
             for rule in route:
                 if cell := rule.read(page):
