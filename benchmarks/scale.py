@@ -39,7 +39,7 @@ import suchas
 from suchas.index.manifest import read_manifest
 from suchas.sources.files.documents import Span, read_span, survey
 from suchas.sources.files.locations import list_files
-from suchas.sources.files.unpack import refuse_damage, unpack
+from suchas.sources.files.unpack import unpack
 
 PARTS = ("corpus", "build", "query", "workers", "cluster", "update")
 # A capitalised word that is not markup, a template, a namespace or the article that starts a sentence.
@@ -72,7 +72,7 @@ def copies(span: Span, times: int) -> Iterator[tuple[int, bytes]]:
     """Each record of a file as each copy has it."""
     if span.kind == "dump":
         with open(span.location, "rb") as raw:
-            header, mark, pages = b"".join(unpack(raw, span.codec, 0, span.size, refuse_damage)).partition(b"<page>")
+            header, mark, pages = b"".join(unpack(raw, span.codec, 0, span.size, sys.exit)).partition(b"<page>")
         text = marked(pages.decode())
         for copy in range(times):
             site = re.sub(r"(?<=<base>)[^<]*", lambda base, copy=copy: address(base[0], copy), header.decode())

@@ -85,11 +85,14 @@ def describe_uses(corpus: Corpus) -> dict[str, np.ndarray]:
     inside = corpus.passage_is_prose[corpus.passages_at(first)] & (corpus.marks[first] & Mark.SENTENCE == 0)
     for rows in (np.arange(len(use)), np.flatnonzero(inside)):
         shown[use[rows[::-1]]] = rows[::-1]
+    corpus.release()
     spellings = corpus.texts.spans(first[shown], last[shown])
     root = _singulars(corpus, keys, spellings)
+    corpus.release()
     near, window, edges = _contexts(corpus, use, first, last, len(keys))
     tokens, sizes = first[shown], (last - first)[shown].astype(np.uint8)
     del first, last, inside, rows
+    corpus.release()
     use = root[use]
     order = order_by(use)
     with ThreadPoolExecutor(len(SPACES)) as threads:  # the build's other workers are idle by now

@@ -23,6 +23,7 @@ from suchas.index.read.wiki import WikiStore
 from suchas.index.schema import Cue, DocKind, is_all_wiki
 from suchas.index.storage import Arrays
 from suchas.index.storage.files import ArrayFile
+from suchas.index.storage.paged import PagedArray
 from suchas.model import Document, OnSkip
 from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
@@ -103,6 +104,12 @@ class Corpus:
     @property
     def document_count(self) -> int:
         return int(np.count_nonzero(self.doc_kinds != DocKind.QUERIES))
+
+    def release(self) -> None:
+        """Free the pages that were decoded, after work that has read much of an index."""
+        for array in self._arrays.values():
+            if isinstance(array, PagedArray):
+                array.release()
 
     def terms(self, names: Sequence[str]) -> np.ndarray:
         """The term that each name spells, or -1."""

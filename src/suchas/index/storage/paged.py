@@ -180,6 +180,10 @@ class PagedArray(_Lazy):
                 self._whole, self._cache = cache.rows, None
         return self._whole
 
+    def release(self) -> None:
+        """Free the decoded pages. They are decoded again if they are read again."""
+        self._whole = self._cache = None
+
     def read(self, start: int, stop: int) -> np.ndarray:
         """A range of rows, decoded without touching the cache."""
         rows, (width, page) = self._chunk_rows, (self.encoding.width, self.encoding.page_rows)
