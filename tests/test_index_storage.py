@@ -78,6 +78,13 @@ def test_arrays_are_joined_by_copying_or_pointing(tmp_path):
         assert np.array_equal(joined[name], np.concatenate([some[name] for some in arrays]))
 
 
+def test_an_array_from_the_middle_of_a_message_is_stored(tmp_path):
+    """Dask hands its workers such arrays."""
+    unaligned = np.frombuffer(b"x" + np.arange(9).tobytes(), np.int64, offset=1)
+    write_arrays(tmp_path / "file", [("n", unaligned)])
+    assert ArrayFile(tmp_path / "file")["n"].tolist() == list(range(9))
+
+
 def test_no_changed_byte_goes_unnoticed(tmp_path):
     path, arrays = tmp_path / "file", {"n": np.arange(1500) % 7, **pack_strings("text", ["Ghana", "Kenya"])}
     assert write_arrays(path, arrays.items()) == checksum_of(path)

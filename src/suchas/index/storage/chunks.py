@@ -50,7 +50,7 @@ def unsealed(data: bytes) -> bytes:
 
 
 def encode_chunk(rows: np.ndarray, encoding: Encoding, level: int) -> bytes:
-    values = np.ascontiguousarray(rows, encoding.dtype).reshape(-1).view(encoding.number_type)
+    values = np.require(rows, encoding.dtype, ["CONTIGUOUS", "ALIGNED"]).reshape(-1).view(encoding.number_type)
     size = encoding.page_rows * encoding.width
     shared, pages = _encode_numbers(values, size, level) if encoding.codec == "pco" else _encode_bytes(values, size)
     pages = list(map(sealed, pages))
