@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from itertools import compress
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ class Witness(NamedTuple):
     """Who makes a claim."""
 
     site: int  # claims of one site are not independent
-    origin: int  # one table, list or sentence. Values that it gives one member stand together and do not compete
+    origin: int  # one table, list or corpus. Values that it gives one member stand together and do not compete
     is_record: bool = False  # the record extractor read it, from a region that the seeds picked out
     digresses: bool = False  # a table whose page is about something other than the set
 
@@ -37,43 +36,20 @@ class Claim(NamedTuple):
     witness: Witness
     proof: Evidence | Span
     value: str = ""  # the normal form, where the reader has settled it
+    more: tuple[Span, ...] = ()  # other places that give the value, perhaps spelt otherwise
 
 
-def from_one_reader(records: Sequence[Claim], indexed: Sequence[Claim], asked: Collection[str]) -> list[Claim]:
-    """A page's cell comes from one reader.
-
-    For the `asked` columns that is the index's, whose routes are tested on known values; the record extractor can
-    only confirm one of its values. For new columns it is the record extractor, which reads more layouts. The two
-    label new columns differently, so those count as one cell.
-    """
-    spans = [claim.proof for claim in indexed if isinstance(claim.proof, Span)]
-    if not records or not spans:
-        return [*records, *indexed]
-    claims = [*records, *indexed]
-    cells = [
-        (evidence.source, claim.member, claim.column if claim.column in asked else None)
-        for claim, evidence in zip(claims, evidence_for(claims), strict=True)
-    ]
-    preferred = [claim.witness.is_record != (claim.column in asked) for claim in claims]
-    read: dict[tuple[str, int, str | None], set[str]] = {}
-    for claim, cell in compress(zip(claims, cells, strict=True), preferred):
-        read.setdefault(cell, set()).add(claim.text)
-    return [
-        claim
-        for claim, cell, first in zip(claims, cells, preferred, strict=True)
-        if first or cell not in read or (claim.column in asked and claim.text in read[cell])
-    ]
-
-
-def evidence_for(claims: Sequence[Claim]) -> list[Evidence]:
-    """The source and quote of each claim."""
+def evidence_for(claims: Sequence[Claim]) -> list[tuple[Evidence, ...]]:
+    """The sources and quotes of each claim."""
     spans: dict[Texts, list[tuple[int, int]]] = {}
-    for claim in claims:
-        if isinstance(claim.proof, Span):
-            spans.setdefault(claim.proof.texts, []).append(claim.proof[1:])
+    for span in (proof for claim in claims for proof in (claim.proof, *claim.more) if isinstance(proof, Span)):
+        spans.setdefault(span.texts, []).append(span[1:])
     quoted = {texts: iter(texts.evidence(*np.array(some, np.int64).T)) for texts, some in spans.items()}
     return [
-        _holding(next(quoted[claim.proof.texts]), claim.text) if isinstance(claim.proof, Span) else claim.proof
+        (
+            _holding(next(quoted[claim.proof.texts]), claim.text) if isinstance(claim.proof, Span) else claim.proof,
+            *(next(quoted[span.texts]) for span in claim.more),
+        )
         for claim in claims
     ]
 

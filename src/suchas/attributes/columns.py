@@ -39,20 +39,6 @@ class Column:
     def digresses(self) -> bool:
         return all(witness.digresses for witness in self.witnesses)
 
-    @property
-    def is_well_named(self) -> bool:
-        """Whether its label means anything away from its table: "Rank", "(km)", "Senate with" and "1st" do not."""
-        found = words(self.name.partition("(")[0])
-        figures = sum(word[0].isdigit() for word in found)
-        if not 0 < len(found) <= _LONGEST_LABEL or figures > 1 or figures == len(found):
-            return False
-        return (
-            found[-1] not in _SMALL
-            and "#" not in self.name
-            and "rank" not in found
-            and not _POSITIONS.fullmatch(self.name)
-        )
-
     def add(self, other: Column) -> None:
         self.witnesses |= other.witnesses
         for member, claims in other.cells.items():
@@ -69,6 +55,15 @@ class Column:
         if len(shared) < _FEWEST_SHARED:
             return None
         return sum(not self.spellings(n).isdisjoint(other.spellings(n)) for n in shared) / len(shared)
+
+
+def is_well_named(label: str) -> bool:
+    """Whether a label means anything away from its table: "Rank", "(km)", "W", "Senate with" and "1st" do not."""
+    found = words(label.partition("(")[0])
+    figures = sum(word[0].isdigit() for word in found)
+    if not 0 < len(found) <= _LONGEST_LABEL or figures > 1 or figures == len(found) or re.fullmatch("[A-Za-z]", label):
+        return False
+    return found[-1] not in _SMALL and "#" not in label and "rank" not in found and not _POSITIONS.fullmatch(label)
 
 
 def align(claims: Iterable[Claim], asked: Sequence[str], judges: Set[int]) -> list[Column]:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from suchas.attributes.claims import Claim, evidence_for
-from suchas.attributes.columns import Column, align
-from suchas.attributes.vetting import vet
+from suchas.attributes.columns import Column, align, is_well_named
+from suchas.attributes.normal_forms import in_one_form, normal_forms
 from suchas.attributes.voting import ASSERTED, Verdict, check, vote
 from suchas.model import ACCEPTED, Evidence, Seed, Value
 from suchas.steps import Member
-from suchas.text.values import normalise_column
 
 _WELL_FILLED = 0.5
 _MOST_NEW_COLUMNS = 6
@@ -33,8 +32,6 @@ def fuse(
     own = {n: seeds[member.seed] for n, member in enumerate(members) if member.seed is not None}
     for column in columns[: len(asked)]:
         given = {n: texts for n, seed in own.items() if (texts := seed.attributes.get(column.name))}
-        if not is_one_page:
-            vet(column, given)
         _fill_asked(attributes, column, given)
     if all_columns or is_one_page:
         new = [(column.name, _settle(column.cells)) for column in columns[len(asked) :]]
@@ -52,26 +49,26 @@ def _is_one_page(claims: Sequence[Claim]) -> bool:
     return len(sources) == 1 and None not in sources and not claims[0].witness.digresses
 
 
-def _settle(claimed: dict[int, list[Claim]]) -> _Cells:
+def _settle(claimed: dict[int, list[Claim]], examples: Sequence[str] = ()) -> _Cells:
     """A cell that has one field of one record, as most of a single page's do, needs no vote and no quoting."""
     cells: _Cells = {}
     verdicts: _Verdicts = {}
     for n, claims in claimed.items():
-        _, _, text, weight, _, proof, value = claims[0]
+        _, _, text, weight, _, proof, value, _ = claims[0]
         if len(claims) == 1 and value and isinstance(proof, Evidence):
             cells[n] = (Value(text, value, weight, weight < ASSERTED, (proof,)),)
         else:
             verdicts[n] = vote(claims)
     if verdicts:
         cells.update(_cells(verdicts))
-    return cells
+    return in_one_form(cells, examples)
 
 
 def _well_filled(columns: Sequence[Column], accepted: set[int]) -> Iterator[tuple[str, _Cells]]:
     needed = _WELL_FILLED * len(accepted)
     for column in columns:
         claimed = accepted & column.cells.keys()
-        if len(claimed) >= needed and column.is_well_named and not column.is_namesake and not _digresses(column):
+        if len(claimed) >= needed and is_well_named(column.name) and not column.is_namesake and not _digresses(column):
             cells = _settle(column.cells)
             if sum(not cells[n][0].rival for n in claimed) >= needed:
                 yield column.name, cells
@@ -84,7 +81,8 @@ def _digresses(column: Column) -> bool:
 
 
 def _fill_asked(attributes: list[Attributes], column: Column, given: dict[int, tuple[str, ...]]) -> None:
-    for n, cell in _settle({n: claims for n, claims in column.cells.items() if n not in given}).items():
+    blank = {n: claims for n, claims in column.cells.items() if n not in given}
+    for n, cell in _settle(blank, [text for texts in given.values() for text in texts]).items():
         attributes[n][column.name] = cell
     verdicts: _Verdicts = {}
     support: list[list[Claim]] = []
@@ -99,27 +97,13 @@ def _fill_asked(attributes: list[Attributes], column: Column, given: dict[int, t
 
 def _cells(verdicts: _Verdicts) -> Iterator[tuple[int, tuple[Value, ...]]]:
     flat = [verdict for found in verdicts.values() for verdict in found]
-    normal = _normal_forms([verdict.claims[0] for verdict in flat])
-    parts = zip(flat, normal, _evidence([verdict.claims for verdict in flat]), strict=True)
+    evidence = list(_evidence([verdict.claims for verdict in flat]))
+    normal = normal_forms([verdict.claims[0] for verdict in flat], [shown[0].source for shown in evidence])
+    parts = zip(flat, normal, evidence, strict=True)
     values = (Value(claims[0].text, value, score, rival, shown) for (claims, score, rival), value, shown in parts)
     return ((n, tuple(islice(values, len(found)))) for n, found in verdicts.items())
 
 
 def _evidence(groups: Sequence[list[Claim]]) -> Iterator[tuple[Evidence, ...]]:
     found = iter(evidence_for([claim for claims in groups for claim in claims]))
-    return (
-        (next(found),) if len(claims) == 1 else tuple(dict.fromkeys(islice(found, len(claims)))) for claims in groups
-    )
-
-
-def _normal_forms(claims: Sequence[Claim]) -> list[str]:
-    """Only values of one origin follow one convention."""
-    normal = [claim.value or claim.text for claim in claims]
-    by_origin: dict[int, list[int]] = {}
-    for n, claim in enumerate(claims):
-        if not claim.value and not claim.text.isalpha():
-            by_origin.setdefault(claim.witness.origin, []).append(n)
-    for places in by_origin.values():
-        for n, value in zip(places, normalise_column([claims[n].text for n in places]), strict=True):
-            normal[n] = value
-    return normal
+    return (tuple(dict.fromkeys(chain.from_iterable(islice(found, len(claims))))) for claims in groups)

@@ -11,14 +11,14 @@ from suchas.attributes.claims import Claim
 from suchas.text.folding import words
 from suchas.text.values import same_value
 
-ASSERTED = 0.505
+ASSERTED = 0.7
 """The score under which a cell stays blank."""
 
 _MOST_RIVALS = 3
 _MOST_CLAIMS = 3  # shown for one value
 _COMPANION = 0.6  # the share of the winner's strength that a second value of the same statement needs
 _SURE_STATEMENT = 0.75
-_SITE_DEPENDENCE = 1.75  # the least at which all that one site says counts for less than two
+SITE_DEPENDENCE = 1.75  # the least at which all that one site says counts for less than two
 
 
 class Verdict(NamedTuple):
@@ -32,8 +32,9 @@ def vote(claims: Sequence[Claim]) -> list[Verdict]:
     if len(claims) == 1:
         return [Verdict([claims[0]], claims[0].weight, claims[0].weight < ASSERTED)]
     groups = _by_value(claims)
-    if claims[0].witness.is_record and all(claim.witness == claims[0].witness for claim in claims):
-        return [Verdict(group, group[0].weight, group[0].weight < ASSERTED) for group in groups]
+    if all(claim.witness == claims[0].witness for claim in claims):
+        verdicts = (Verdict(group, group[0].weight, group[0].weight < ASSERTED) for group in groups)
+        return sorted(verdicts, key=lambda verdict: -verdict.score)
     strengths = [strength(group) for group in groups]
     order = sorted(range(len(groups)), key=lambda n: -strengths[n])
     sure = {claim.witness.origin for claim in groups[order[0]] if claim.weight >= _SURE_STATEMENT}
@@ -68,7 +69,7 @@ def strength(claims: Sequence[Claim]) -> float:
     for claim in claims:
         by_site.setdefault(claim.witness.site, []).append(-log1p(-claim.weight))
     return sum(
-        said * discount(repeat, _SITE_DEPENDENCE)
+        said * discount(repeat, SITE_DEPENDENCE)
         for site in by_site.values()
         for repeat, said in enumerate(sorted(site, reverse=True))
     )
@@ -97,8 +98,11 @@ def _by_value(claims: Sequence[Claim]) -> list[list[Claim]]:
 
 
 def is_same(one: str, other: str) -> bool:
-    """Most rivals share no word, which is far quicker to see than that they are no variants."""
-    ours, theirs = words(one), words(other)
+    """Whether two texts are one value, or one only goes on further: "CFA franc" and "CFA Franc BCEAO"."""
+    ours, theirs = sorted((words(one), words(other)), key=len)
+    if ours and ours == theirs[: len(ours)] and len(ours) < len(theirs):
+        return not (ours[-1][0].isdigit() and theirs[len(ours)][0].isdigit())  # 1 is not 1,200
+    # Most rivals share no word, which is far quicker to see than that they are no variants.
     alike = "".join(ours) == "".join(theirs) or not set(ours).isdisjoint(theirs)
     figures = len(ours) + len(theirs) > 2 and any(map(str.isdigit, ours)) and any(map(str.isdigit, theirs))
     return (alike or figures) and same_value(one, other)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from suchas.attributes.claims import Claim, Witness
+from suchas.attributes.filling import asked_claims
 from suchas.attributes.namesakes import match_rows
-from suchas.attributes.routes import corpus_claims, record_claims
+from suchas.attributes.readers import from_one_reader
+from suchas.attributes.routes import record_claims
+from suchas.attributes.routes.members import Members
 from suchas.attributes.values import Attributes, fuse
 from suchas.collector import collector_paused
 from suchas.extractors.pages import RecordExtractor
-from suchas.model import Entity, Progress, Seed
+from suchas.model import Entity, Progress, Record, Seed
 from suchas.pipeline.layouts import answer_from_layout
 from suchas.query.search import Query, Search
 from suchas.query.sources import Sources
@@ -52,16 +54,18 @@ def fill_rows(rows: Sequence[Seed], about: str, sources: Sources, progress: Prog
     given = {column for entity in listed if not entity.seed for column in entity.attributes}
     wanted = {(n, column) for n, row in enumerate(seeds) for column, texts in row.attributes.items() if not texts}
     wanted -= {(n, column) for n, column in wanted if n in named and column in given}
+    open_columns = {column for _, column in wanted}
+    headings = [heading for heading in seeds[0].attributes if heading in open_columns]
     for corpus in sources.corpora if wanted else ():
-        progress("Filling cells")
-        search = Search(Query(seeds, about), corpus)
-        members = [replace(m, terms=tuple(t.tolist())) for m, t in zip(members, search.seed_terms, strict=True)]
-        found = corpus_claims(search, members, np.zeros(0, np.int64))
-        if not listed and len(examples.seeds) > 1 and search.effort.thorough:
-            record_sets = RecordExtractor().extract(Search(examples, corpus), {}).record_sets
-            found += record_claims(record_sets, [replace(member, seed=None) for member in members])
+        located = Members(Search(Query(seeds, about), corpus), members)
+        found = []
+        for done, heading in enumerate(headings):
+            progress("Filling cells", done, len(headings))
+            found += asked_claims(located, [heading])
+        if not listed:
+            found = from_one_reader(_from_records(examples, located), found, located.given)
         claims += [claim for claim in found if not listed or (claim.member, claim.column) in wanted]
-        named |= {n for n, member in enumerate(members) if member.terms} | {claim.member for claim in found}
+        named |= {*located.mentions.member.tolist(), *(claim.member for claim in found)}
     cells, _ = fuse([claim for claim in claims if claim.column in seeds[0].attributes], members, seeds)
     filled = {_content(row): FilledRow(cells[n], n in named) for n, row in enumerate(seeds)}
     return [filled.get(_content(row), FilledRow({}, False)) for row in rows]
@@ -69,6 +73,25 @@ def fill_rows(rows: Sequence[Seed], about: str, sources: Sources, progress: Prog
 
 def _content(row: Seed) -> tuple[object, ...]:
     return key(row.name), row.aliases, *row.attributes.values()
+
+
+def _from_records(examples: Query, located: Members) -> list[Claim]:
+    """What the record extractor reads of the rows, where there are few enough pages for it."""
+    if len(examples.seeds) < 2 or not located.search.effort.thorough:
+        return []
+    record_sets = []
+    own: dict[int, list[Record]] = defaultdict(list)
+    for some in RecordExtractor().extract(Search(examples, located.corpus), {}).record_sets:
+        things = [
+            Seed(r.name, {c: tuple(f.text for f in fields) for c, fields in r.fields.items()}) for r in some.records
+        ]
+        matches = dict(match_rows(located.search.query.seeds, things))
+        for row, found in matches.items():
+            own[row] += (some.records[n] for n in found)
+        matched = sorted({n for found in matches.values() for n in found})
+        record_sets.append(replace(some, records=tuple(some.records[n] for n in matched)))
+    members = [replace(member, seed=None, records=tuple(own[n])) for n, member in enumerate(located.members)]
+    return record_claims(record_sets, members)
 
 
 def _listed_on_pages(examples: Query, sources: Sources) -> list[Entity]:

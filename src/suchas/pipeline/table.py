@@ -6,8 +6,12 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
-from suchas.attributes.claims import Claim, from_one_reader
-from suchas.attributes.routes import corpus_claims, record_claims
+from suchas.attributes.claims import Claim
+from suchas.attributes.discovery.tables import new_attributes
+from suchas.attributes.filling import asked_claims
+from suchas.attributes.readers import from_one_reader
+from suchas.attributes.routes import record_claims
+from suchas.attributes.routes.members import Members
 from suchas.attributes.values import fuse
 from suchas.entities.found import Found
 from suchas.model import ACCEPTED
@@ -26,10 +30,11 @@ def claims_of(search: Search, candidates: Candidates, members: Sequence[Member])
     extractions = candidates.extractions.values()
     lists = np.concatenate([np.zeros(0, np.int64), *(extraction.lists for extraction in extractions)])
     record_sets = [some for extraction in extractions for some in extraction.record_sets]
-    asked = {name for seed in search.query.seeds for name in seed.attributes}
-    return from_one_reader(
-        record_claims(record_sets, members, search, lists), corpus_claims(search, members, lists), asked
-    )
+    located, seeds = Members(search, members), search.query.seeds
+    asked = dict.fromkeys(name for seed in seeds for name in seed.attributes)
+    shown = {name for seed in seeds for name, texts in seed.attributes.items() if texts}
+    indexed = [*asked_claims(located, asked), *new_attributes(located, lists, shown)]
+    return from_one_reader(record_claims(record_sets, members, search, lists), indexed, located.given)
 
 
 def tabulate(

@@ -1,6 +1,5 @@
-"""Read what the sources say about the members' attributes. `attributes.values` votes on it."""
+"""The routes from a member to values that may be its own: in tables, lines, sentences, titles and headings."""
 
 from suchas.attributes.routes.fields import record_claims
-from suchas.attributes.routes.filling import corpus_claims
 
-__all__ = ["corpus_claims", "record_claims"]
+__all__ = ["record_claims"]

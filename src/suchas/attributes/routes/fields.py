@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from suchas.attributes.claims import Claim, Witness
-from suchas.attributes.routes.discovery import ROWS_PER_MEMBER
-from suchas.attributes.routes.titles import Topicality
+from suchas.attributes.discovery.titles import ROWS_PER_MEMBER, Topicality
 from suchas.index.analyse.layout import label_hash
 from suchas.model import ACCEPTED, Evidence, Record, RecordSet
 from suchas.query.search import Search

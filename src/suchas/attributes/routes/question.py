@@ -1,99 +1,150 @@
-"""One of the seeds' columns: its name, its examples, and what they say about its other values."""
+"""One column that is asked for: its heading, its examples, and what they say about its other values."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from suchas.arrays.ragged import distinct
-from suchas.attributes.routes import wording
-from suchas.attributes.routes.places import Places
-from suchas.attributes.routes.shapes import Calendar, Kind, Shape
-from suchas.attributes.routes.windows import Windows
+from suchas.arrays.pairs import distinct_pairs, pack
+from suchas.arrays.ragged import best, distinct, find, numbered, tally, totals
+from suchas.attributes.headings import GENERIC, label_fit, label_words, word_forms
+from suchas.attributes.routes.members import Members
+from suchas.attributes.routes.phrases import Phrases
+from suchas.attributes.routes.shapes import Kind, Shape, kind_of
+from suchas.attributes.routes.windows import Windows, among
 from suchas.index.read.corpus import Corpus
+from suchas.index.schema import Cue, ListKind
+from suchas.text.inflection import forms
 from suchas.text.tokens import mix
 
-_MOST_SEEDS = 40
-_SMALL_WORDS = {word: [word] for word in ("of", "the", "it", "s", "city")} | {
-    "its": ["its", "his", "her", "their"],
-    "was": ["was", "were"],
-    "nominated": wording.NEAR_MISSES.split(),
-}
-
-
-class KnownValues(NamedTuple):
-    """Cells whose values are known, with one entry for each spelling."""
-
-    member: np.ndarray
-    identity: np.ndarray
-    word: np.ndarray  # to look for the value by
+_SHOWN = 40  # examples that decide the values' shape
+_LOOKED_FOR = 12  # examples that decide what is read
+_LISTS_PER_VALUE = 1500
+_HEADED_LISTS = 3000
+_DEFINING_WORDS = 30
+_KIN_LISTS, _KIN_ENTRIES = 80, 300
 
 
 class Question:
-    def __init__(self, name: str, places: Places, calendar: Calendar) -> None:
-        self.name = name
-        corpus, seeds = places.corpus, places.search.query.seeds
-        cells = [(member, seeds[seed].attributes.get(name, ())) for seed, member in places.seeds.items()]
-        cells = [(member, texts) for member, texts in cells if texts][:_MOST_SEEDS]
-        self.texts = [" ".join(text.split()) for _, texts in cells for text in texts]
-        self._words = wording.label_words(name)
-        self.cues, self.fillers, self.label_terms, self.terms, *small = _terms(
-            corpus,
-            cues := wording.cue_words(self._words),
-            wording.inflections(self._words),
-            [*cues, *self._words],
-            [*self.texts, *(f"{text} {name}" for text in self.texts)],
-            *_SMALL_WORDS.values(),
-        )
-        self.words = dict(zip(_SMALL_WORDS, small, strict=True))
-        self.size = len(self._words - wording.GENERIC)  # the words that a sentence must have, to name the column
-        self.needs_topic = wording.is_about_membership(self._words)
-        self.life_event = next((n for n, word in enumerate(("birth", "death")) if word in self._words), None)
-        self.is_plural = len(self.texts) > len(cells)
-        self.names_members = bool(self.texts) and np.count_nonzero(places.is_member(self.terms)) * 2 > len(self.terms)
-        named = next((kind for kind in (Kind.YEAR, Kind.DATE) if kind.value in self._words), Kind.TEXT)
-        self.shape = Shape(corpus, calendar, self.texts, self.fillers, named)
-        self.dates_members = self.needs_topic and self.shape.kind in (Kind.YEAR, Kind.DATE)
-        self.is_noun = self.shape.kind is Kind.TEXT and self.size > 0 and not self.needs_topic
-        # One word of "county town" says little, and "won" says nothing without its object.
-        self.cue_worth = 0 if self.needs_topic else 0.8 if self.is_noun and self.size > 1 else 1
-        which, identity, word = self.shape.identify(self.texts)
-        owners = np.array([member for member, texts in cells for _ in texts], np.int64)
-        self.examples = KnownValues(owners[which], identity, word)
-        self.given = distinct(mix(identity, owners[which]))  # hashes of a member and its value
-        self.accepted = places.accepted
-        self.seeds = distinct(owners)
-        self.fit = cache(self._fit)
+    def __init__(self, members: Members, heading: str, kind: Kind = Kind.TEXT) -> None:
+        """`kind` is assumed where neither an example nor the heading tells."""
+        self.members, self.heading, corpus = members, heading, members.corpus
+        cells = [
+            (n, " ".join(text.split())) for n, given in enumerate(members.given) for text in given.get(heading, ())
+        ]
+        self.texts = [text for _, text in cells[:: len(cells) // _SHOWN + 1]]
+        words = label_words(heading)
+        self.cues_by_word = [terms_of(corpus, word_forms(word)) for word in sorted(words - GENERIC)]
+        self.cues = distinct(np.concatenate([np.zeros(0, np.int64), *self.cues_by_word]))
+        self.label_terms = distinct(np.append(self.cues, terms_of(corpus, sorted(words))))
+        fillers = terms_of(corpus, [form for word in words - GENERIC for form in forms(word)])
+        named = next((each for each in (Kind.YEAR, Kind.DATE) if each.value in words), kind)
+        self.shape = Shape(corpus, kind_of(self.texts) if cells else named, self.texts, fillers)
+        self.kind = self.shape.kind
+        self.terms = terms_of(corpus, self.texts * (self.kind is Kind.TEXT))
 
-    @property
-    def doubt(self) -> float:
-        """Years and small numbers line up by chance more readily than names and dates."""
-        return 1.1 if self.shape.kind in (Kind.YEAR, Kind.NUMBER) else 0.7
+        owner = np.array([n for n, _ in cells], np.int64)
+        self.is_example = np.bincount(owner, minlength=members.count) > 0
+        self.values_per_example = len(cells) / max(self.is_example.sum(), 1)
+        which, self.identities, word = self.shape.identify([text for _, text in cells])
+        self._given = distinct(mix(self.identities, owner[which]))
+        sought = (word >= 0) & (np.cumsum(self.is_example)[owner[which]] <= _LOOKED_FOR)
+        self.sought = distinct_pairs(owner[which][sought], word[sought].astype(np.int64))  # member, word of its value
 
-    def hedged(self, windows: Windows) -> np.ndarray:
-        """Which stretches tell of a near miss."""
-        return windows.holds(self.words["nominated"])
+    def is_given(self, member: np.ndarray, identity: np.ndarray) -> np.ndarray:
+        """Which values are those that the user gave for their members."""
+        return among(self._given, mix(identity, member))
 
     def fits(self, labels: Sequence[str]) -> np.ndarray:
-        return np.array([self.fit(label) for label in labels], float)
+        """From 0 to 1, how surely each of a page's labels names this column."""
+        return np.array([label_fit(self.heading, label) for label in labels], float)
 
-    def _fit(self, label: str) -> float:
-        """From 0 to 1, how surely a page's label names this column."""
-        theirs = wording.label_words(label)
-        shared = theirs & self._words
-        if not shared - wording.GENERIC:
-            return 0.3 if shared and shared == theirs else 0.0
-        if theirs - wording.GENERIC == self._words - wording.GENERIC:
-            return 1.0
-        if self._words < theirs and len(theirs) == 2 and wording.label_words(label.split()[-1]) == self._words:
-            return 0.75  # "Political party"
-        return 0.5 * len(shared) / min(len(theirs), len(self._words))
+    @cached_property
+    def value_places(self) -> list[tuple[int, np.ndarray]]:
+        """For some examples, the member and the tokens of its value's rarest word."""
+        postings = self.members.corpus.occurrences
+        return [
+            (n, postings[word].astype(np.int64)) for n, word in zip(*(a.tolist() for a in self.sought), strict=True)
+        ]
+
+    @cached_property
+    def lined_up(self) -> np.ndarray:
+        """By mention: for an example's, how many words away its value stands."""
+        mentions = self.members.mentions
+        distance = np.full(len(mentions.first), np.inf)
+        theirs = np.flatnonzero(self.is_example[mentions.member])
+        for member, values in self.value_places:
+            at = theirs[mentions.member[theirs] == member]
+            following = np.searchsorted(values, mentions.first[at])
+            for side in (values.take(following - 1, mode="clip"), values.take(following, mode="clip")):
+                distance[at] = np.minimum(distance[at], np.abs(side - mentions.first[at]))
+        return distance
+
+    @cached_property
+    def headed_lists(self) -> np.ndarray:
+        """The table columns whose header has a word of the heading."""
+        corpus = self.members.corpus
+        cues = corpus.cues(Cue.HEADER, self.cues)
+        lists = distinct(corpus.cued.gather(cues[cues >= 0], _HEADED_LISTS)[1])
+        kept = (corpus.list_kinds[lists] == ListKind.COLUMN) & (corpus.lists.sizes(lists) > 0)
+        return lists[kept & ~among(self.members.hidden, corpus.list_docs[lists])]
+
+    @cached_property
+    def kin(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sorted terms that stand in lists with the examples' values or under the heading, and how often."""
+        corpus = self.members.corpus
+        if self.kind is not Kind.TEXT:
+            return self.terms, np.zeros(0)
+        headed = self.headed_lists
+        lists, shared = tally(np.append(corpus.listings.gather(self.terms, _LISTS_PER_VALUE)[1], headed))
+        weight = shared**2 * ~among(self.members.hidden, corpus.list_docs[lists])
+        # Among equals, a sample from all over the corpus.
+        chosen = best(weight + (mix(lists, 0) % np.uint64(1000)) / 1000, _KIN_LISTS)
+        which, terms = corpus.lists.gather(lists[chosen], _KIN_ENTRIES)
+        terms, scores = totals(terms, weight[chosen][which] / max(weight[chosen].sum(), 1))
+        return totals(np.append(terms, self.terms), np.append(scores, np.ones(len(self.terms))))
+
+    def kinship(self, terms: np.ndarray) -> np.ndarray:
+        return np.append(self.kin[1], 0)[find(self.kin[0], terms)]
+
+    def defined_alike(self, terms: np.ndarray) -> np.ndarray:
+        """Whether each term "is a" what an example's value or the heading is, or NaN if nothing defines it."""
+        definitions = self.members.corpus.definitions
+        known, which = numbered(terms + 1)
+        owner, contexts = definitions.by_term.gather(np.maximum(known - 1, 0), _DEFINING_WORDS)
+        theirs = definitions.by_term.gather(self.terms, 4 * _DEFINING_WORDS)[1]
+        heads = np.append(theirs[definitions.keys[theirs] % 2 == 1], definitions.contexts(2 * self.cues + 1))
+        alike = np.bincount(owner, among(distinct(heads), contexts), len(known))
+        return np.where((np.bincount(owner, minlength=len(known)) > 0) & (known > 0), np.minimum(alike, 3), np.nan)[
+            which
+        ]
+
+    @property
+    def has_other_cells(self) -> bool:
+        return bool(len(self._other_cells[0]))
+
+    def row_support(self, member: np.ndarray, windows: Windows) -> np.ndarray:
+        """For each window, the share of its member's other cells that it holds, or NaN if the row has none."""
+        words, counts = self._other_cells
+        if not len(words):
+            return np.full(windows.count, np.nan)
+        held = among(words, pack(member[windows.owner], windows.words))
+        found = np.bincount(distinct_pairs(windows.owner[held], windows.words[held]).first, minlength=windows.count)
+        return found / np.where(counts > 0, counts, np.nan)[member]
+
+    @cached_property
+    def _other_cells(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sorted pairs of a member and the rarest word of one of its other cells, and their number by member."""
+        given = enumerate(self.members.given)
+        cells = [(n, text) for n, row in given for name, texts in row.items() if name != self.heading for text in texts]
+        word, _ = Phrases(self.members.corpus, [text for _, text in cells]).rarest()
+        pairs = distinct_pairs(np.array([n for n, _ in cells], np.int64)[word >= 0], word[word >= 0])
+        return pack(*pairs), np.bincount(pairs.first, minlength=self.members.count)
 
 
-def _terms(corpus: Corpus, *groups: Sequence[str]) -> list[np.ndarray]:
-    """The sorted terms that the corpus has for each group of names."""
-    terms = corpus.terms([name for group in groups for name in group]).astype(np.int64)
-    return [distinct(some[some >= 0]) for some in np.split(terms, np.cumsum(list(map(len, groups)))[:-1])]
+def terms_of(corpus: Corpus, names: Sequence[str]) -> np.ndarray:
+    """The sorted terms that the corpus has for some names."""
+    terms = corpus.terms(names).astype(np.int64)
+    return distinct(terms[terms >= 0])

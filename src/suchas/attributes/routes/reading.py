@@ -1,162 +1,168 @@
-"""Routes by the words around a value in a sentence, wherever the member's name stands."""
+"""Read one column by every route."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from suchas.arrays.ragged import distinct, highest, spread
-from suchas.attributes.routes.candidates import Routes, route
-from suchas.attributes.routes.nearby import NearbyValues
-from suchas.attributes.routes.places import Places
+from suchas.arrays.hashes import number_hashes
+from suchas.arrays.pairs import count_distinct, pack
+from suchas.arrays.ragged import distinct, highest
+from suchas.attributes.headings import FITTING
+from suchas.attributes.routes.above import in_headings, in_titles
+from suchas.attributes.routes.candidates import ValueCandidates, together
+from suchas.attributes.routes.context import Context
+from suchas.attributes.routes.documents import describe_documents
+from suchas.attributes.routes.members import Members
+from suchas.attributes.routes.names import Form
+from suchas.attributes.routes.passages import choose_passages
 from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.windows import among, running
+from suchas.attributes.routes.shapes import Kind, kind_of
+from suchas.attributes.routes.tables import in_tables
+from suchas.attributes.routes.text import TextValues
+from suchas.attributes.routes.windows import Windows, among
+from suchas.query.search import Features
 from suchas.text.tokens import Mark, Word
 
-_WORDS_BEFORE, _WORDS_AFTER = 5, 3
-UNLIKE = 0.75
-_FAR = 100
-_CLUSTER = 10  # words, within which a value must have both the column's word and the topic's
-_ON_TOPIC = 0.5  # the share of the weight of `about` that a sentence must have
-# Reliabilities until the known values say otherwise.
-_ANNOUNCED = 0.6
-_BOUND = 0.72
-_TOPICAL = 0.58
-BRIDGED = 0.62  # "Y, the capital of X"
+_SAMPLE = 200
 
 
+@dataclass(frozen=True)
 class Reading:
-    """Some nearby values, with the words in them that the column's name or `about` makes telling."""
+    """All that the model needs to know of one column. It holds no corpus, so training can store it."""
 
-    def __init__(self, where: Places, question: Question, nearby: NearbyValues, kin: np.ndarray) -> None:
-        self.question, self.nearby, self._where = question, nearby, where
-        windows = nearby.windows
-        known = distinct(np.append(question.cues, where.topic_words))
-        is_known = among(known, windows.words)
-        self._known = np.flatnonzero(is_known)
-        self._cues = self._known[among(question.cues, windows.words[self._known])]
-        # The "League" of "Major League Baseball" announces nothing.
-        self._plain_cues = self._cues[
-            (windows.marks[self._cues] & (Mark.CAPITAL | Mark.SENTENCE | Mark.CELL)) != Mark.CAPITAL
-        ]
-        foreign = windows.has(Mark.CAPITAL) if question.shape.kind is Kind.TEXT else np.zeros(len(windows), bool)
-        foreign &= ~is_known & ~windows.is_a(Word.FUNCTION_WORDS)
-        foreign[nearby.first] = True
-        if question.shape.kind is Kind.TEXT:
-            foreign &= ~windows.adjectives()
-        self.strangers = running(foreign)
-        # 0: any name; 1: one that is listed with the known values; 2: one that ends in the column's word.
-        self.kinship = np.ones(len(nearby), np.int64)
-        if question.shape.kind is Kind.TEXT:
-            named = among(question.fillers, windows.words[nearby.last - 1]) & (nearby.last - nearby.first > 1)
-            self.kinship = np.where(named, 2, among(kin, windows.terms[nearby.first]))
-
-    def cue_before(self, places: np.ndarray) -> np.ndarray:
-        """The last place before each that holds one of the column's words, or -1."""
-        return np.append(self._plain_cues, -1)[np.searchsorted(self._plain_cues, places) - 1]
-
-    def is_owner(self, values: np.ndarray, cues: np.ndarray) -> np.ndarray:
-        """In "the capital of Y", Y has a capital. In "the state of Y", Y is one. Only the seeds can tell which."""
-        windows, first = self.nearby.windows, self.nearby.first[values]
-        sides = cues + 1, first - 1 - (windows.classes[first - 1] & Word.ARTICLES.value > 0)
-        follows = np.logical_or(
-            *(among(self.question.words["of"], windows.words.take(at, mode="clip")) for at in sides)
-        )
-        return follows & (cues < first) & (self.question.shape.kind is Kind.TEXT)
-
-    def neighbours(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Hashes of the `count` words before and after each value."""
-        nearby = self.nearby
-        bounds, sums = nearby.windows.bounds, nearby.wording
-        before = sums[nearby.first] - sums[np.maximum(nearby.first - count, bounds[nearby.owner])]
-        return before, sums[np.minimum(nearby.last + count, bounds[nearby.owner + 1])] - sums[nearby.last]
-
-    def context_routes(self, setting: np.ndarray, among_values: np.ndarray) -> list[Routes]:
-        before, after = (hashes[among_values] for hashes in self.neighbours(2))
-        likely, kept = among_values[self.kinship[among_values] > 0], setting[among_values]
-        return [
-            pattern(self, among_values, route("before", kept, before, self.nearby.gap_before[among_values]), 3),
-            pattern(self, among_values, route("after", kept, after), 3),
-            *self._by_word(setting, likely),
-            *self._by_topic(likely),
-        ]
-
-    def announced(self) -> list[Routes]:
-        """ "Its capital is Y", and "Y is the capital", where the page's subject is understood."""
-        nearby, cues = self.nearby, self._plain_cues
-        if not len(cues) or self.question.needs_topic:
-            return []
-        owner, first, last = nearby.windows.owner, nearby.first, nearby.last
-        left = cues[np.maximum(np.searchsorted(cues, first) - 1, 0)]
-        right = cues[np.minimum(np.searchsorted(cues, last), len(cues) - 1)]
-        follows = (left < first) & (first - left <= 6) & (self.strangers[first] == self.strangers[left])
-        stated = nearby.windows.is_a(Word.COPULAS)[np.minimum(last, len(owner) - 1)]
-        precedes = (right >= last) & (right - last <= 5) & (self.strangers[right] == self.strangers[last]) & stated
-        routes = []
-        for name, fits, cue in (("follows", follows, left), ("precedes", precedes, right)):
-            chosen = np.flatnonzero(fits & (owner[cue] == nearby.owner))
-            # A verb binds its object tighter than a noun does: "directed by Y", "founded in 1901".
-            verb = nearby.windows.is_a(Word.CONNECTORS)[first[chosen] - 1] & (first[chosen] - cue[chosen] == 2)
-            owner_of = self.is_owner(chosen, cue[chosen])
-            prior = np.where(verb, _BOUND, _ANNOUNCED) * ~owner_of * self.question.cue_worth
-            routes += cued_patterns(self, chosen, route(name, verb, owner_of), prior)
-        return routes
-
-    def _by_word(self, setting: np.ndarray, likely: np.ndarray) -> list[Routes]:
-        """Each content word leads to the next likely value on either side of it."""
-        windows = self.nearby.windows
-        first, last, owner = (array[likely] for array in (self.nearby.first, self.nearby.last, self.nearby.owner))
-        telling = ~windows.has(Mark.NUMBER) & ~windows.is_a(Word.FUNCTION_WORDS)
-        telling[self._cues] = True
-        low = np.maximum(np.maximum(first - _WORDS_BEFORE, windows.bounds[owner]), np.append(0, last)[:-1])
-        high = np.minimum(
-            np.minimum(last + _WORDS_AFTER, windows.bounds[owner + 1]), np.append(first, len(windows))[1:]
-        )
-        routes = []
-        for name, (which, at) in (("left", spread(low, first)), ("right", spread(last, high))):
-            which, word = likely[which[telling[at]]], windows.words[at[telling[at]]]
-            routes.append(pattern(self, which, route(name, setting[which], word), 4))
-        return routes
-
-    def _by_topic(self, likely: np.ndarray) -> list[Routes]:
-        """In a sentence about the topic, the value nearest to its words: "won the 1921 Nobel Prize"."""
-        windows = self.nearby.windows
-        coverage = self._where.coverage(windows) * ~self.question.hedged(windows)
-        spots = self._known[among(self._where.topic_words, windows.words[self._known])]
-        likely = likely[coverage[self.nearby.owner[likely]] >= _ON_TOPIC / 2]
-        owner = self.nearby.owner[likely]
-        to_topic, to_cue = (self._distance(likely, at) for at in (spots, self._cues))
-        nearness = 2 * _FAR - to_topic - np.minimum(to_cue, _CLUSTER) / 2
-        kept = (nearness == highest(owner, nearness, len(coverage))[owner]) & (to_topic <= _CLUSTER)
-        cued, level = to_cue[kept] <= _CLUSTER, np.digitize(coverage[owner[kept]], (_ON_TOPIC, 0.9))
-        close = to_topic[kept] <= 3
-        prior = _TOPICAL * self.question.needs_topic * np.where(cued, 1, 0.7) * np.array([0.5, 0.95, 1])[level]
-        named = self.nearby.anchors.last[owner[kept]] > self.nearby.anchors.first[owner[kept]]
-        remote = named & ((self.nearby.far - self.nearby.near)[likely[kept]] > _CLUSTER)
-        # "states" and "members" are in so many sentences that they mark none out.
-        rarity = np.clip((max((topic.weight for topic in self._where.search.topics), default=0) - 5) / 3, 0.6, 1)
-        prior = prior * np.where(close, 1, 0.85) * np.where(remote, 0.7, 1) * rarity
-        return [pattern(self, likely[kept], route("topic", level, cued, close, remote), 1.5, prior)]
-
-    def _distance(self, values: np.ndarray, spots: np.ndarray) -> np.ndarray:
-        """From each value to the nearest of some places in its own window."""
-        if not len(spots):
-            return np.full(len(values), _FAR)
-        first, owner = self.nearby.first[values], self.nearby.owner[values]
-        sides = (spots.take(np.searchsorted(spots, first) + step, mode="clip") for step in (-1, 0))
-        return np.minimum(*(np.where(self.nearby.windows.owner[at] == owner, np.abs(at - first), _FAR) for at in sides))
+    heading: str
+    kind: Kind
+    examples: list[str]
+    example_terms: np.ndarray
+    fillers: np.ndarray  # the heading's words, which a value may have or lack
+    is_example: np.ndarray  # by member
+    accepted: np.ndarray  # by member
+    candidates: ValueCandidates
+    given: np.ndarray  # by candidate: whether it is the value that the user gave
+    docs: np.ndarray  # by candidate
 
 
-def pattern(
-    text: Reading, values: np.ndarray, hashes: np.ndarray, doubt: float, prior: np.ndarray | float = 0.0
-) -> Routes:
-    return Routes(values, hashes, doubt * text.question.doubt, prior, roaming=True)
+def read_column(members: Members, heading: str) -> tuple[Question, Reading]:
+    question = Question(members, heading)
+    found = _by_every_route(question)
+    if not question.texts and (kind := _guess_kind(question, found)) is not question.kind:
+        question = Question(members, heading, kind)
+        found = _by_every_route(question)
+    docs = members.corpus.docs_at(found.first)
+    found = found.with_features(describe_documents(question, found.member, docs))
+    kept = (
+        ~among(members.hidden, docs)
+        & ~_is_part_of_name(question, found)
+        & _of_the_right_namesake(question, found, docs)
+    )
+    found, docs = (found, docs) if kept.all() else (found.where(kept), docs[kept])
+    found = found.with_features(_describe_values(question, found))
+    shown = question.texts, question.terms, question.shape.fillers, question.is_example
+    given = question.is_given(found.member, found.identity)
+    return question, Reading(heading, question.kind, *shown, members.accepted, found, given, docs)
 
 
-def cued_patterns(text: Reading, values: np.ndarray, hashes: np.ndarray, prior: np.ndarray | float) -> list[Routes]:
-    """A pattern with the column's word in it, for any name, and again for those that are like the known values."""
-    likely, priors = text.kinship[values] > 0, np.broadcast_to(prior, len(values))
-    return [
-        pattern(text, values, hashes, 1.5, UNLIKE * priors),
-        pattern(text, values[likely], route("kin", hashes[likely]), 1.5, priors[likely]),
-    ]
+def _by_every_route(question: Question) -> ValueCandidates:
+    passages, listed = choose_passages(question)
+    text = Context(question, passages)
+    return together(
+        [in_tables(question), TextValues(text).candidates(), in_titles(text), in_headings(question, listed)]
+    )
+
+
+def _guess_kind(question: Question, found: ValueCandidates) -> Kind:
+    """With no example: the kind of the values under the heading in tables and labels, or else just after its word."""
+    corpus, features = question.members.corpus, found.features
+    if question.kind is not Kind.TEXT:
+        return question.kind
+    at = np.flatnonzero((features["label.fit"] >= FITTING) & ~(features["value.nested"] > 0))[:_SAMPLE]
+    if len(at):
+        return kind_of(corpus.texts.spellings(found.first[at], found.last[at]))
+    _, spots = corpus.occurrences.gather(question.cues, _SAMPLE)
+    windows = Windows(corpus, spots + 1, np.minimum(spots + 4, len(corpus.word_at)))
+    value = windows.after(windows.has(Mark.CAPITAL | Mark.NUMBER), windows.bounds[:-1], np.arange(windows.count))
+    value = value[value >= 0]
+    is_month = windows.is_a(Word.MONTHS)
+    dated = is_month[value] | is_month.take(value + 1, mode="clip")
+    figures = windows.tokens[value[windows.has(Mark.NUMBER)[value] & ~dated]]
+    if 2 * (len(figures) + dated.sum()) <= len(value):
+        return Kind.TEXT
+    return Kind.DATE if dated.sum() > len(figures) else kind_of(corpus.texts.spellings(figures, figures + 1))
+
+
+def _is_part_of_name(question: Question, found: ValueCandidates) -> np.ndarray:
+    """The "Toronto" of "Toronto Argonauts" may be a value only if an example's value is part of its name too."""
+    names, nested = question.members.names, np.flatnonzero(found.features["value.nested"] > 0)
+    inside = np.zeros(len(found), bool)
+    if not names.has_name_word(*question.sought).any():
+        ends = (question.members.corpus.word_at[at[nested]] for at in (found.first, found.last - 1))
+        inside[nested] = np.logical_and(*(names.has_name_word(found.member[nested], word) for word in ends))
+    return inside
+
+
+def _of_the_right_namesake(question: Question, found: ValueCandidates, docs: np.ndarray) -> np.ndarray:
+    """Which candidates stand where the row's other cells do not point to another thing of the same name.
+
+    Of a name's own pages, and of its rows or lines in one page, only those count that hold the most of these cells.
+    """
+    members, features = question.members, found.features
+    if not question.has_other_cells or not len(found):
+        return np.ones(len(found), bool)
+    is_own = ~np.isnan(features["page.support"])
+    shares = np.fmax(features["table.support"], np.fmax(features["passage.support"], features["page.support"]))
+    support = np.nan_to_num(np.where(is_own, features["page.support"], shares))
+
+    def is_best(*keys: np.ndarray) -> np.ndarray:
+        _, group = number_hashes(pack(*keys).astype(np.uint64))
+        return support >= highest(group, support, len(found))[group]
+
+    in_sentence = (features["in.prose"] > 0) & ~is_own
+    kept = in_sentence | is_best(found.member, np.where(is_own, 0, docs + 1))
+    # Rows of one name share its mentions. Each mention is that of the row whose cells it holds.
+    name = members.namesakes[found.member]
+    has_twin = (np.bincount(members.namesakes)[name] > 1) & ~np.isnan(shares)
+    place = np.searchsorted(distinct(found.scope), found.scope)
+    told_apart = (
+        highest(name, support, members.count)[name] > highest(found.member, support, members.count)[found.member]
+    )
+    return kept & (~has_twin | is_best(name, place) & ((support > 0) | told_apart | ~_differ(question)[found.member]))
+
+
+def _differ(question: Question) -> np.ndarray:
+    """By member: whether another row of its name has another value in one of its cells."""
+    members = question.members
+    seen: dict[tuple[int, str], set[tuple[str, ...]]] = {}
+    rows = list(zip(members.namesakes.tolist(), members.given, strict=True))
+    for name, given in rows:
+        for heading, texts in given.items():
+            seen.setdefault((name, heading), set()).update([tuple(texts)] if texts else [])
+    return np.array([any(texts and len(seen[name, h]) > 1 for h, texts in given.items()) for name, given in rows], bool)
+
+
+def _describe_values(question: Question, found: ValueCandidates) -> Features:
+    """What the value itself says, wherever it stands, and what kind of column it is wanted for."""
+    members, kind = question.members, question.kind
+    _, value = number_hashes(found.identity)
+    holders = count_distinct(found.member, by=value)[1][value]
+    sizes = [float(len(text.split())) for text in question.texts]
+    features = {
+        "column.text": np.array([kind is Kind.TEXT]),
+        "column.year": np.array([kind is Kind.YEAR]),
+        "column.examples": np.array([min(question.is_example.sum(), 4)]),
+        "column.cues": np.array([len(question.cues_by_word)]),
+        "name.frequency": np.log1p(members.names.frequency[found.member]),
+        "name.bare": members.names.qualified[found.member] * (found.features["name.form"] != Form.QUALIFIED),
+        "value.spread": (holders - 1) / len(distinct(found.member)) if len(found) else holders,
+        "value.longer": found.last - found.first - np.median(sizes or [np.nan]),
+        "value.is_example": among(distinct(question.identities), found.identity) & ~question.is_example[found.member],
+    }
+    if kind is Kind.TEXT:
+        features["value.kinship"] = np.where(question.is_example[found.member], np.nan, question.kinship(found.term))
+        features["value.is_member"] = among(members.names.own_terms, found.term)
+        features["value.is_term"] = found.term >= 0
+        features["value.defined"] = question.defined_alike(found.term)
+    if kind is Kind.YEAR and len(question.identities):
+        features["value.years_apart"] = np.abs(found.identity.astype(float) - np.median(question.identities))
+    return features

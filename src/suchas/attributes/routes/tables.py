@@ -1,129 +1,188 @@
-"""Values in the same row as a member."""
+"""Values in the same row of a table as a member."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from suchas.arrays.pairs import distinct_pairs
-from suchas.arrays.ragged import changes, distinct, highest, places, spread
-from suchas.attributes.routes.candidates import Routes, ValueCandidates, route
-from suchas.attributes.routes.places import Places
+from suchas.arrays.pairs import distinct_pairs, pack
+from suchas.arrays.ragged import best, changes, distinct, highest, places, spread
+from suchas.attributes.headings import FITTING
+from suchas.attributes.routes.candidates import NO_ROUTE, ValueCandidates, route
+from suchas.attributes.routes.documents import series_of
+from suchas.attributes.routes.members import Members
+from suchas.attributes.routes.names import Form
 from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.shapes import Kind
-from suchas.attributes.routes.titles import series_of
-from suchas.attributes.routes.windows import Windows, among
+from suchas.attributes.routes.windows import Windows, among, ranks
 from suchas.index.analyse.layout import label_hash
 from suchas.index.read.tables import Grids
 from suchas.text.tokens import Mark, Word
 
+_CELLS, _CELLS_PER_MEMBER = 12_000, 30  # read for one column
 _LONGEST_CELL = 30
-_HEADER = 0.75  # the reliability of a column that has the very name asked for, until its values say otherwise
+_SAME_ROW = 40  # words between an example's name and its value
+_VALUE_PLACES = 1000
+_ROWS_PER_MEMBER = 6  # of one table
+_WIDEST = 16  # columns read of one table, but for those that the heading or an example points to
 _APART = Mark.GAP & ~(Mark.SPACE | Mark.HYPHEN | Mark.DOT)
 
 
-@dataclass(frozen=True)
-class Keys:
+class Keys(NamedTuple):
     """The cells that name members."""
 
     member: np.ndarray
+    form: np.ndarray
+    token: np.ndarray
     table: np.ndarray
     column: np.ndarray
     row: np.ndarray  # its first cell
 
-
-def find_keys(where: Places, grids: Grids) -> Keys:
-    """A name is a key if it is set off from the rest of its cell, so "Bank of Ghana" and "Ghana Airways" are not."""
-    corpus = where.corpus
-    short = np.flatnonzero((grids.last > grids.first) & (grids.last - grids.first <= _LONGEST_CELL))
-    cell, which = where.within(grids.first[short], grids.last[short])
-    anchors = where.anchors(which)
-    # The commonest names' mentions are only sampled, but those that open a cell can be looked up.
-    opening = where.member_of(corpus.term_at[grids.first[short]])
-    named = short[opening >= 0]
-    cell, member = np.append(short[cell], named), np.append(anchors.member, opening[opening >= 0])
-    first = np.append(anchors.first, grids.first[named])
-    last = np.append(anchors.last, grids.first[named] + corpus.size_at[grids.first[named]])
-    before = (first == grids.first[cell]) | _parted(where, first, first - 1)
-    after = (last >= grids.last[cell]) | _parted(where, last, last)
-    cell, member = distinct_pairs(cell[before & after], member[before & after])
-    return Keys(member, *grids.locate(cell))
+    def where(self, kept: np.ndarray) -> Keys:
+        return Keys(*(array[kept] for array in self))
 
 
-def _parted(where: Places, gaps: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-    marks, classes = where.corpus.marks, where.corpus.classes[neighbours]
-    dash = marks[gaps] & (Mark.SPACE | Mark.HYPHEN) == Mark.SPACE | Mark.HYPHEN
-    harmless = (classes & (Word.ARTICLES | Word.CONJUNCTIONS | Word.ABBREVIATIONS) > 0) | (
-        marks[neighbours] & Mark.NUMBER > 0
-    )
-    return (marks[gaps] & _APART > 0) | dash | harmless
+def find_keys(members: Members, grids: Grids) -> Keys:
+    """Of a member's names in one column only the surest count, so "Ghana Airways" gives way to "Ghana"."""
+    cells = np.flatnonzero((grids.last > grids.first) & (grids.last - grids.first <= _LONGEST_CELL))
+    windows = Windows(members.corpus, grids.first[cells], grids.last[cells])
+    member, first, last, form = members.names.named_in(windows)
+    harmless = windows.is_a(Word.ARTICLES | Word.CONJUNCTIONS | Word.ABBREVIATIONS) | windows.has(Mark.NUMBER)
+    parted = windows.opens | np.append(windows.has(_APART) | windows.dashed, True)
+    before, after = parted[first] | harmless[first - 1], parted[last] | np.append(harmless, True)[last]
+    form = np.where(before & after, form, np.maximum(form, Form.INSIDE))
+    keys = Keys(member, form, windows.tokens[first], *grids.locate(cells[windows.owner[first]]))
+    keys = keys.where((before & after) | (before | after) & (form < Form.SHORT))
+    keys = keys.where(np.lexsort((keys.row, keys.form, keys.member, keys.column)))
+    begins = changes(keys.column, keys.member)
+    surest = keys.form[begins][np.cumsum(begins) - 1]
+    return keys.where((keys.form == surest) & changes(keys.column, keys.member, keys.row))
 
 
-def _cells_beside(grids: Grids, keys: Keys, fits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(which key, column, cell) for the cells of each key's row that may hold its value."""
-    key, column = spread(grids.columns[keys.table], grids.columns[keys.table + 1])
-    table = keys.table[key]
-    cell = keys.row[key] + column - grids.columns[table]
-    # Where one column bears the name asked for, another that matches the seeds does so by chance.
-    named = highest(np.repeat(np.arange(len(grids.cells) - 1), np.diff(grids.columns)), fits, len(grids.cells)) == 1
-    kept = (~named[table] | (fits[column] == 1)) & (grids.last[cell] > grids.first[cell])
-    return key[kept], column[kept], cell[kept]
-
-
-def in_tables(where: Places, question: Question, grids: Grids) -> ValueCandidates:
-    keys, fits = find_keys(where, grids), question.fits(grids.headers)
-    key, column, cell = _cells_beside(grids, keys, fits)
-    windows = Windows(where.corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
-    found = question.shape.find(windows)
+def in_tables(question: Question) -> ValueCandidates:
+    members, corpus = question.members, question.members.corpus
+    grids = corpus.tables.read(_choose(question))
+    keys, fits = find_keys(members, grids), question.fits(grids.headers)
+    by_key = _describe_keys(question, grids, keys)
+    key, column, cell = _cells_beside(question, grids, keys, fits, by_key["table.support"])
+    windows = Windows(corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
+    found = question.shape.find(windows, np.zeros(len(cell), bool), question.kin[0])
+    owner = windows.owner[found.first]
+    in_key = (column == keys.column[key])[owner]
+    is_name = in_key & ((windows.tokens[found.first] == keys.token[key[owner]]) & ~found.nested)
+    is_name |= in_key & members.names.is_name(keys.member[key[owner]], windows.spelling(found.first, found.last))
+    found = found.where(~is_name & (found.last - windows.bounds[owner] < _LONGEST_CELL))
     owner, first = windows.owner[found.first], windows.tokens[found.first]
     key, column, last = key[owner], column[owner], first + found.last - found.first
-    kept = (column != keys.column[key]) | (where.member_of(where.corpus.term_at[first]) != keys.member[key])
-    if question.shape.kind is Kind.TEXT:  # "Boston, Massachusetts" is an address, and no attribute of the state
-        kept &= (column != keys.column[key]) | (where.corpus.marks[last] & Mark.COMMA == 0)
-    kept &= last < grids.first[cell[owner]] + _LONGEST_CELL
-    found, owner, first, last, key, column = found.where(kept), *(a[kept] for a in (owner, first, last, key, column))
 
+    table, headers = keys.table[key], np.fromiter(map(label_hash, grids.headers), np.uint64, len(grids.headers))
     origins = grids.first[grids.cells[:-1]]
-    labels = _labels(where, grids, origins)
-    pair = route("cell", labels[keys.column[key]], labels[column])
-    slot = places(owner)
+    # Tables of one series of pages share their routes if they have the same headers.
+    layout = np.bincount(spread(grids.columns[:-1], grids.columns[1:])[0], headers >> np.uint64(40), len(origins))
+    series = route("table", series_of(corpus, corpus.docs_at(origins)), layout.astype(np.int64))[table]
+    # Names under "Winner 1" and "Winner 2" are of one column.
+    stems = np.array([label_hash(h.rstrip("123456789 ")) if h else 0 for h in grids.headers], np.uint64)
+    named = np.where(stems > 0, stems, np.arange(len(stems), dtype=np.uint64))[keys.column[key]]
     aside = windows.has(Mark.OPEN)[found.first] & ~windows.opens[found.first]
-    gap = np.where(changes(owner), aside, windows.marks[found.first] & Mark.GAP)
-    every, several = np.arange(len(owner)), np.flatnonzero(~aside)
-    prior = _HEADER * fits[column] * ((slot == 0) & (column != keys.column[key]))
-    doubt = question.doubt * _doubt(where, grids, keys)[key]
-    part, origin = route("part", pair, slot, gap), origins[keys.table[key]]
-    run = _run_of(grids, keys)
-    shared = np.flatnonzero(among(distinct(run[run != keys.column]), run[key]))
-    routes = [
-        Routes(every, part, doubt, prior),
-        Routes(every, route("table", part, origin), doubt, prior),
-        Routes(shared, route("shared", origin, run[key], column, slot, gap)[shared], doubt[shared]),
-        Routes(several, pair[several], doubt[several]),
-    ]
-    return ValueCandidates(keys.member[key], first, last, found.identity, origin, routes)
+    slot = places(owner * 2 + found.nested) * (question.values_per_example <= 1)
+    part = route("part", np.minimum(slot, 2), aside, found.nested)
+    place = column - grids.columns[table]
+    routes = {
+        "list": route("cell", series, origins[table], named, place, part),
+        "layout": route("series", series, named, place, part),
+        "label": np.where(stems[column] > 0, route("header", headers[column], part), NO_ROUTE),
+        "before": np.where(stems[column] > 0, route("headers", headers[column], named, part), NO_ROUTE),
+        "rule": route("table", np.digitize(fits[column], (0.2, 0.7)), part),
+    }
+    features = {name: values[key] for name, values in by_key.items()} | {
+        "label.fit": fits[column],
+        "table.columns_apart": column - keys.column[key],
+        "value.place": slot,
+        "value.others": np.bincount(owner, ~found.nested)[owner],
+        "value.nested": found.nested,
+        "value.fills": (found.last - found.first) / np.diff(windows.bounds)[owner],
+    }
+    scope = keys.token[key]
+    return ValueCandidates(keys.member[key], first, last, last, found.identity, found.term, scope, routes, features)
 
 
-def _doubt(where: Places, grids: Grids, keys: Keys) -> np.ndarray:
-    """For each key. A table that names its members again and again is about something else."""
-    members = np.bincount(distinct_pairs(keys.column, keys.member).first)[keys.column]
-    rows = (np.diff(grids.cells) // np.diff(grids.columns))[keys.table]
-    return where.doubt_in(members, np.maximum(rows, members)) * (np.bincount(keys.column)[keys.column] / members) ** 2
+def _choose(question: Question) -> np.ndarray:
+    """The tables in which the examples line up, that have the heading, or that name the most members."""
+    members, corpus = question.members, question.members.corpus
+    table, size, _ = members.tables
+    member, inside = members.mentions.member, table >= 0
+    headers = np.sort(corpus.entry_tokens[corpus.lists.starts[question.headed_lists]].astype(np.int64))
+    sampled = [(n, tokens[:: len(tokens) // _VALUE_PLACES + 1]) for n, tokens in question.value_places]
+    elsewhere = [(np.full(len(at), n), *corpus.tables.tables_at(at)[:2]) for n, at in [(-1, headers), *sampled]]
+    giver, holder, cells = (np.concatenate(part) for part in zip(*elsewhere, strict=True))
+    tables = distinct(np.append(table[inside], holder[holder >= 0]))
+
+    def count(holders: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        pairs = distinct_pairs(np.searchsorted(tables, holders[holders >= 0]), owners[holders >= 0])
+        return np.bincount(pairs.first, minlength=len(tables))
+
+    lined = count(np.where(question.lined_up <= _SAME_ROW, table, -1), member)
+    named = count(np.where(members.accepted[member], table, -1), member)
+    valued, headed = count(np.where(giver >= 0, holder, -1), giver), count(np.where(giver < 0, holder, -1), giver + 1)
+    holders, sizes = np.append(table, holder), np.append(size, cells)
+    sizes = highest(np.searchsorted(tables, holders[holders >= 0]), sizes[holders >= 0], len(tables))
+    share = np.sqrt(named / max(members.accepted.sum(), 1))
+    worth = 2 * np.minimum(lined, 3) + 0.5 * (valued > 1) * (1 + headed) + (named > 0) * 2 * headed + 4 * share
+    worth = worth * (0.5 + np.sqrt(np.minimum(8 * (named + 1) / sizes, 1)))
+    order = best(worth, int(np.count_nonzero(worth)))
+    budget = (_CELLS + _CELLS_PER_MEMBER * members.attention.sum()) * (10 if members.search.effort.thorough else 1)
+    # No one table uses up the budget, however large.
+    return np.sort(tables[order[np.cumsum(np.minimum(sizes[order], budget / 4)) <= budget]])
 
 
-def _run_of(grids: Grids, keys: Keys) -> np.ndarray:
-    """For each key, the first of the neighbouring columns of names under one header, or "Winner 1" and "Winner 2"."""
-    columns = distinct(keys.column)
-    headers = np.array([grids.headers[column].rstrip("123456789 ") for column in columns.tolist()], object)
-    begins = changes(columns - np.arange(len(columns)), headers, np.searchsorted(grids.columns, columns, "right"))
-    return columns[begins][np.cumsum(begins) - 1][np.searchsorted(columns, keys.column)]
+def _describe_keys(question: Question, grids: Grids, keys: Keys) -> dict[str, np.ndarray]:
+    members, width = question.members, np.diff(grids.columns)[keys.table]
+    rows = np.diff(grids.cells)[keys.table] // width
+    pair = np.cumsum(begins := changes(keys.column, keys.member)) - 1
+    named = np.bincount(keys.column[begins], members.accepted[keys.member[begins]])[keys.column]
+    support = np.full(len(pair), np.nan)
+    if question.has_other_cells:
+        key, cell = spread(keys.row, keys.row + np.minimum(width, _WIDEST))
+        ends = np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL)
+        held = question.row_support(keys.member[key], Windows(members.corpus, grids.first[cell], ends))
+        support = np.minimum(np.bincount(key, held, len(pair)), 1)
+    return {
+        "name.form": keys.form,
+        "list.members": np.minimum(named, 20),
+        "list.share": named / max(members.accepted.sum(), 1),
+        "list.purity": np.bincount(keys.column)[keys.column] / rows,
+        "table.same_form": np.bincount(keys.column * len(Form) + keys.form)[keys.column * len(Form) + keys.form] / rows,
+        "list.repeats": np.bincount(pair)[pair],
+        "table.support": support,
+    }
 
 
-def _labels(where: Places, grids: Grids, origins: np.ndarray) -> np.ndarray:
-    """A hash for each column. Tables of one series of pages share theirs if they have the same headers."""
+def _cells_beside(
+    question: Question, grids: Grids, keys: Keys, fits: np.ndarray, support: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(which key, column, cell) for the cells of each key's row that may hold its value."""
     table, column = spread(grids.columns[:-1], grids.columns[1:])
-    headers = np.fromiter(map(label_hash, grids.headers), np.uint64, len(grids.headers))
-    layout = np.add.reduceat(headers, grids.columns[:-1]) if len(headers) else headers
-    series = series_of(where.corpus, where.corpus.docs_at(origins))
-    return route("column", series[table], layout[table], column - grids.columns[table])
+    # A column that lacks the values of two examples in its table is not the one.
+    theirs = keys.where(among(distinct(question.sought.first), keys.member))
+    key, beside = spread(grids.columns[theirs.table], grids.columns[theirs.table + 1])
+    cell = theirs.row[key] + beside - grids.columns[theirs.table[key]]
+    ends = np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL)
+    windows = Windows(question.members.corpus, grids.first[cell], ends)
+    held = among(pack(*question.sought), pack(theirs.member[key][windows.owner], windows.words))
+    hit = np.bincount(beside[windows.owner[held]], minlength=len(column)) > 0
+    filled = ends > grids.first[cell]
+    tried = np.bincount(distinct_pairs(beside[filled], theirs.member[key[filled]]).first, minlength=len(column))
+    # Where the column that bears the heading has them, another that has them too does so by chance.
+    settled = highest(table, hit & (fits >= FITTING), len(grids.cells))[table] > 0
+    live = np.flatnonzero(
+        np.where(settled, fits >= FITTING, hit | (fits > 0) | (tried < 2) & (places(table) < _WIDEST))
+    )
+    live = np.sort(live[ranks(table[live], (hit + fits)[live]) < _WIDEST])
+
+    pair = np.cumsum(changes(keys.column, keys.member))
+    kept = np.flatnonzero(ranks(pair, np.nan_to_num(support)) < _ROWS_PER_MEMBER)
+    key, at = spread(*(np.searchsorted(live, grids.columns[keys.table[kept] + side]) for side in (0, 1)))
+    key, column = kept[key], live[at]
+    cell = keys.row[key] + column - grids.columns[keys.table[key]]
+    filled = grids.last[cell] > grids.first[cell]
+    return key[filled], column[filled], cell[filled]

@@ -1,4 +1,4 @@
-"""What documents' titles tell: which are pages of one series, and which are about the set itself."""
+"""What documents' titles tell: which are about the set itself."""
 
 from __future__ import annotations
 
@@ -9,26 +9,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from suchas.arrays.ragged import distinct
-from suchas.attributes.routes.windows import Windows, running
-from suchas.attributes.routes.wording import label_words
+from suchas.attributes.headings import label_words
 from suchas.index.read.corpus import Corpus
 from suchas.query.search import Search
-from suchas.text.tokens import Mark, mix
 
-_TITLE_WORDS = 24
+ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
 _SHARED_WORD = 0.25
 _STEM = 5
-_HEAD = re.compile(r"(?i)^(?:lists? of )?(.*?)(?: (?:of|in|by) |$)", re.DOTALL)
+_HEAD = re.compile(r"(?i)^(?:.*?\blists? of )?(.*?)(?: (?:of|in|by|to|is|are|was|were) |$)", re.DOTALL)
 _SITE_NAME = re.compile(r" [-–—|] ")
-
-
-def series_of(corpus: Corpus, docs: np.ndarray) -> np.ndarray:
-    """A hash that documents share if they are of one site and their titles differ only in numbers."""
-    first = corpus.doc_starts[docs].astype(np.int64)
-    _, last = corpus.passage_spans(corpus.passages_at(first))
-    windows = Windows(corpus, first, np.minimum(last, first + _TITLE_WORDS))
-    sums = running(np.where(windows.has(Mark.NUMBER), np.uint64(0), mix(windows.words, 1)))
-    return mix(corpus.doc_sites[docs], np.diff(sums[windows.bounds]))
 
 
 class Topicality:
@@ -51,8 +40,10 @@ class Topicality:
 
         One word may go unexplained if the names stand under the set's own word, and not under "Winner".
         """
-        head = _stems(label_words(_HEAD.findall(title)[0]))
+        head = _stems(_head_words(title))
         if head & _stems(label_words(" ".join(ahead))) - _stems(label_words(name_label)):
+            return False
+        if head and not head & self._topic:  # the "Flag of the United States" has a table of the states, and its stars
             return False
         stems = _stems(_title_words(title))
         rest = stems - self._topic - _stems(label_words(" ".join(labels))) - {"list"}
@@ -64,7 +55,7 @@ def is_roster(title: str, name_label: str) -> bool:
     """Whether an undated page is a list of what stands under this label, as its title or a bare "Name" shows."""
     words, kind = _title_words(title), label_words(name_label)
     # In a "List of chapters", the names are those of chapters.
-    fits = "list" not in words if kind == {"name"} else bool(kind) and kind <= words
+    fits = "list" not in words if kind == {"name"} else bool(kind) and kind <= _head_words(title)
     return fits and not any(map(str.isdigit, words))
 
 
@@ -75,6 +66,11 @@ def _stems(words: Iterable[str]) -> set[str]:
 def titles_of(corpus: Corpus, docs: np.ndarray) -> list[str]:
     first = corpus.doc_starts[docs]
     return corpus.texts.spans(first, corpus.passage_spans(corpus.passages_at(first))[1])
+
+
+def _head_words(title: str) -> frozenset[str]:
+    """What a page is about: "towns" in "List of towns in Ohio"."""
+    return label_words(_HEAD.findall(_SITE_NAME.split(title, 1)[0])[0])
 
 
 def _title_words(title: str) -> frozenset[str]:

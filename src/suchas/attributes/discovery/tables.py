@@ -12,10 +12,11 @@ import numpy as np
 from suchas.arrays.pairs import count_distinct
 from suchas.arrays.ragged import distinct, tally
 from suchas.attributes.claims import Claim, Span, Witness
-from suchas.attributes.routes.cards import labelled_facts
-from suchas.attributes.routes.places import Places
+from suchas.attributes.discovery.cards import labelled_facts
+from suchas.attributes.discovery.titles import ROWS_PER_MEMBER, Topicality, is_roster, titles_of
+from suchas.attributes.routes.members import Members
+from suchas.attributes.routes.names import Form
 from suchas.attributes.routes.tables import find_keys
-from suchas.attributes.routes.titles import Topicality, is_roster, titles_of
 from suchas.attributes.routes.windows import among
 from suchas.index.read.tables import Grids
 from suchas.markup.page import GAP
@@ -23,13 +24,13 @@ from suchas.text.cells import ColumnSplitter
 from suchas.text.folding import key
 from suchas.text.tokens import Mark
 
+_TRUSTED_LISTS = 60
 _MOST_TABLES = 12
 _MOST_CELLS = 15_000  # looked at
 _MOST_CLAIMS = 1500  # a table is not begun past this
-_MOST_COLUMNS = 10  # of one table
 _FEWEST_ROWS = 3  # for a table about something else to be compared with others
 _COVERAGE = 0.15  # of the set, that a page's tables must hold
-ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
+_NEARLY_ALL = 0.8
 _LONGEST_VALUE = 14  # words; a column of longer cells holds remarks
 _WEIGHT = 0.8
 _SAMPLED = 60  # cells that show whether a column holds lists
@@ -47,18 +48,19 @@ class _Body(NamedTuple):
     witness: Witness
 
 
-def new_attributes(where: Places, shown: Collection[str]) -> list[Claim]:
+def new_attributes(members: Members, lists: np.ndarray, shown: Collection[str]) -> list[Claim]:
     """Columns with the names in `shown` are left to the seeds' values to judge.
 
     Only the members above the cut-off decide what is read, so that a longer result has the same columns.
     """
-    taken, topicality = set(map(key, shown)), Topicality(where.search, where.lists)
-    return [*_from_tables(where, topicality, taken), *_from_cards(where, topicality, taken)]
+    lists = lists[:_TRUSTED_LISTS].astype(np.int64)
+    taken, topicality = set(map(key, shown)), Topicality(members.search, lists)
+    return [*_from_tables(members, lists, topicality, taken), *_from_cards(members, lists, topicality, taken)]
 
 
-def _from_cards(where: Places, topicality: Topicality, taken: set[str]) -> Iterator[Claim]:
-    corpus, witnesses = where.corpus, {}
-    for fact in labelled_facts(where):
+def _from_cards(members: Members, lists: np.ndarray, topicality: Topicality, taken: set[str]) -> Iterator[Claim]:
+    corpus, witnesses = members.corpus, {}
+    for fact in labelled_facts(members, lists):
         if fact.listed not in witnesses:
             doc = corpus.list_docs[[fact.listed]]
             topical = topicality.holds(titles_of(corpus, doc)[0], "", ())
@@ -69,25 +71,26 @@ def _from_cards(where: Places, topicality: Topicality, taken: set[str]) -> Itera
                 yield Claim(fact.member, fact.label, value, _WEIGHT, witnesses[fact.listed], span)
 
 
-def _from_tables(where: Places, topicality: Topicality, taken: set[str]) -> list[Claim]:
-    ranked = _trusted_tables(where)
+def _from_tables(members: Members, lists: np.ndarray, topicality: Topicality, taken: set[str]) -> list[Claim]:
+    ranked = _trusted_tables(members, lists)
     if not len(ranked):
         return []
-    grids = where.store.read(np.sort(ranked))
-    bodies = sorted(_bodies(where, grids, ranked, topicality), key=lambda body: body.witness.digresses)
+    grids = members.corpus.tables.read(np.sort(ranked))
+    bodies = sorted(_bodies(members, grids, ranked, topicality), key=lambda body: body.witness.digresses)
     claims: list[Claim] = []
     cells = 0
     for body in bodies:
         if cells <= _MOST_CLAIMS:
-            found = list(_read(where, grids, body, taken))
-            cells += int(where.accepted[[claim.member for claim in found]].sum())
+            found = list(_read(members, grids, body, taken))
+            cells += int(members.accepted[[claim.member for claim in found]].sum())
             claims += found
     return claims
 
 
-def _bodies(where: Places, grids: Grids, ranked: np.ndarray, topicality: Topicality) -> Iterator[_Body]:
-    corpus, keys = where.corpus, find_keys(where, grids)
-    sure = where.accepted[keys.member]
+def _bodies(members: Members, grids: Grids, ranked: np.ndarray, topicality: Topicality) -> Iterator[_Body]:
+    corpus, keys = members.corpus, find_keys(members, grids)
+    keys = keys.where(keys.form <= Form.VARIANT)
+    sure = members.accepted[keys.member]
     for table, place in zip(ranked.tolist(), np.searchsorted(np.sort(ranked), ranked).tolist(), strict=True):
         columns, counts = tally(keys.column[sure & (keys.table == place)])
         if not len(columns):
@@ -100,35 +103,40 @@ def _bodies(where: Places, grids: Grids, ranked: np.ndarray, topicality: Topical
             doc = corpus.docs_at(start)
             title, label = titles_of(corpus, doc)[0], grids.headers[name_column]
             topical = topicality.holds(title, label, grids.headers[left:right], grids.headers[left:name_column])
-            topical = topical or (is_roster(title, label) and _leads_rows(where, grids, rows, name_column - left))
+            # A few engines named after planets do not make a roster of the planets.
+            is_theirs = 2 * len(rows) * (right - left) >= int(grids.cells[place + 1] - grids.cells[place])
+            is_theirs |= bool(counts.max() >= _NEARLY_ALL * members.accepted.sum())
+            topical |= is_theirs and is_roster(title, label) and _leads_rows(members, grids, rows, name_column - left)
             witness = Witness(int(corpus.doc_sites[doc[0]]), int(start[0]), digresses=not topical)
             if topical or counts.max() >= _FEWEST_ROWS:
                 yield _Body(table, place, name_column, member, rows, witness)
 
 
-def _leads_rows(where: Places, grids: Grids, rows: np.ndarray, ahead: int) -> bool:
+def _leads_rows(members: Members, grids: Grids, rows: np.ndarray, ahead: int) -> bool:
     """Whether only numbers or nothing stand before the names."""
     cells = (rows[:, None] + np.arange(ahead)).ravel()
-    worded = (grids.last[cells] > grids.first[cells]) & (where.corpus.marks[grids.first[cells]] & Mark.NUMBER == 0)
+    worded = (grids.last[cells] > grids.first[cells]) & (members.corpus.marks[grids.first[cells]] & Mark.NUMBER == 0)
     return bool(2 * np.count_nonzero(worded) < len(rows))
 
 
-def _trusted_tables(where: Places) -> np.ndarray:
+def _trusted_tables(members: Members, lists: np.ndarray) -> np.ndarray:
     """The tables of the trusted lists, best first, from the pages that hold a fair part of the set."""
-    listed = where.listed.where(where.accepted[where.listed.member])
-    docs = where.corpus.docs_at(listed.first)
-    pages, counts = count_distinct(listed.member, by=docs)
-    tokens = listed.first[among(pages[counts >= _COVERAGE * where.accepted.sum()], docs)]
+    corpus, slots = members.corpus, members.corpus.lists.slots(lists)[1]
+    member, tokens = members.member_of(corpus.lists.values[slots]), corpus.entry_tokens[slots].astype(np.int64)
+    sure = (member >= 0) & members.accepted[member]
+    docs = corpus.docs_at(tokens[sure])
+    pages, counts = count_distinct(member[sure], by=docs)
+    tokens = tokens[sure][among(pages[counts >= _COVERAGE * members.accepted.sum()], docs)]
     order = np.argsort(tokens, kind="stable")
     tables, sizes = np.empty((2, len(order)), np.int64)
-    tables[order], sizes[order], _ = where.store.tables_at(tokens[order])
+    tables[order], sizes[order], _ = members.corpus.tables.tables_at(tokens[order])
     firsts = np.sort(np.unique(tables, return_index=True)[1])
     firsts = firsts[tables[firsts] >= 0][:_MOST_TABLES]
     return tables[firsts[np.cumsum(sizes[firsts]) - sizes[firsts] < _MOST_CELLS]]
 
 
-def _read(where: Places, grids: Grids, body: _Body, taken: set[str]) -> Iterator[Claim]:
-    rows, count = body.rows, 0
+def _read(members: Members, grids: Grids, body: _Body, taken: set[str]) -> Iterator[Claim]:
+    rows = body.rows
     left, right = grids.columns[body.place : body.place + 2].tolist()
     row_numbers = (rows - grids.cells[body.place]) // (right - left) + 1
     taken = taken | {key(grids.headers[body.name_column]), ""}
@@ -136,21 +144,19 @@ def _read(where: Places, grids: Grids, body: _Body, taken: set[str]) -> Iterator
         header, cells = grids.headers[column], rows + column - left
         first, last = grids.first[cells], grids.last[cells]
         filled = (last > first) & (first != grids.first[rows + body.name_column - left])
-        judged = filled & where.accepted[body.member]
+        judged = filled & members.accepted[body.member]
         if key(header) in taken or not judged.any() or np.mean((last - first)[judged]) > _LONGEST_VALUE:
             continue
-        texts = where.store.texts(body.table, cells[filled] - grids.cells[body.place])
+        texts = members.corpus.tables.texts(body.table, cells[filled] - grids.cells[body.place])
         if _is_furniture(header, list(compress(texts, judged[filled])), row_numbers[judged].tolist()):
             continue
         splitter = ColumnSplitter(texts[:_SAMPLED], header=header)
         spans = zip(body.member[filled].tolist(), texts, first[filled].tolist(), last[filled].tolist(), strict=True)
         for member, text, begin, end in spans:
-            span = Span(where.corpus.texts, begin, end)
+            span = Span(members.corpus.texts, begin, end)
             for value in _values(splitter, text):
                 yield Claim(member, header, value, _WEIGHT, body.witness, span)
         taken.add(key(header))
-        if (count := count + 1) == _MOST_COLUMNS:
-            return
 
 
 def _is_furniture(header: str, texts: list[str], row_numbers: list[int]) -> bool:

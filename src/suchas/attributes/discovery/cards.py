@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.arrays.ragged import changes, distinct
-from suchas.attributes.routes.places import Places, doc_spans
-from suchas.attributes.routes.windows import Windows
+from suchas.attributes.routes.members import Members
+from suchas.attributes.routes.windows import Windows, doc_spans
 from suchas.text.tokens import Mark
 
 _MOST_LISTS = 12
@@ -29,9 +29,9 @@ class Fact(NamedTuple):
     last: int
 
 
-def labelled_facts(where: Places) -> Iterator[Fact]:
+def labelled_facts(members: Members, trusted: np.ndarray) -> Iterator[Fact]:
     """Those whose label half the members of a trusted list have, once each."""
-    lists, member, windows = _cards(where)
+    lists, member, windows = _cards(members, trusted)
     lines = np.append(np.flatnonzero(windows.has(Mark.LINE | Mark.CELL) | windows.opens[:-1]), len(windows))
     first = np.flatnonzero(windows.has(Mark.COLON) & windows.has(Mark.SPACE) & ~windows.opens[:-1])
     line = np.searchsorted(lines, first) - 1
@@ -39,20 +39,20 @@ def labelled_facts(where: Places) -> Iterator[Fact]:
     start, end = lines[line], np.maximum(lines[line + 1], first + 1)
     ends = windows.tokens[end - 1] + 1
     kept = (first - start <= _LABEL_WORDS) & windows.has(Mark.LINE)[start] & ~windows.has(Mark.NUMBER)[start]
-    kept &= (where.corpus.marks[ends] & (Mark.LINE | Mark.CELL) > 0) & ~windows.has(Mark.LINE | Mark.CELL)[first]
+    kept &= (members.corpus.marks[ends] & (Mark.LINE | Mark.CELL) > 0) & ~windows.has(Mark.LINE | Mark.CELL)[first]
     card, start, first, ends = (
         windows.owner[first[kept]],
         windows.tokens[start[kept]],
         windows.tokens[first[kept]],
         ends[kept],
     )
-    texts = where.corpus.texts
+    texts = members.corpus.texts
     columns = lists[card].tolist(), member[card].tolist(), texts.spans(start, first), texts.spellings(first, ends)
     facts = list(map(Fact, *columns, first.tolist(), ends.tolist()))
 
-    sure = (member >= 0) & where.accepted[member]
+    sure = (member >= 0) & members.accepted[member]
     sizes = Counter(lists[sure].tolist())
-    said = Counter(fact[:3] for fact in facts if fact.member < 0 or where.accepted[fact.member])
+    said = Counter(fact[:3] for fact in facts if fact.member < 0 or members.accepted[fact.member])
     counts = Counter((listed, label) for (listed, n, label), times in said.items() if n >= 0 and times == 1)
     for fact in facts:
         # A label that also stands above the first entry comes before its name, and so is another's.
@@ -61,13 +61,13 @@ def labelled_facts(where: Places) -> Iterator[Fact]:
             yield fact
 
 
-def _cards(where: Places) -> tuple[np.ndarray, np.ndarray, Windows]:
+def _cards(members: Members, trusted: np.ndarray) -> tuple[np.ndarray, np.ndarray, Windows]:
     """Each card's list, its member, and its words up to the next entry. Member -1 has the words above the first."""
-    corpus = where.corpus
-    lists = where.lists[:_MOST_LISTS]
+    corpus = members.corpus
+    lists = trusted[:_MOST_LISTS]
     lists = distinct(lists[(corpus.lists.sizes(lists) > 0) & (corpus.lists.sizes(lists) <= _MOST_ENTRIES)])
     owner, slots = corpus.lists.slots(lists)
-    first, member = corpus.entry_tokens[slots].astype(np.int64), where.member_of(corpus.lists.values[slots])
+    first, member = corpus.entry_tokens[slots].astype(np.int64), members.member_of(corpus.lists.values[slots])
     top, bottom = doc_spans(corpus, corpus.list_docs[lists])
     opens = np.flatnonzero(changes(owner))
     following = np.where(np.roll(changes(owner), -1), bottom[owner], np.roll(first, -1))

@@ -1,0 +1,196 @@
+"""Where the members stand in a corpus: their mentions, and what stands near those."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from suchas.arrays.hashes import number_hashes
+from suchas.arrays.pairs import count_distinct
+from suchas.arrays.ragged import changes, distinct, find, spread
+from suchas.attributes.routes.names import Form, Mentions, Names
+from suchas.attributes.routes.own_pages import OwnPages, own_pages
+from suchas.attributes.routes.windows import Windows, among, fair_share, ranks
+from suchas.model import ACCEPTED
+from suchas.query.search import Search
+from suchas.steps import Member
+from suchas.text.folding import key
+from suchas.text.tokens import Mark, mix
+
+# How many mentions are looked at: so many, and so many more for each member. The commonest names are sampled.
+_MENTIONS, _MENTIONS_PER_MEMBER = 100_000, 50
+_PHRASES, _PHRASES_PER_MEMBER = 15_000, 20  # likewise places that the index does not know as mentions
+_DOUBTFUL_SHARE = 0.25  # of the reading that a member gets, if it is under the cut-off
+_SERIES_GAP = 20  # words
+_MOST_IN_PAGE = 5
+_WELL_KNOWN = 100  # mentions, past which only so many other places are looked at
+_MOST_POSTINGS = 6000  # of a name's rarest word, among which titles are looked for
+
+
+class Members:
+    def __init__(self, search: Search, members: Sequence[Member], hidden: Sequence[int] = ()) -> None:
+        """The documents `hidden` are not read. Training hides the table that it takes the right values from."""
+        self.search, self.corpus, self.members, self.count = search, search.corpus, members, len(members)
+        self.hidden = np.array(sorted(hidden), np.int64)
+        self.accepted = np.array([member.score >= ACCEPTED or member.seed is not None for member in members], bool)
+        self.attention = np.where(self.accepted, 1, _DOUBTFUL_SHARE)
+        seeds = search.query.seeds
+        self.given = [seeds[member.seed].attributes if member.seed is not None else {} for member in members]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.search, self.members, self.accepted)
+
+    @cached_property
+    def pages(self) -> OwnPages:
+        return own_pages(self)
+
+    @cached_property
+    def namesakes(self) -> np.ndarray:
+        """By member: the first that has the same name. Only the rows of a sheet share one."""
+        first: dict[str, int] = {}
+        return np.array([first.setdefault(key(member.name), n) for n, member in enumerate(self.members)], np.int64)
+
+    def member_of(self, terms: np.ndarray) -> np.ndarray:
+        """The first member that each term spells, or -1."""
+        spelt = [(term, n) for n, member in enumerate(self.members) for term in member.terms]
+        known_terms, owners = np.array(sorted(spelt), np.int64).reshape(-1, 2).T
+        return np.append(owners, -1)[find(known_terms, terms)]
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """In the order of the text."""
+        corpus, parts = self.corpus, [self._other_mentions()]
+        for is_accepted, share in ((True, 1), (False, _DOUBTFUL_SHARE**2)):
+            for is_short, part in ((False, 1), (True, 0.1)):
+                kept = (self.accepted[self.names.owner] == is_accepted) & ((self.names.form == Form.SHORT) == is_short)
+                known = np.flatnonzero(kept & (self.names.terms >= 0))
+                total = share * part * (_MENTIONS + _MENTIONS_PER_MEMBER * self.count)
+                most = fair_share(corpus.mentions.sizes(self.names.terms[known]), total)
+                which, first = corpus.mentions.gather(self.names.terms[known], most)
+                which = known[which]
+                parts.append(
+                    Mentions(
+                        self.names.owner[which], first, first + self.names.phrases.size[which], self.names.form[which]
+                    )
+                )
+        found = Mentions(*map(np.concatenate, zip(*parts, strict=True)))
+        found = found.where(np.argsort((found.first * len(Form) + found.form) * self.count + found.member))
+        found = found.where(changes(found.first, found.member))
+        begins = changes(found.first)
+        # A place is the mention of one member, but for rows that have the same name.
+        leader = found.where(np.flatnonzero(begins)[np.cumsum(begins) - 1])
+        twin = (self.namesakes[found.member] == self.namesakes[leader.member]) & (found.member != leader.member)
+        return found.where(
+            (begins | twin & (found.form == leader.form)) & ~among(self.hidden, corpus.docs_at(found.first))
+        )
+
+    @cached_property
+    def postings(self) -> tuple[np.ndarray, np.ndarray]:
+        """(which spelling, token) for where a name may start, going by its rarest word."""
+        word, place = self.names.phrases.rarest()
+        exact = np.flatnonzero((self.names.form == Form.EXACT) & (word >= 0) & self.accepted[self.names.owner])
+        total = 2 * (_MENTIONS + _MENTIONS_PER_MEMBER * self.count)
+        most = min(_MOST_POSTINGS, fair_share(self.corpus.occurrences.sizes(word[exact]), total))
+        which, tokens = self.corpus.occurrences.gather(word[exact], most)
+        return exact[which], tokens - place[exact[which]]
+
+    def _other_mentions(self) -> Mentions:
+        """Names inside longer ones, or where the index saw no name. Its own mentions come first where both are."""
+        which, first = self.postings
+        sizes = np.bincount(which, minlength=len(self.names.owner))
+        well_known = self.names.frequency[self.names.owner] >= _WELL_KNOWN
+        most = np.where(
+            well_known, _WELL_KNOWN, fair_share(sizes * ~well_known, _PHRASES + _PHRASES_PER_MEMBER * self.count)
+        )
+        sampled = np.arange(len(which)) % (-(-sizes // most))[which] == 0
+        which, first = which[sampled], first[sampled]
+        end = np.minimum(first + self.names.phrases.size[which] + 2, len(self.corpus.word_at) - 1)
+        return self.scan(Windows(self.corpus, np.maximum(first - 2, 0), end))
+
+    def scan(self, windows: Windows) -> Mentions:
+        """The names that are spelt in some windows, by token."""
+        found = self.names.named_in(windows)
+        member, first, last, form = found.where(found.form < Form.SHORT)
+        first, last = windows.tokens[first], windows.tokens[last - 1] + 1
+        marks = self.corpus.marks
+        before, own, after = marks[np.maximum(first - 1, 0)], marks[first], marks[last]
+        joins = Mark.GAP & ~(Mark.SPACE | Mark.HYPHEN)
+        inside = (before & Mark.CAPITAL > 0) & (own & joins == 0) | (after & (joins | Mark.CAPITAL) == Mark.CAPITAL)
+        inside |= after & Mark.GAP == Mark.HYPHEN
+        return Mentions(member, first, last, np.maximum(form, np.where(inside, Form.INSIDE, Form.VARIANT)))
+
+    @cached_property
+    def docs(self) -> np.ndarray:
+        """By mention."""
+        return self.corpus.docs_at(self.mentions.first)
+
+    @cached_property
+    def in_prose(self) -> np.ndarray:
+        """By mention."""
+        return self.corpus.passage_is_prose[self.corpus.passages_at(self.mentions.first)].astype(bool)
+
+    @cached_property
+    def tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """By mention: the table that it stands in or -1, that table's cells, and whether they are short."""
+        at, count = np.flatnonzero(~self.in_prose), len(self.in_prose)
+        table, size, compact = np.full(count, -1), np.zeros(count, np.int64), np.zeros(count, bool)
+        table[at], size[at], compact[at] = self.corpus.tables.tables_at(self.mentions.first[at])
+        return table, size, compact
+
+    @cached_property
+    def in_series(self) -> np.ndarray:
+        """By mention: whether other members stand close before and after it, as in a list."""
+        close = (np.diff(self.mentions.first) <= _SERIES_GAP) & (np.diff(self.mentions.member) != 0)
+        return (np.append(close, False) & np.append(False, close))[: len(self.docs)]
+
+    @cached_property
+    def loose(self) -> np.ndarray:
+        """The mentions outside tables' short cells. Of one member's in one page, the few likeliest to be in a list."""
+        at = np.flatnonzero(~self.tables[2] & (self.mentions.form < Form.SHORT))
+        _, pair = number_hashes(mix(self.docs[at], self.mentions.member[at]))
+        return at[ranks(pair, 1.0 * ~self.in_prose[at] + 2 * self.in_series[at]) < _MOST_IN_PAGE]
+
+    def count_in(self, docs: np.ndarray) -> np.ndarray:
+        """How many members each document names."""
+        known, counts = self._by_doc
+        return np.append(counts, 0)[find(known, docs)]
+
+    @cached_property
+    def _by_doc(self) -> tuple[np.ndarray, np.ndarray]:
+        sure = self.accepted[self.mentions.member] & (self.mentions.form < Form.SHORT)
+        return count_distinct(self.mentions.member[sure], by=self.docs[sure])
+
+    def near(self, words: np.ndarray, reach: int) -> np.ndarray:
+        """Which mentions have one of these words within `reach`. A very common word marks none out."""
+        postings, tokens = self.corpus.occurrences, self.mentions.first
+        spots = np.sort(postings.gather(words[postings.sizes(words) <= _MENTIONS // 2])[1])
+        if len(spots) > len(tokens):
+            return np.searchsorted(spots, tokens - reach) < np.searchsorted(spots, tokens + reach)
+        found = np.zeros(len(tokens), bool)
+        found[spread(np.searchsorted(tokens, spots - reach), np.searchsorted(tokens, spots + reach))[1]] = True
+        return found
+
+    @cached_property
+    def topic_words(self) -> np.ndarray:
+        return distinct(np.concatenate([self.hidden[:0], *(topic.related for topic in self.search.topics)]))
+
+    @cached_property
+    def topicality(self) -> np.ndarray:
+        """By mention: the share of the weight of `about` that the words around it have."""
+        near = (weight * self.near(related, 20) for related, weight in self._topics)
+        return sum(near, np.zeros(len(self.docs)))
+
+    def coverage(self, windows: Windows) -> np.ndarray:
+        """By window: the share of the weight of `about` that its words have, or NaN if there is no `about`."""
+        at, found = np.flatnonzero(among(self.topic_words, windows.words)), np.zeros(windows.count)
+        for related, weight in self._topics:
+            found[windows.owner[at[among(related, windows.words[at])]]] += weight
+        return found if self._topics else found + np.nan
+
+    @cached_property
+    def _topics(self) -> list[tuple[np.ndarray, float]]:
+        topics = [topic for topic in self.search.topics if len(topic.related)]
+        return [(topic.related, topic.weight**2 / sum(each.weight**2 for each in topics)) for topic in topics]
