@@ -43,3 +43,17 @@ gone got held include includes including keep kept knew know known led made make
 said saw say says see seem seems seen sent show shown shows take taken takes taking think thought told took try use
 uses using want wants went won wrote written born grew grow grown grows sold sell sells buy buys bought eat eats
 ate"""
+PRONOUNS = "he she it they his her its their"
+# Words of a column's heading that name the kind of its values, and not what they are to the row.
+GENERIC_LABELS = "year date name number no"
+# Words that head one column. The first of each group stands for the rest.
+LABEL_SYNONYMS = (
+    "birth born birthday dob",
+    "death died",
+    "founded established formed formation founding foundation inception",
+    "released published release publication",
+    "opened built completed opening",
+    "author writer written",
+    "headquarter headquartered hq based",
+    "abbreviation abbr abbreviated abbrev",
+)
