@@ -12,11 +12,12 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from suchas import open_sources, pipeline
+from suchas import open_sources
 from suchas.api import make_query
 from suchas.arrays.ragged import find
 from suchas.evaluation import cross_validate
 from suchas.evaluation.report import figure, table
+from suchas.pipeline.ranking import propose
 from suchas.query.search import Search
 from suchas.systems import ensemble_system
 from suchas.text.folding import key
@@ -34,7 +35,7 @@ def read_lines(path):
 def draw_labels(task, query, sources, judged):
     """The labels of a sample, and the numbers of candidates and of judged ones that it was drawn from."""
     (corpus,) = sources.corpora
-    candidates = pipeline.propose(Search(query, corpus), ensemble_system("es-all")).terms
+    candidates = propose(Search(query, corpus), ensemble_system("es-all")).terms
     skipped = {key(name) for name in (*task["unsure"], *(seed.name for seed in query.seeds))}
     proposed = find(candidates, corpus.terms(judged)) >= 0
     names = {key(name): name for name, found in zip(judged, proposed, strict=True) if found}

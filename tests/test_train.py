@@ -11,7 +11,7 @@ import suchas
 from suchas.api import make_query
 from suchas.cli import main
 from suchas.model import Seed
-from suchas.ranking.learned import shipped
+from suchas.ranking.learned import GeneralRanker, shipped
 from suchas.ranking.rules import ConfidenceRanker
 from suchas.review import Decision, Query, append_entries
 from suchas.training.per_class import Labelled, fit, train_class
@@ -58,7 +58,10 @@ def test_refining_keeps_the_default_trees_and_is_repeatable(larder, tmp_path):
     assert len(refined) > len(default)
 
 
-@pytest.mark.parametrize("base", [None, Trees(("b", "unseen"), ([0, 0.5, 1, -1.0, [1, 0.0, 0, 0.3, 0.6]],))])
+@pytest.mark.parametrize(
+    "base",
+    [None, GeneralRanker(Trees(("b", "unseen"), ([0, 0.5, 1, -1.0, [1, 0.0, 0, 0.3, 0.6]],), shipped().trees.about))],
+)
 def test_the_file_scores_as_the_fitted_model_does(base):
     chance = np.random.default_rng(0)
     features = {name: np.where(chance.random(200) < 0.2, np.nan, chance.random(200)) for name in "abc"}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from suchas import SuchasError
 from suchas.ranking.cutoff import place_cut
 from suchas.ranking.learned import SHIPPED
+from suchas.systems import choose_system
 from suchas.trees import MOST_LEAVES, Trees
 
 
@@ -30,15 +31,17 @@ def test_scores_equal_lightgbms_also_where_values_are_missing(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text.replace('"suchas_ranker":1', '"suchas_ranker":2'), "format 2"),
-        (lambda text: text[: text.rindex("\n", 0, -1)], "not a whole ranker"),
+        (lambda text: text.replace('"suchas_ranker":2', '"suchas_ranker":3'), "format 3"),
+        (lambda text: text[:-100], "not a whole ranker"),
+        (lambda text: text.replace('"trees":0', '"trees":1'), "not a whole ranker"),
+        (lambda text: text.replace('"flagged":[', '"flagged":[0,'), "not a whole ranker"),
         (lambda text: "name,label\n", "not a whole ranker"),
     ],
 )
 def test_a_file_that_is_no_ranker_of_this_version_is_refused(tmp_path, damage, message):
     (tmp_path / "model.txt").write_text(damage(SHIPPED.read_text()))
     with pytest.raises(SuchasError, match=message):
-        Trees.load(tmp_path / "model.txt")
+        choose_system(None, tmp_path / "model.txt")
 
 
 def test_ranking_needs_no_lightgbm():

@@ -27,7 +27,6 @@ class Extraction:
     measure: Callable[[np.ndarray], Features] = _no_features  # what the extractor knows about any sorted terms
     lists: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # the lists that it trusts, best first
     record_sets: tuple[RecordSet, ...] = ()
-    completeness: float = 0  # the F1 that it expects its proposals to have, if it can tell
     sizes: np.ndarray | None = None  # the words at each of `tokens`, where that is not the mention which starts there
 
 
@@ -42,6 +41,15 @@ def lookup(
         return found | {name: np.full(len(wanted), value) for name, value in (constants or {}).items()}
 
     return measure
+
+
+def log_odds(chances: np.ndarray) -> np.ndarray:
+    return np.log((chances + 1e-5) / (1 + 1e-5 - chances))
+
+
+def chances(odds: np.ndarray) -> np.ndarray:
+    """The inverse of `log_odds`."""
+    return 1 / (1 + np.exp(-odds.clip(-30, 30)))
 
 
 NOTHING = Extraction(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
@@ -83,6 +91,7 @@ class Ranking:
     candidates: Candidates
     features: Features
     scores: np.ndarray
+    reasons: Callable[[int], list[str]] = lambda row: []  # why a candidate has its score, in sentences
 
 
 @dataclass(frozen=True)
@@ -109,6 +118,14 @@ class FeatureGenerator(Protocol):
     def generate(self, search: Search, candidates: Candidates) -> Features: ...
 
 
+class Feedback(Protocol):
+    """A second pass: features that depend on how likely the other candidates are."""
+
+    def first_chances(self, features: Features, count: int) -> np.ndarray: ...
+
+    def generate(self, search: Search, terms: np.ndarray, first: np.ndarray) -> Features: ...
+
+
 class Ranker(Protocol):
     def score(self, features: Features, count: int) -> np.ndarray:
         """A score from 0 to 1 for each of `count` candidates, with 0.5 where the set ends."""
@@ -121,3 +138,4 @@ class System:
     extractors: tuple[Extractor, ...]
     features: tuple[FeatureGenerator, ...]
     ranker: Ranker
+    feedback: Feedback | None = None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 
 from suchas.errors import SuchasError
 
-FORMAT = 1
+FORMAT = 2
 MOST_LEAVES = 16
 _ALL_LEAVES = np.uint16((1 << MOST_LEAVES) - 1)
 _BATCH = 2048
@@ -49,12 +49,20 @@ class Trees:
         return cls(features, tuple(node(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]), about)
 
     @classmethod
+    def from_header(cls, held: dict[str, Any]) -> Trees:
+        return cls(tuple(held["features"]), tuple(held["trees"]), held.get("about", {}))
+
+    def for_header(self) -> dict[str, Any]:
+        """These trees as a value for another model's `about`."""
+        return {"features": self.features, "trees": self.trees, "about": self.about}
+
+    @classmethod
     def load(cls, path: str | Path) -> Trees:
         try:
             head, *trees = map(json.loads, Path(path).read_text(encoding="utf-8-sig").strip().splitlines())
-            if head["suchas_ranker"] != FORMAT:
+            if head["suchas_ranker"] not in (1, FORMAT):
                 raise SuchasError(
-                    f"{path} is a ranker of format {head['suchas_ranker']}, and this suchas reads format {FORMAT}. "
+                    f"{path} is a ranker of format {head['suchas_ranker']}, and this suchas reads up to {FORMAT}. "
                     "Upgrade suchas, or train the ranker again."
                 )
             loaded = cls(tuple(head["features"]), tuple(trees), head["about"])
@@ -71,7 +79,7 @@ class Trees:
         return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (head, *self.trees))
 
     def predict(self, features: Mapping[str, np.ndarray], count: int) -> np.ndarray:
-        """Each row's anchors and leaves, summed. Leaves are found by QuickScorer (Lucchese et al. 2015)."""
+        """Each row's leaves, summed. Leaves are found by QuickScorer (Lucchese et al. 2015)."""
         tables, leaves = self._tables
         settled, surviving, varying = np.full(len(leaves), _ALL_LEAVES), np.full(len(leaves), _ALL_LEAVES), []
         for name, (thresholds, masks) in tables.items():
@@ -84,7 +92,7 @@ class Trees:
         # Many trees are for another kind of query, and give every row of this one the same leaf.
         leaf = _leftmost(settled)
         live = surviving >> leaf & 1 == 0
-        sums = anchored(features, self.about.get("anchors", ()), count) + leaves[~live, leaf[~live]].sum()
+        sums = np.full(count, leaves[~live, leaf[~live]].sum())
         settled, leaves = settled[live], leaves[live]
         tested = [
             (np.ascontiguousarray(masks[:, live]), _bins(thresholds, values))
@@ -126,11 +134,6 @@ class Trees:
             np.bitwise_and.at(masks[-1], trees[missing_left == 0], alive[missing_left == 0])
             tables[self.features[feature]] = thresholds, masks
         return tables, leaves
-
-
-def anchored(features: Mapping[str, np.ndarray], anchors: Sequence[str], count: int) -> np.ndarray:
-    """The sum of the features that are log-odds already. The trees only correct it."""
-    return sum((np.nan_to_num(features[name]) for name in anchors if name in features), np.zeros(count))
 
 
 def _bins(thresholds: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -19,7 +19,6 @@ from suchas.query.sources import SourceLike, open_sources
 from suchas.ranking.learned import GeneralRanker
 from suchas.systems import choose_system, ensemble_system
 from suchas.training.per_class import Labelled, Note, check_proposed, describe_labels, fit, no_note, usable_labels
-from suchas.trees import Trees
 
 FOLDS = 10
 BASELINES = ("B3", "B4")
@@ -107,7 +106,7 @@ def cross_validate(
     title = "Default" if model is None else "Model"
     trials[title] = folds.score(ours)
     if isinstance(own.ranker, GeneralRanker):
-        trials[f"{title}, refined"] = folds.train_and_score(ours, own.ranker.trees)
+        trials[f"{title}, refined"] = folds.train_and_score(ours, own.ranker)
 
     taught = ensemble.only(_SOURCES).where(ensemble.proposed)
     importances = fit(taught).importances() if _can_teach(taught) else {}
@@ -136,7 +135,7 @@ class _Folds:
         by_fold = (average_precision(hits[fold == n], int(hits[fold == n].sum())) for n in range(self.count))
         return Trial(tuple(by_fold), float(rows.proposed.mean()), tuple(precision_at_ranks(hits).tolist()))
 
-    def train_and_score(self, rows: Labelled, base: Trees | None = None) -> Trial:
+    def train_and_score(self, rows: Labelled, base: GeneralRanker | None = None) -> Trial:
         scores = np.zeros(len(rows.members))
         for n in range(self.count):
             taught, tested = rows.where(rows.proposed & (self._fold != n)), rows.proposed & (self._fold == n)

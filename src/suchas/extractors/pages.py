@@ -47,7 +47,7 @@ class RecordExtractor:
         members = [
             distinct(search.number([r.name for r in some.records if r.confidence >= ACCEPTED])) for some in record_sets
         ]
-        weights = self._weights(search, record_sets, members)
+        weights = self._weights(record_sets)
         terms, votes = totals(np.concatenate(members), np.repeat(weights / weights.sum(), list(map(len, members))))
         return Extraction(terms, votes, np.full(len(terms), -1), record_sets=tuple(record_sets))
 
@@ -66,12 +66,10 @@ class RecordExtractor:
         fits = (chars <= most_chars) | effort.thorough & (np.arange(len(pages)) == 0)
         return pages[fits][np.cumsum(np.minimum(chars[fits], most_chars)) <= most_chars]
 
-    def _weights(self, search: Search, record_sets: list[RecordSet], members: list[np.ndarray]) -> np.ndarray:
+    def _weights(self, record_sets: list[RecordSet]) -> np.ndarray:
         if not self.weighted:
             return np.ones(len(record_sets))
-        unwanted = np.concatenate([members[0][:0], *search.negative_terms])
         sites = [site_of(some.source) for some in record_sets]
         seeds = np.array([sum(record.seed is not None for record in some.records) for some in record_sets], float)
         repeats = np.array([sites[:n].count(site) for n, site in enumerate(sites)])
-        demotion = np.array([0.05 if np.isin(unwanted, terms).any() else 1 for terms in members])
-        return (seeds + 0.1) ** 2 * demotion * discount(repeats) * discount(np.arange(len(sites)), 0.5)
+        return (seeds + 0.1) ** 2 * discount(repeats) * discount(np.arange(len(sites)), 0.5)

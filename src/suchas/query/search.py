@@ -6,18 +6,21 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
 from suchas.arrays.ragged import distinct
 from suchas.index.read.corpus import Corpus
 from suchas.model import Seed
+from suchas.query.about import Topic, read_about
+from suchas.query.definitions import DefinitionFit
 from suchas.query.effort import Effort
+from suchas.query.listings import label_cover
+from suchas.query.senses import SeedSenses, choose_senses
 from suchas.text.folding import key
-from suchas.text.inflection import forms, relatives
+from suchas.text.inflection import forms
 from suchas.text.names import variants, with_and_without, with_middle_initial
-from suchas.text.tokens import Tokens, Word
+from suchas.text.tokens import term_hashes
 
 _MOST_PHRASE_SEARCHES = 200
 _MOST_GUESSED = 12
@@ -36,17 +39,6 @@ class Query:
     below: int = 0  # with no `top`, how many rows past the cut-off are wanted
 
 
-@dataclass(frozen=True)
-class Topic:
-    """One word of `about`."""
-
-    word: str
-    terms: np.ndarray  # its inflected forms that the corpus has
-    related: np.ndarray  # those, words of the same stem, and initialisms that it is part of
-    weight: float  # its inverse frequency
-    is_head: bool  # "countries" in "African countries" and in "Countries of Africa"
-
-
 class Search:
     """What every step may ask. Each part is worked out when a step first asks for it."""
 
@@ -56,9 +48,15 @@ class Search:
         self._new_terms: dict[str, int] = {}
 
     @cached_property
+    def meaning(self) -> SeedSenses:
+        seeds = self.query.seeds
+        spellings = self._spellings([(seed.name, *seed.aliases) for seed in seeds])
+        return choose_senses(self.corpus, [seed.name for seed in seeds], spellings, self.topics)
+
+    @property
     def seed_terms(self) -> list[np.ndarray]:
         """For each seed, the terms that spell it, the surest first."""
-        return self._spellings([(seed.name, *seed.aliases) for seed in self.query.seeds])
+        return self.meaning.terms
 
     @cached_property
     def negative_terms(self) -> list[np.ndarray]:
@@ -84,22 +82,15 @@ class Search:
 
     @cached_property
     def topics(self) -> list[Topic]:
-        about = self.query.about
-        tokens = Tokens(about)
-        words = [about[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
-        small = tokens.is_a(Word.FUNCTION_WORDS).tolist()
-        content = [n for n, word in enumerate(words) if not small[n]]
-        head = next((n for n in content if n + 1 == len(words) or small[n + 1]), -1)
-        initials = _initialisms(words)
-        topics = []
-        for n in content:
-            inflected = forms(words[n])
-            found = self.corpus.terms([*inflected, *relatives(words[n]), *initials.get(n, ())])
-            terms, related = (distinct(some[some >= 0]) for some in (found[: len(inflected)], found))
-            frequency = int(self.corpus.occurrences.sizes(related).sum())
-            weight = float(np.log((len(self.corpus.word_at) + 1) / (frequency + 1)))
-            topics.append(Topic(words[n], terms, related, weight, n == head))
-        return topics
+        return read_about(self.query.about, self.corpus)
+
+    @cached_property
+    def definitions(self) -> DefinitionFit:
+        return DefinitionFit(self.corpus.senses, self.meaning, self.topics)
+
+    @cached_property
+    def list_labels(self) -> tuple[np.ndarray, np.ndarray]:
+        return label_cover(self.corpus, self.topics)
 
     @cached_property
     def kind(self) -> str:
@@ -112,6 +103,18 @@ class Search:
         narrowed.query = replace(self.query, top=self.query.top and min(self.query.top, rows))
         return narrowed
 
+    def asking(self, query: Query) -> Search:
+        """Another search of the same corpus, which numbers new names as this one does."""
+        other = Search(query, self.corpus)
+        other._new_terms = self._new_terms
+        return other
+
+    def hashes(self, terms: np.ndarray) -> np.ndarray:
+        """What sorted terms are known by in every corpus."""
+        known = int(np.searchsorted(terms, self.corpus.term_count))
+        new = term_hashes(list(self._new_terms))[terms[known:] - self.corpus.term_count]
+        return np.append(self.corpus.term_hashes(terms[:known]), new)
+
     def number(self, names: Sequence[str]) -> np.ndarray:
         """The term of each name. One that the corpus's vocabulary lacks gets a number past its end."""
         terms = self.corpus.terms(names)
@@ -122,13 +125,13 @@ class Search:
     def _spellings(self, names: Sequence[Sequence[str]]) -> list[np.ndarray]:
         spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], self.kind)] for given in names]
         if len(names) <= _MOST_GUESSED:
-            spellings = [found + self._with_initial(found[0]) for found in spellings]
+            spellings = [found + self._with_initial(found) for found in spellings]
         terms = iter(self.corpus.terms([spelling for found in spellings for spelling in found]).tolist())
         return [self._of_one_thing([next(terms) for _ in found]) for found in spellings]
 
-    def _with_initial(self, name: str) -> list[str]:
-        """A two-word name with a middle initial, if the corpus has it with just one."""
-        guesses = with_middle_initial(name)
+    def _with_initial(self, spellings: list[str]) -> list[str]:
+        """A two-word name that the corpus lacks, with a middle initial, if the corpus has it with just one."""
+        guesses = with_middle_initial(spellings[0]) if self.corpus.terms(spellings[:1])[0] < 0 else []
         known = np.flatnonzero(self.corpus.terms(guesses) >= 0)
         return [guesses[n] for n in known.tolist()] if len(distinct(known // 2)) == 1 else []
 
@@ -137,13 +140,3 @@ class Search:
         surest, *others = [term for term in dict.fromkeys(terms) if term >= 0] or [-1]
         kept = [term for term in others if not self.corpus.are_apart(surest, term)]
         return np.array([surest, *kept] if surest >= 0 else [], np.int64)
-
-
-def _initialisms(words: list[str]) -> dict[int, tuple[str]]:
-    """For each word of a run of capitalised words, the run's initials: "NBA" for "National Basketball Association"."""
-    found: dict[int, tuple[str]] = {}
-    for capitalised, run in groupby(range(len(words)), lambda n: words[n].istitle()):
-        places = list(run)
-        if capitalised and len(places) > 1:
-            found |= dict.fromkeys(places, ("".join(words[n][0] for n in places),))
-    return found

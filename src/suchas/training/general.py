@@ -2,35 +2,45 @@
 
 from __future__ import annotations
 
+import hashlib
+import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from suchas.errors import SuchasError, require
+from suchas.export.atomic import write_atomically
+from suchas.index.read.corpus import Corpus
 from suchas.model import Progress, no_progress
 from suchas.query.sources import SourceLike, open_sources
+from suchas.ranking.feedback import SecondPass
 from suchas.ranking.learned import GeneralRanker, choose
-from suchas.systems import default_system
+from suchas.steps import System
+from suchas.systems import default_parts
 from suchas.training.choice import fit_choice
-from suchas.training.examples import Rows, Trial, candidate_rows, list_rows, trials
+from suchas.training.examples import Labelled, Rows, list_rows, stack
+from suchas.training.networks import fit_networks
 from suchas.training.tasks import assign_folds, read_tasks
-from suchas.trees import MOST_LEAVES, Node, Trees, anchored
+from suchas.training.trials import trials
+from suchas.trees import Trees
+
+_Item = TypeVar("_Item")
 
 FOLDS = 5
-_ANCHORS = ("lists.anchor", "class.anchor")
-_OPEN = "class.open"
-# Where labels come from definitions, trees that saw a term's own page would learn nothing else.
-_OF_CLASSES = ("class.", "wP.such_as", "wP.lead_in", "wP.coordination", "term.shape", "term.case", "term.alone")
-_NOT_FOR_TREES = ("class.possible", "term.contexts", "corpus.small", *_ANCHORS)
+_NETWORKS = 3  # of each pass
 _PARAMETERS = {
     "objective": "cross_entropy",
+    "num_iterations": 150,
+    "learning_rate": 0.16,
+    "num_leaves": 9,
     "max_bin": 63,
-    "feature_fraction": 0.35,
+    "bin_construct_sample_cnt": 40_000,
+    "feature_fraction": 0.3,
     "min_data_in_leaf": 200,
-    "lambda_l2": 30,
+    "lambda_l2": 100,
     "extra_trees": True,
     "deterministic": True,
     "force_col_wise": True,
@@ -39,18 +49,8 @@ _PARAMETERS = {
 }
 # Features of the query as a whole, and others that may tell either way. More of any other may only raise a score.
 _UNORDERED = (
-    *("size", "seed_count", "rivals", "togetherness", "is_", "spread", "has_", "fame", "inside_", "holds_", "support"),
-    *(
-        "lists.best_f1",
-        "lists.expected_size",
-        "class.size",
-        "class.named",
-        "class.plain",
-        "query.",
-        "term.listed",
-        "term.mentioned",
-    ),
-    *("wF.", "qF.", "tF.", "kF.", "wT.", "qT.", "strangers"),
+    *("size", "seed_count", "rivals", "togetherness", "is_", "spread", "has_"),
+    *("fame", "inside_", "holds_", "support", "strangers"),
 )
 
 
@@ -70,33 +70,70 @@ def train_general(
     folds = assign_folds(tasks, FOLDS)
     if len(set(folds.values())) < FOLDS:
         raise SuchasError("Training a ranker for every class takes many classes. Give task files with more of them.")
-    paged = [task for task in tasks if task.page]
-    asked = [trial for task in tasks for trial in trials(task, corpora, paged)]
+    asked = [trial for task in _told(tasks, "Drawing questions", progress) for trial in trials(task, corpora, tasks)]
+    held_out = [*range(FOLDS), None]  # the last ranker sees every class
+
+    # Each step learns from what the step before makes of classes that it has not seen, as it will be in use.
     lists = [rows for trial in _told(asked, "Labelling lists", progress) if (rows := list_rows(trial))]
-    # Candidates are described by judges that have not seen their class, as they will be in use.
-    judges = [fit_judges(_without(lists, fold, folds)) for fold in range(FOLDS)]
-    systems = [default_system(GeneralRanker(Trees((), (), {"judges": fitted}))) for fitted in judges]
-    candidates = [
-        rows
+    judges = [fit_judges(_without(lists, fold, folds)) for fold in _told(held_out, "Fitting the judges", progress)]
+    systems = [first_pass_system(fitted) for fitted in judges]
+    labelled = [
+        found
         for trial in _told(asked, "Labelling candidates", progress)
-        if (rows := candidate_rows(trial, systems[folds[trial.task.unit]]))
+        if (found := Labelled.of(trial, systems[folds[trial.task.unit]]))
     ]
-    progress("Fitting")
-    Path(into).write_text(fit_ranker(candidates, fit_judges(lists)).dumps(), encoding="utf-8")
-    if hold_out is not None:
-        Path(hold_out).mkdir(parents=True, exist_ok=True)
-        for fold in range(FOLDS):
-            progress("Fitting held-out rankers", fold, FOLDS)
-            text = fit_ranker(_without(candidates, fold, folds), judges[fold]).dumps()
+    examples = [found.first_rows() for found in labelled if not found.trial.is_narrowed]
+    firsts = [
+        fit_networks(_without(examples, fold, folds), _NETWORKS)
+        for fold in _told(held_out, "Fitting the first pass", progress)
+    ]
+    examples = [
+        found.second_rows(SecondPass(firsts[folds[found.trial.task.unit]]))
+        for found in _told(labelled, "Ranking candidates", progress)
+    ]
+    provenance = describe_training(task_files, corpora, len(tasks), len(labelled))
+    for fold in _told(held_out if hold_out else [None], "Fitting the second pass", progress):
+        number = FOLDS if fold is None else fold
+        about = {"trained": provenance, "judges": judges[number], "first_pass": firsts[number].for_header()}
+        about["second_pass"] = fit_networks(_without(examples, fold, folds), _NETWORKS).for_header()
+        text = Trees((), (), about).dumps().encode()
+        if fold is None:
+            write_atomically(into, text)
+        elif hold_out:
+            Path(hold_out).mkdir(parents=True, exist_ok=True)
             for unit in {task.unit for task in tasks if folds[task.unit] == fold and not task.page}:
-                (Path(hold_out) / f"{Path(unit).name}.txt").write_text(text, encoding="utf-8")
+                write_atomically(Path(hold_out) / f"{Path(unit).name}.txt", text)
 
 
-def _without(examples: Sequence[Rows], fold: int, folds: dict[str, int]) -> list[Rows]:
+def describe_training(
+    files: Sequence[str | Path], corpora: Sequence[Corpus], classes: int, asked: int
+) -> dict[str, Any]:
+    """The code and the data that a ranker came from. The commit is known only in a checkout."""
+    try:
+        command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
+        commit = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, text=True).stdout.strip()
+    except OSError:
+        commit = ""
+    return {
+        "commit": commit,
+        "tasks": [[Path(file).name, hashlib.sha256(Path(file).read_bytes()).hexdigest()[:16]] for file in files],
+        "corpora": [{"documents": corpus.document_count, "words": len(corpus.word_at)} for corpus in corpora],
+        "classes": classes,
+        "questions": asked,
+    }
+
+
+def first_pass_system(judges: dict[str, Any]) -> System:
+    """The default system as far as it goes before its networks are fitted."""
+    ranker = GeneralRanker(Trees((), (), {"judges": judges}))
+    return System(*default_parts(ranker.judge), ranker)
+
+
+def _without(examples: Sequence[Rows], fold: int | None, folds: dict[str, int]) -> list[Rows]:
     return [rows for rows in examples if folds[rows.unit] != fold]
 
 
-def _told(asked: list[Trial], step: str, progress: Progress) -> Iterable[Trial]:
+def _told(asked: Sequence[_Item], step: str, progress: Progress) -> Iterable[_Item]:
     for done, trial in enumerate(asked):
         progress(step, done, len(asked))
         yield trial
@@ -105,13 +142,8 @@ def _told(asked: list[Trial], step: str, progress: Progress) -> Iterable[Trial]:
 def fit_judges(lists: Sequence[Rows]) -> dict[str, Any]:
     choice = fit_choice(lists)
     lists = [_with_choice(rows, choice) for rows in lists]
-    fitted = {
-        target: _fit(lists, _names(lists), target, 160, 0.12, leaves=6) for target in ("precision", "recall", "f1")
-    }
-    return {
-        "choice": choice,
-        "trees": {target: {"features": t.features, "trees": t.trees} for target, t in fitted.items()},
-    }
+    fitted = {target: _fit(lists, target) for target in ("precision", "recall", "f1")}
+    return {"choice": choice, "trees": {target: trees.for_header() for target, trees in fitted.items()}}
 
 
 def _with_choice(rows: Rows, choice: dict[str, float]) -> Rows:
@@ -121,56 +153,13 @@ def _with_choice(rows: Rows, choice: dict[str, float]) -> Rows:
     return replace(rows, features=rows.features | chosen, weights=weights / weights.sum() + 0.4 / len(weights))
 
 
-def fit_ranker(candidates: Sequence[Rows], judges: dict[str, Any]) -> Trees:
-    """Some trees for plain open classes and the others for sets, each behind a test of which the query is."""
-    names = tuple(name for name in _names(candidates) if name not in _NOT_FOR_TREES)
-    sets = [rows for rows in candidates if _OPEN not in rows.features and not rows.is_open]
-    seen = [
-        name for name in (*names, *_ANCHORS) if name.startswith((*_OF_CLASSES, *_ANCHORS)) and name != "class.defined"
-    ]
-    classes = [
-        replace(rows, features={name: rows.features[name] for name in seen if name in rows.features})
-        for rows in candidates
-        if _OPEN in rows.features
-    ]
-    trees: list[Node] = list(_fit(sets, names, "member", 220, 0.11).trees)
-    if classes:
-        gate = names.index(_OPEN)
-        trees = [[gate, 0.5, 1, tree, 0.0] for tree in trees]
-        trees += [[gate, 0.5, 1, 0.0, tree] for tree in _fit(classes, names, "member", 60, 0.05).trees]
-    return Trees(names, tuple(trees), {"anchors": _ANCHORS, "judges": judges})
-
-
-def _names(examples: Sequence[Rows]) -> tuple[str, ...]:
-    return tuple(sorted({name for rows in examples for name in rows.features}))
-
-
-def stack(examples: Sequence[Rows], names: Sequence[str]) -> np.ndarray:
-    matrix = np.full((sum(len(rows.weights) for rows in examples), len(names)), np.nan, np.float32, order="F")
-    start = 0
-    for rows in examples:
-        for column, name in enumerate(names):
-            if name in rows.features:
-                matrix[start : start + len(rows.weights), column] = rows.features[name]
-        start += len(rows.weights)
-    return matrix
-
-
-def _fit(
-    examples: Sequence[Rows],
-    names: tuple[str, ...],
-    target: str,
-    rounds: int,
-    rate: float,
-    leaves: int = MOST_LEAVES - 1,
-) -> Trees:
+def _fit(examples: Sequence[Rows], target: str) -> Trees:
     lightgbm = require("lightgbm", "train", "Training a ranker")
+    names = tuple(sorted({name for rows in examples for name in rows.features}))
     weights = np.concatenate([rows.weights for rows in examples])
-    rising = [int(not name.startswith(_UNORDERED) and not name.endswith("_seeds")) for name in names]
-    parameters = _PARAMETERS | {"learning_rate": rate, "num_leaves": leaves, "monotone_constraints": rising}
+    parameters = _PARAMETERS | {"monotone_constraints": [int(not name.startswith(_UNORDERED)) for name in names]}
     labels = np.concatenate([rows.targets[target] for rows in examples])
-    start = np.concatenate([anchored(rows.features, _ANCHORS, len(rows.weights)) for rows in examples])
     data = lightgbm.Dataset(
-        stack(examples, names), labels, weight=weights / weights.mean(), init_score=start, params=parameters
+        stack(examples, names), labels, weight=weights / weights.mean(), init_score=labels * 0, params=parameters
     )
-    return Trees.from_lightgbm(lightgbm.train(parameters, data, rounds), names, {})
+    return Trees.from_lightgbm(lightgbm.train(parameters, data), names, {})

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from suchas import pipeline
 from suchas.arrays.ragged import find
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import write_atomically
 from suchas.model import Progress, no_progress
+from suchas.pipeline.ranking import rank
 from suchas.query.search import Features, Query, Search
 from suchas.query.sources import SourceLike, Sources, open_sources
-from suchas.ranking.learned import GeneralRanker, log_odds
+from suchas.ranking.learned import GeneralRanker
 from suchas.steps import System
 from suchas.systems import TRAINED_PRESETS, choose_system, ensemble_system
 from suchas.text.folding import key
@@ -86,11 +86,11 @@ def _family(feature: str) -> str:
 class Fitted:
     booster: Any
     names: tuple[str, ...]
-    base: Trees | None  # the ranker that was refined
+    base: GeneralRanker | None  # the ranker that was refined
 
     def predict(self, rows: Labelled) -> np.ndarray:
         added = self.booster.predict(rows.matrix(self.names), raw_score=True, num_threads=1)
-        return added + (log_odds(self.base, rows.features, len(added)) if self.base else 0)
+        return added + (self.base.log_odds(rows.features, len(added)) if self.base else 0)
 
     def importances(self) -> dict[str, float]:
         """Each feature's share of the gain of all splits (Friedman 2001), the highest first."""
@@ -102,22 +102,18 @@ class Fitted:
         fitted = Trees.from_lightgbm(self.booster, self.names, about)
         if self.base is None:
             return fitted
-        return Trees(
-            self.names,
-            (*self.base.trees, *fitted.trees),
-            {"general_trees": len(self.base.trees)} | self.base.about | about,
-        )
+        return Trees(self.names, (*self.base.trees.trees, *fitted.trees), self.base.trees.about | about)
 
 
-def fit(rows: Labelled, base: Trees | None = None) -> Fitted:
+def fit(rows: Labelled, base: GeneralRanker | None = None) -> Fitted:
     """The paper's regression trees; or with `base`, trees that go on from its scores."""
     lightgbm = require("lightgbm", "train", "Training a ranker")
     # The base's features keep their numbers, so that its trees and the new ones can share a file.
-    names = tuple(dict.fromkeys([*(base.features if base else ()), *sorted(rows.features)]))
+    names = tuple(dict.fromkeys([*(base.trees.features if base else ()), *sorted(rows.features)]))
     count = len(rows.members)
     smallest = {"min_data_in_leaf": min(count // 40 + 1, 10), "min_data_in_bin": 1, "feature_pre_filter": False}
     parameters = (_REFINING if base else _PAPER) | _REPEATABLE | smallest | {"max_bin": 63}
-    start = log_odds(base, rows.features, count) if base else None
+    start = base.log_odds(rows.features, count) if base else None
     data = lightgbm.Dataset(rows.matrix(names), rows.members.astype(float), init_score=start, params=parameters)
     return Fitted(lightgbm.train(parameters, data), names, base)
 
@@ -145,7 +141,7 @@ def train_class(
     rows = rows.where(rows.proposed)
     progress("Fitting")
     if isinstance(system.ranker, GeneralRanker):
-        fitted, about = fit(rows, system.ranker.trees), {}
+        fitted, about = fit(rows, system.ranker), {}
     else:
         fitted, about = fit(rows.only(("w", "q", "t", "k"))), {"preset": str(preset).lower()}
     counts = {"yes": int(rows.members.sum()), "no": int((~rows.members).sum())}
@@ -211,16 +207,14 @@ def describe_labels(
     """Run a system, and keep what it knows of the labelled names. Each is taken from the first corpus that has it."""
     count, (owner, spellings) = len(labels), _spellings(list(labels))
     found = Labelled(np.array(list(labels.values()), bool), np.zeros(count, bool), {}, np.zeros(count))
-    for corpus in sources.corpora:
-        search = Search(query, corpus)
-        candidates = pipeline.propose(search, system, progress)
-        features = pipeline.describe(search, candidates, system)
+    for ranking in rank(query, sources.corpora, system, progress):
+        search, candidates, features = ranking.search, ranking.candidates, ranking.features
         at = find(candidates.terms, search.number(spellings))
         new = (at >= 0) & ~found.proposed[owner]
         rows, first = np.unique(owner[new], return_index=True)
         at = at[new][first]
         found.proposed[rows] = True
-        found.scores[rows] = system.ranker.score(features, len(candidates.terms))[at]
+        found.scores[rows] = ranking.scores[at]
         for name, values in features.items():
             found.features.setdefault(name, np.full(count, np.nan))[rows] = values[at]
     return found

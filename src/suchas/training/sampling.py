@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from suchas import pipeline
 from suchas.entities.rows import from_terms
 from suchas.errors import SuchasError
 from suchas.export.plain import delimited
 from suchas.model import Entity, Evidence, Progress, no_progress
-from suchas.query.search import Query, Search
+from suchas.pipeline.ranking import rank
+from suchas.query.search import Query
 from suchas.query.sources import SourceLike, open_sources
 from suchas.text.folding import key
 from suchas.text.tokens import stable_hash
@@ -40,16 +40,15 @@ def sample_candidates(
     opened = open_sources(sources, progress=progress)
     check_seeds(query, opened, note)
     entities, priorities = [], []
-    for corpus in opened.corpora:
-        search = Search(query, corpus)
-        candidates = pipeline.propose(search, system, progress)
-        scores = system.ranker.score(pipeline.describe(search, candidates, system), len(candidates.terms))
-        for rank, found in enumerate(from_terms(search, candidates, scores, len(scores)), 1):
+    for ranked in rank(query, opened.corpora, system, progress):
+        for place, found in enumerate(
+            from_terms(ranked.search, ranked.candidates, ranked.scores, len(ranked.scores)), 1
+        ):
             if found.member.seed is None and seen.isdisjoint(found.keys()):
                 seen.add(key(found.member.name))
                 entities.append(found.entity({}))
                 # The lowest of these are a weighted draw without replacement (Efraimidis and Spirakis 2006).
-                priorities.append(-np.log(_lot(found.member.name)) * (1 if preset else rank + count / 4))
+                priorities.append(-np.log(_lot(found.member.name)) * (1 if preset else place + count / 4))
     if not entities:
         raise SuchasError("This query has no candidates left to label. `suchas expand` shows what it finds.")
     drawn = [entities[n] for n in np.argsort(priorities, kind="stable")[:count]]

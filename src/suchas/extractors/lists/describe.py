@@ -9,6 +9,7 @@ from suchas.arrays.ragged import best, distinct, find, spread
 from suchas.extractors.lists.labels import Labels
 from suchas.index.read.pool import Pool
 from suchas.index.schema import ListKind, Reading
+from suchas.query.about import stated_size
 from suchas.query.search import Features, Search
 from suchas.query.term_shape import TermShape
 from suchas.text.folding import words
@@ -30,6 +31,7 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
     rarest = min(int(corpus.listings.sizes(terms).sum()) for terms in listed_seeds)
     about = labels.describe(pool.lists)
     compared = _agreement(pool, weights, about.get("about", np.zeros(count))) | _items(search, pool, weights)
+    stated = stated_size(search.query.about)
     full = hits == hits.max()
     behind = {
         f"{name}_behind": compared[name] - compared[name][full].max() for name in ("agreement", "twin", "affinity")
@@ -51,6 +53,7 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
         **behind,
         **about,
         **_values(search, pool),
+        **({"stated_size": np.exp(-6 * np.abs(size - np.log(stated)))} if stated else {}),
     }
 
 

@@ -25,9 +25,11 @@ class PatternExtractor:
     """The paper's KE_pat, with "such as", coordination and definitions beside its patterns of pairs."""
 
     detailed: bool = False
+    most_rows: int | None = None  # past this many, it reads no more however many are asked for
     name = "patterns"
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
+        search = search.up_to(self.most_rows) if self.most_rows else search
         corpus, seeds = search.corpus, SeedSample.of(search)
         if not len(seeds) or not corpus.passage_is_prose.any():
             return NOTHING

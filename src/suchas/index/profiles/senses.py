@@ -171,7 +171,9 @@ def _participles(corpus: Corpus, word: np.ndarray, token: np.ndarray, wanted: np
 
 def _is_lower_case(corpus: Corpus, name: np.ndarray, size: np.ndarray, copula: np.ndarray) -> np.ndarray:
     """Whether a definition or what follows it has the name's last word in lower case, and no other capital in it."""
-    owner, token = spread((copula - 4).clip(0), np.minimum(copula + _LEAD_WORDS, len(corpus.word_at)))
+    owner, token = spread(
+        (copula - 4).clip(0), np.minimum(copula + _LEAD_WORDS, corpus.doc_ends(corpus.docs_at(copula)))
+    )
     last = name + size - 1
     same = np.flatnonzero(corpus.word_at[token] == corpus.word_at[last][owner])
     lower = np.bincount(owner[same], corpus.marks[token[same]] & Mark.CAPITAL == 0, len(name)) > 0

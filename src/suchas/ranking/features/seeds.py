@@ -1,0 +1,41 @@
+"""Features of the question as a whole. They tell a closed set from an open class, and a few pages from a library."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from suchas.arrays.ragged import distinct, find
+from suchas.query.association import SeedSample
+from suchas.query.search import Features, Search
+from suchas.steps import Candidates
+
+_MOST_COMPARED = 10
+
+
+@dataclass(frozen=True)
+class SeedFeatures:
+    def generate(self, search: Search, candidates: Candidates) -> Features:
+        corpus, seeds = search.corpus, SeedSample.of(search)
+        compared = sorted(seeds.numbers)[:_MOST_COMPARED]
+        overall = {
+            "about": min(len(search.topics), 4),
+            "about_rarity": max((topic.weight for topic in search.topics), default=np.nan),
+            "lower_case": search.meaning.lower_case,
+            "corpus": np.log10(len(corpus.word_at)),
+            "listed": np.log10((len(corpus.entry_tokens) + 1) / len(corpus.word_at)),
+            # With `about` to say what is meant, the number of examples says nothing more.
+            "seeds": np.nan if search.topics else np.log(len(compared) or 1),
+            "in_lists": _togetherness([corpus.listings.gather(search.seed_terms[n])[1] for n in compared]),
+            "in_documents": _togetherness([corpus.docs_at(search.seed_places[n][0]) for n in compared]),
+        }
+        return {f"query.{name}": np.full(len(candidates.terms), float(value)) for name, value in overall.items()}
+
+
+def _togetherness(places: list[np.ndarray]) -> float:
+    """Over pairs of seeds, the mean share of the rarer one's places that have the other too."""
+    pairs = combinations(sorted(map(distinct, places), key=len), 2)
+    shares = [np.sqrt(np.count_nonzero(find(commoner, rarer) >= 0) / (len(rarer) + 1)) for rarer, commoner in pairs]
+    return float(np.mean(shares)) if shares else np.nan

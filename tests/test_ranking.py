@@ -1,0 +1,115 @@
+"""What the default ranker promises: the seeds' senses, verdicts as labels, and one ranking over all sources."""
+
+import numpy as np
+import pytest
+from world import make_world
+
+import suchas
+from suchas.api import make_query
+from suchas.index.read.corpus import Corpus
+from suchas.model import Document
+from suchas.network import Networks
+from suchas.pipeline.ranking import rank
+from suchas.query.search import Search
+from suchas.training.examples import Rows
+from suchas.training.networks import fit_networks
+
+WORLD = make_world()
+ARTICLES = {
+    "Amazon (company)": "Amazon is an American company that sells books.",
+    "Amazon": "The Amazon is a long river in South America.",
+    "Nile": "The Nile is a long river in Africa.",
+    "Pablo Picasso": "Pablo Picasso was a Spanish painter. Later, Picasso lived in France.",
+    "Claude Monet": "Claude Monet was a French painter. Later, Monet kept a garden.",
+    "Anger": "Anger is an American drama film. It won no prizes.",
+    "Joy": "Joy is an American comedy film. It won two prizes.",
+    "Feelings": "In some houses anger and joy, or joy and anger, rule by turns, and so anger never ends joy.",
+}
+
+
+@pytest.fixture(scope="module")
+def sources():
+    return suchas.open_sources(WORLD.documents)
+
+
+def search(*seeds, about=None):
+    corpus = Corpus.of([Document(title, text, "text", title) for title, text in ARTICLES.items()], pytest.fail)
+    return Search(make_query(seeds, about), corpus)
+
+
+def defined_as(found, word):
+    return (found.corpus.senses.zones(found.corpus.terms([word]))[found.meaning.senses] == 0).tolist()
+
+
+def test_a_seed_takes_the_sense_that_the_others_have():
+    assert defined_as(search("Amazon", "Nile"), "river") == [True, True]
+
+
+def test_about_chooses_a_sense():
+    assert defined_as(search("Amazon", "Zeta", about="companies"), "company")[0]
+
+
+@pytest.mark.parametrize("seeds", [("Picasso", "Monet"), ("picasso", "monet")])
+def test_a_short_seed_stands_for_its_full_name(seeds):
+    found = search(*seeds)
+    assert [terms[0] for terms in found.seed_terms] == found.corpus.terms(["Pablo Picasso", "Claude Monet"]).tolist()
+    assert not found.meaning.lower_case
+
+
+def test_common_nouns_do_not_take_the_senses_of_titles():
+    meaning = search("anger", "joy").meaning
+    assert meaning.lower_case
+    assert meaning.senses.tolist() == [-1, -1]
+
+
+def test_the_head_of_about_is_not_a_possessor():
+    assert search("Amazon", "Nile", about="South America's rivers").kind == "river"
+
+
+def accepted(sources, seeds, **options):
+    return {row.name for row in suchas.expand(seeds, sources=sources, about="Orlan Prize winners", **options)}
+
+
+def test_rejecting_one_row_leaves_the_rest_of_its_list(sources):
+    seeds, rejected = WORLD.laureates[:2], WORLD.laureates[5]
+    before = accepted(sources, seeds) & set(WORLD.laureates)
+    assert len(before) > 10
+    lost = before - accepted(sources, seeds, negatives=[rejected])
+    assert rejected in lost
+    assert len(lost) <= 2
+
+
+def test_lower_case_seeds_give_the_same_rows(sources):
+    seeds = WORLD.laureates[:2]
+    typed = [seed.lower() for seed in seeds]
+    assert accepted(sources, typed) - {*typed, *seeds} == accepted(sources, seeds) - set(seeds)
+
+
+def test_a_source_without_the_seeds_adds_to_what_another_finds(sources):
+    items = "".join(f"<li>{name}</li>" for name in [*WORLD.laureates[2:12], "Ysolde Quarrington"])
+    page = Document("new.html", f"<h1>Orlan Prize winners</h1><ul>{items}</ul>", "html")
+    query = make_query(WORLD.laureates[:2], "Orlan Prize winners")
+    large, small = rank(query, [*sources.corpora, Corpus.of([page], pytest.fail)], suchas.default_system())
+
+    def score(ranking, name):
+        return ranking.scores[ranking.candidates.terms == ranking.search.corpus.terms([name])[0]].item()
+
+    assert score(small, "Ysolde Quarrington") > 0.5
+    assert score(small, WORLD.laureates[3]) == score(large, WORLD.laureates[3])
+
+
+def test_a_listed_member_has_its_lists_among_its_reasons(sources):
+    query = make_query(WORLD.laureates[:2], "Orlan Prize winners")
+    (ranking,) = rank(query, sources.corpora, suchas.default_system())
+    row = np.flatnonzero(ranking.candidates.terms == sources.corpora[0].terms([WORLD.laureates[4]])[0]).item()
+    assert "It is in the lists that best fit your examples." in ranking.reasons(row)
+
+
+def test_networks_learn_true_chances_and_survive_their_header():
+    chance = np.random.default_rng(0)
+    x, missing = chance.uniform(-1, 1, 40_000), chance.random(40_000) < 0.3
+    truth = np.where(missing, 0.8, x**2)
+    features = {"x": np.where(missing, np.nan, x), "noise": chance.random(len(x))}
+    fitted = fit_networks([Rows("unit", features, {"member": chance.random(len(x)) < truth}, np.ones(len(x)))], 2)
+    odds = Networks.from_header(fitted.for_header()).predict(features, len(x))
+    assert np.abs(1 / (1 + np.exp(-odds)) - truth).mean() < 0.08
