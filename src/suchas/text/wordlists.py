@@ -57,3 +57,12 @@ LABEL_SYNONYMS = (
     "headquarter headquartered hq based",
     "abbreviation abbr abbreviated abbrev",
 )
+# The words by which `about` may say how many members there are, from three up.
+COUNTS = """three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
+nineteen twenty"""
+# Words for one place and its people, which no rule of endings relates.
+PLACES_AND_PEOPLES = """US USA American, UK Britain British, France French, Spain Spanish, Greece Greek,
+England English, Scotland Scottish, Wales Welsh, Ireland Irish, Denmark Danish, Sweden Swedish, Norway Norwegian,
+Finland Finnish, Poland Polish, Switzerland Swiss, Portugal Portuguese, Belgium Belgian, Thailand Thai, Israel Israeli,
+Pakistan Pakistani, Iraq Iraqi, Peru Peruvian, Argentina Argentine, Philippines Philippine Filipino,
+Netherlands Dutch"""
