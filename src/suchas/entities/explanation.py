@@ -39,6 +39,8 @@ def explain(
     if rank is not None:
         lines = [*_present(entities[rank], rank, len(entities))]
         spellings = [entities[rank].name, *entities[rank].aliases]
+        if not entities[rank].seed:
+            lines[1:1] = dict.fromkeys(line for ranking in rankings for line in _reasons(ranking, spellings))
         return "\n".join(lines + [line for ranking in rankings for line in _lists(ranking, spellings)])
     lines = [line for ranking in rankings for line in _absent(ranking, name)]
     return "\n".join(lines) or absence(name, answers)
@@ -52,6 +54,13 @@ def _present(entity: Entity, rank: int, count: int) -> Iterator[str]:
     yield from (f'  {evidence.source}: "{evidence.quote}"' for evidence in entity.evidence)
 
 
+def _reasons(ranking: Ranking, spellings: Sequence[str]) -> list[str]:
+    """The ranker's reasons for the spelling that it scored highest."""
+    rows = find(ranking.candidates.terms, ranking.search.corpus.terms(spellings))
+    rows = rows[rows >= 0]
+    return ranking.reasons(int(rows[ranking.scores[rows].argmax()])) if len(rows) else []
+
+
 def _absent(ranking: Ranking, name: str) -> Iterator[str]:
     corpus, candidates = ranking.search.corpus, ranking.candidates
     row = int(find(candidates.terms, ranking.search.number([name]))[0])
@@ -59,6 +68,7 @@ def _absent(ranking: Ranking, name: str) -> Iterator[str]:
         score, ahead = ranking.scores[row], np.count_nonzero(ranking.scores > ranking.scores[row])
         where = f"under the cut-off of {ACCEPTED}" if score < ACCEPTED else "past the rows that you asked for"
         yield f'"{name}" was a candidate. It scored {score:.2f}, {where}, with {ahead:,} candidates ahead of it.'
+        yield from ranking.reasons(row)
         yield from (
             f"Found by {by}: {_HOW.get(by, 'your extractor')}."
             for by, at in candidates.footprint.items()

@@ -38,9 +38,22 @@ def make_report(query: Query, sources: Sources, answers: Sequence[Answer], entit
         notes += slips
     elif len(found) > 2 and (strays := _strays(query, answers)):
         notes.append(f"No list has {strays} together with the other examples. Is it one of the set?")
+    if below := round(max(map(_members_below, answers))):
+        notes.append(f"About {float(f'{below:.2g}'):,.0f} more may lie below the cut-off, among less likely rows.")
     if not any(not entity.seed and entity.score >= ACCEPTED for entity in entities) and query.top is None:
         notes.append(_why_nothing(len(found), answers))
     return Report(missing, len(used), (*sources.skipped, *empty), (*sources.notes, *notes))
+
+
+def _members_below(answer: Answer) -> float:
+    """How many members to expect under the cut-off: the sum of the chances there. A preset's scores are no chances."""
+    ranking = answer.ranking
+    if ranking is None or "first.odds" not in ranking.features:
+        return 0.0
+    shown = [name for entity in answer.entities if entity.score >= ACCEPTED for name in (entity.name, *entity.aliases)]
+    # A row of a listing is in the table whatever its chance.
+    below = (ranking.scores < ACCEPTED) & ~np.isin(ranking.candidates.terms, ranking.search.corpus.terms(shown))
+    return float(ranking.scores[below].sum())
 
 
 def absence(name: str, answers: Sequence[Answer]) -> str:
