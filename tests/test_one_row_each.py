@@ -71,3 +71,15 @@ def test_typing_in_lower_case_changes_no_spelling():
     shop = Document("shop.txt", "We ate the turkey off fine china, and then the turkey soup from a china bowl.", "text")
     sources = [listing("a.org", "Lands", lands), listing("b.net", "Lands", lands[::-1]), shop]
     assert set(rows(["ghana", "kenya"], sources)) == set(rows(["Ghana", "Kenya"], sources)) == set(lands)
+
+
+def test_a_seed_and_its_name_with_the_word_for_its_kind_are_one_row():
+    rivers = ["Arle", "Brenn", "Corva", "Dunmoor", "Esk", "Farrow"]
+    pages = [
+        Document(f"https://wiki.org/{name}", f"{name} is a {kind} in the north.", "text", title=name)
+        for name, kind in (("Arle", "firm"), ("Arle River", "river"))
+    ]
+    lists = [
+        listing(f"{n}.org", "Rivers", ["Arle River" if n % 2 else "Arle", *rivers[1 : 6 - n // 3]]) for n in range(5)
+    ]
+    assert set(rows(["Arle", "Brenn", "Corva"], [*lists, *pages], about="rivers")) == set(rivers)

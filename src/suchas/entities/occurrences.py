@@ -56,8 +56,12 @@ class Occurrences:
         self._records = [records.get(term, ()) for term in terms.tolist()]
         self.names: list[list[str]] = [[record.name for _, record in held] * _CAREFUL_VOTES for held in self._records]
         spellings = corpus.texts.spellings(self._first, self._last)
-        cited_best = np.flatnonzero(self._cited & (self._owner < closely_read)).tolist()
-        self.lower_case = 2 * sum(spellings[at][:1].islower() for at in cited_best) > len(cited_best)
+        lower = np.array([spelling[:1].islower() for spelling in spellings], bool)
+        best = self._cited & (self._owner < closely_read)
+        self.lower_case = bool(2 * np.count_nonzero(lower & best) > np.count_nonzero(best))
+        if not self.lower_case:  # the "c." of "c. 1563" is no evidence for the language C
+            capitalised = np.bincount(self._owner[self._cited & ~lower], minlength=len(rows)) > 0
+            self._cited &= ~(lower & capitalised[self._owner])
         for row, spelling in zip(self._owner.tolist(), spellings, strict=True):
             self.names[row].append(tidy(spelling))
         for row in titles[0].tolist():

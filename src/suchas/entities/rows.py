@@ -14,7 +14,7 @@ from suchas.model import ACCEPTED, Record, RecordSet
 from suchas.query.search import Search
 from suchas.steps import Candidates, Member
 from suchas.text.folding import key
-from suchas.text.names import is_surname_of
+from suchas.text.names import is_surname_of, with_and_without
 
 _CLOSELY_READ = 500  # terms whose spelling and evidence are drawn from several places
 _SPARE = 1.06  # terms read for each entity wanted, since variants merge
@@ -23,6 +23,7 @@ _SPARE = 1.06  # terms read for each entity wanted, since variants merge
 def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most: int) -> list[Found]:
     """The seeds that the corpus has, then the best things: `most` in all, or more if there are more seeds."""
     seed_of = {term: seed for seed, terms in reversed(list(enumerate(search.seed_terms))) for term in terms.tolist()}
+    seed_of = _seeds_with_kind(search) | seed_of
     records = _records_by_term(search, candidates)
     seed_of = {term: held[0][1].seed for term, held in records.items() if held[0][1].seed is not None} | seed_of
     scores = np.where(np.isin(candidates.terms, list(seed_of)), 1.0, np.minimum(scores, 0.999))
@@ -37,8 +38,8 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
         if terms[group[0]] in seed_of or not own_names or key(occurrences.names[group[0]][0]) not in own_names
     ]
     likely = sum(ranked[group[0]] >= ACCEPTED / 2 for group in groups)
-    joined, surnames = _join_short_names(search, groups[:likely], terms, occurrences, seed_of)
-    groups = [*joined, *groups[likely:]][: max(most, len(search.query.seeds))]
+    groups, surnames = _join_short_names(search, groups, likely, terms, occurrences, seed_of)
+    groups = groups[: max(most, len(search.query.seeds))]
 
     evidence = occurrences.evidence(groups)
     footprints = _footprints(candidates, rows)
@@ -60,6 +61,18 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
             Found(Member(name, tuple(aliases), known, round(ranked[group[0]], 4), seed), found_by, grounds, link)
         )
     return sorted(found, key=lambda one: (-one.member.score, one.member.seed or 0))
+
+
+def _seeds_with_kind(search: Search) -> dict[int, int]:
+    """The terms that are a seed with the word for its kind. Among rivers, "Amazon River" is the seed "Amazon"."""
+    longer = [
+        (name, number)
+        for number, seed in enumerate(search.query.seeds)
+        for name in with_and_without(seed.name, search.kind)
+        if len(name) > len(seed.name) and len(search.seed_terms[number])
+    ]
+    terms = search.corpus.terms([name for name, _ in longer]).tolist() if longer else []
+    return {term: number for term, (_, number) in zip(terms, longer, strict=True) if term >= 0}
 
 
 def _records_by_term(search: Search, candidates: Candidates) -> dict[int, list[tuple[RecordSet, Record]]]:
@@ -108,13 +121,18 @@ def _group(search: Search, terms: list[int], occurrences: Occurrences, seed_of: 
 
 
 def _join_short_names(
-    search: Search, groups: list[list[int]], terms: list[int], occurrences: Occurrences, seed_of: dict[int, int]
+    search: Search,
+    groups: list[list[int]],
+    likely: int,
+    terms: list[int],
+    occurrences: Occurrences,
+    seed_of: dict[int, int],
 ) -> tuple[list[list[int]], set[int]]:
     """`groups` with each short name joined to its full one, and the rows that are surnames, so only aliases."""
     names = [occurrences.names[group[0]][0] for group in groups]
     joined = dict(enumerate(groups))
     surnames: set[int] = set()
-    for short, full in full_names(search.corpus, names, [terms[group[0]] for group in groups]).items():
+    for short, full in full_names(search.corpus, names, [terms[group[0]] for group in groups], likely).items():
         if short in joined and full in joined and not all(terms[groups[n][0]] in seed_of for n in (short, full)):
             surnames.update(groups[short] if is_surname_of(names[short], names[full]) else ())
             joined[min(short, full)] = joined[min(short, full)] + joined.pop(max(short, full))

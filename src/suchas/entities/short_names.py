@@ -17,30 +17,30 @@ _CONVENTION = 0.1  # when this share of the rows are other rows' surnames, some 
 _FEWEST_SURNAMES = 3
 
 
-def full_names(corpus: Corpus, names: Sequence[str], terms: Sequence[int]) -> dict[int, int]:
-    """For each row that is short for another, that other row. `terms` gives each name's term.
+def full_names(corpus: Corpus, names: Sequence[str], terms: Sequence[int], likely: int) -> dict[int, int]:
+    """For each row that is short for another, that other row, which is among the first `likely`.
 
     A short name begins or ends just one full name, and the sources do not tell the two apart, as they do "Sudan" and
     "South Sudan". Documents must also bring it in by the full name, unless many rows are surnames of others.
     """
     pairs = [
         (short, full)
-        for short, full in _nested(names)
+        for short, full in _nested(names, likely)
         if max(terms[short], terms[full]) < corpus.term_count and not len(corpus.subject_of[terms[short]])
     ][:_MOST_CHECKED]
     pairs = [(short, full) for short, full in pairs if not corpus.are_apart(terms[short], terms[full])]
     surnames = {short for short, full in pairs if is_surname_of(names[short], names[full])}
-    if len(surnames) < max(_FEWEST_SURNAMES, _CONVENTION * len(names)):
+    if len(surnames) < max(_FEWEST_SURNAMES, _CONVENTION * likely):
         surnames = set()
     return {short: full for short, full in pairs if short in surnames or _introduces(corpus, terms[full], terms[short])}
 
 
-def _nested(names: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """(short, full) for each proper name that is the start or the end of exactly one other."""
+def _nested(names: Sequence[str], likely: int) -> Iterator[tuple[int, int]]:
+    """(short, full) for each proper name that is the start or the end of exactly one of the first `likely`."""
     folded = [tuple(words(name)) if name[:1].isupper() else () for name in names]
     rows = {parts: row for row, parts in enumerate(folded)}
     holders: dict[int, set[int]] = {}
-    for row, parts in enumerate(folded):
+    for row, parts in enumerate(folded[:likely]):
         for cut in range(1, len(parts)):
             for piece in rows.keys() & (parts[:cut], parts[cut:]):
                 holders.setdefault(rows[piece], set()).add(row)
