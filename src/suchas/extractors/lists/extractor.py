@@ -24,6 +24,7 @@ _MOST_ENTRIES = 30_000
 _MOST_LISTINGS = 400_000  # read for all the seeds together
 _PROPOSED = 800
 _TRUSTED_LISTS = 30
+_CLOSE = 0.3  # with a rival this likely beside it, a list that holds a rejected name has its odds halved
 # What tells the ranker how far to rely on the likeliest lists.
 _OF_THE_CHOSEN = ("seeds", "about_text", "about_tight", "twins", "size", "is_series", "stated_size")
 
@@ -56,7 +57,7 @@ class ListExtractor:
         if (found := self.seed_lists(search, labels)) is None:
             return NOTHING
         pool, described = found
-        judged = self.judge(described, len(pool.lists))
+        judged = _after_rejections(search, pool, self.judge(described, len(pool.lists)))
         votes = _votes(pool, judged)
         belief = np.sqrt((votes["lists.vote"] + votes["lists.choice"]) / 2 * votes["lists.best_precision"])
         proposed = best(belief, max(_PROPOSED, 2 * int(np.sum(belief > 0.2))))
@@ -79,6 +80,20 @@ class ListExtractor:
             lists=pool.lists[best(judged["f1"], _TRUSTED_LISTS)],
             sizes=search.corpus.entry_sizes[slots],
         )
+
+
+def _after_rejections(search: Search, pool: Pool, judged: Features) -> Features:
+    """A rejected name decides between lists that were close. It does not overturn a clear favourite."""
+    holds = pool.sum(np.isin(pool.terms, np.concatenate([pool.terms[:0], *search.negative_terms]))) > 0
+    if holds.all() or not holds.any():
+        return judged
+    rivalry = min(judged["choice"][~holds].max() / (judged["choice"][holds].max() + 1e-12), 1)
+    odds = np.where(holds, 1 / (1 + (rivalry / _CLOSE) ** 3), 1)
+    choice = judged["choice"] * odds
+    # Lists vote by the fourth power of these estimates.
+    return (
+        judged | {"choice": choice / choice.sum()} | {name: judged[name] * odds**0.25 for name in ("f1", "precision")}
+    )
 
 
 def _with_anchor(features: Features, best_f1: float) -> Features:
