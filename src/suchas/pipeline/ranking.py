@@ -11,13 +11,14 @@ import numpy as np
 from suchas.arrays.ragged import best, find, highest
 from suchas.extractors.union import unite
 from suchas.index.read.corpus import Corpus
-from suchas.model import ACCEPTED, Progress, Seed, no_progress
+from suchas.model import Progress, Seed, no_progress
 from suchas.query.search import Features, Query, Search
 from suchas.ranking.reasons import reasons
 from suchas.steps import Candidates, Extraction, Feedback, Ranking, System, log_odds
 
 _HOPELESS, _FEWEST = 0.003, 600
 _ENOUGH, _ENOUGH_WITH_ABOUT = 5, 2  # seeds that settle a question
+_EXPECTED, _ONE_BY_ONE = 0.4, 2  # the first chance of a seed that is nothing new
 _MOST_CONFIRMING = 200  # of so many, one is sure to be new
 _LENT, _SURE = 6, 0.8  # how many members stand in for seeds that a corpus lacks, and the chance that they need
 
@@ -104,10 +105,15 @@ def _asked_by_the_first_seeds(search: Search, system: System, progress: Progress
     def ask(count: int) -> Ranking:
         return _first_pass(search.asking(replace(search.query, seeds=seeds[:count])), system, progress, search)
 
+    def unexpected(count: int) -> list[int]:
+        rows = [find(found.candidates.terms, terms) for terms in search.seed_terms]
+        return [n for n in range(count, len(seeds)) if found.scores[rows[n]].max(initial=0) < _EXPECTED]
+
     found = ask(count)
-    rows = [find(found.candidates.terms, terms) for terms in search.seed_terms]
-    if new := [n for n in range(count, len(seeds)) if found.scores[rows[n]].max(initial=0) < ACCEPTED]:
-        found = ask(new[-1] + 1)
+    while new := unexpected(count):
+        # One at a time, as they were accepted, so that a further one does not undo the others; or all at once if many.
+        count = 1 + (new[0] if len(new) <= _ONE_BY_ONE else new[-1])
+        found = ask(count)
     return replace(found, scores=np.where(np.isin(found.candidates.terms, search.all_seed_terms), 1, found.scores))
 
 
