@@ -25,8 +25,8 @@ from suchas.training.trials import Trial
 
 # A name of unknown kind counts as wrong, but only this much. Real members are among them, yet only they hold the
 # fragments and phrases that the ranker must learn to refuse (Elkan and Noto 2008).
-_UNLABELLED = 0.12
-_OWN_CORPUS = 2.0  # few classes come with a field's own prose, so each weighs more
+_UNLABELLED = 0.06
+_OPEN_CLASS, _OWN_CORPUS = 1.7, 2.5  # most tasks are closed sets, so these rarer kinds weigh more
 _FIRST_SCREEN = 30
 _MEMBERS, _OTHERS = 60, 130  # rows of one trial that are fitted
 _REJECTING = 0.4  # the share of trials in which the likeliest wrong rows are rejected
@@ -156,12 +156,12 @@ class Labelled:
 
         A row weighs by its rank alone. Were labels to sway the weights, the scores would not be chances.
         """
-        right = self.member >= 0
+        right, task = self.member >= 0, self.trial.task
         # Of a member's spellings, only the likeliest need rank high.
         order = np.lexsort((-chance, self.member))
         weights = self.certainty.copy()
         weights[order[~changes(self.member[order]) & right[order]]] = 0
-        weights *= _prominence(chance) * (_OWN_CORPUS if self.trial.task.corpus else 1)
+        weights *= _prominence(chance) * (_OWN_CORPUS if task.corpus else _OPEN_CLASS if task.judged else 1)
         interest = np.where(right, 1.1 - chance, chance**0.7 + 0.002) * weights
         for side, count in ((right, _MEMBERS), (~right, _OTHERS)):
             interest[side] *= count / (interest[side].sum() + 1e-12)

@@ -30,7 +30,7 @@ from suchas.trees import Trees
 _Item = TypeVar("_Item")
 
 FOLDS = 5
-_NETWORKS = 3  # of each pass
+_NETWORKS = 4  # of each pass
 _PARAMETERS = {
     "objective": "cross_entropy",
     "num_iterations": 150,
