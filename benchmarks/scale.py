@@ -151,7 +151,11 @@ def build_on_dask(scratch: Path, workers: int) -> float:
 
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=workers, threads_per_worker=1, memory_limit=0, **loopback) as cluster:
-        return build(scratch, "dask", 1, workers, cluster.scheduler_address)
+        members = [psutil.Process(), *psutil.Process().children()]
+        before = sum(sum(member.cpu_times()[:2]) for member in members)
+        seconds = build(scratch, "dask", 1, workers, cluster.scheduler_address)
+        print(f"  {sum(sum(member.cpu_times()[:2]) for member in members) - before:.1f} s of CPU in the cluster")
+        return seconds
 
 
 def watch(process: psutil.Popen, index: Path) -> tuple[int, int, int, int]:
