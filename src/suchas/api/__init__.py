@@ -67,13 +67,14 @@ def expand(
         raise SuchasError("Give either system= or preset= and model=, since each chooses the whole system.")
     system = system or choose_system(preset, model)
     opened = sources_for(query, sources, web, progress, system)
-    hidden = {key(name) for name in (*query.negatives, *_names(exclude))}
+    hidden = frozenset(key(name) for name in (*query.negatives, *_names(exclude)))
+    query = replace(query, hidden=hidden, all_columns=all_columns)
 
-    answers = pipeline.run(query, opened, system, hidden, all_columns, progress)
+    answers = pipeline.run(query, opened, system, progress)
     entities, columns = combine([(answer.entities, answer.columns) for answer in answers], query.top)
     entities = with_page_credits(entities, opened)
     report = make_report(query, opened, answers, entities)
-    result = Result(entities, columns, report, query.about, partial(explain, query, answers, entities, hidden))
+    result = Result(entities, columns, report, query.about, partial(explain, query, answers, entities))
     return reviewed.apply(result) if reviewed else result
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -25,11 +25,9 @@ _HOW = {
 }
 
 
-def explain(
-    query: Query, answers: Sequence[Answer], entities: Sequence[Entity], hidden: Collection[str], name: str
-) -> str:
+def explain(query: Query, answers: Sequence[Answer], entities: Sequence[Entity], name: str) -> str:
     wanted = key(name)
-    if wanted in hidden:
+    if wanted in query.hidden:
         role = "a negative example" if wanted in map(key, query.negatives) else "among the names to exclude"
         return f'"{name}" is left out because it is {role}.'
     rank = next(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -18,18 +17,16 @@ from suchas.steps import Answer, System
 
 
 @collector_paused()
-def run(
-    query: Query, sources: Sources, system: System, hidden: Collection[str], all_columns: bool, progress: Progress
-) -> list[Answer]:
-    """An answer from each corpus. `hidden` holds the keys of names to leave out."""
-    if (page := answer_from_layout(query, sources, system, hidden, all_columns, progress)) is not None:
+def run(query: Query, sources: Sources, system: System, progress: Progress) -> list[Answer]:
+    """An answer from each corpus."""
+    if (page := answer_from_layout(query, sources, system, progress)) is not None:
         return [page]
     progress("Indexing the pages")
     answers = []
     for ranking in rank(query, sources.corpora, system, progress):
         search, candidates, scores = ranking.search, ranking.candidates, ranking.scores
-        found = from_terms(search, candidates, scores, rows_wanted(query, scores, len(hidden)))
+        found = from_terms(search, candidates, scores, rows_wanted(query, scores))
         progress("Filling attributes")
-        answer = tabulate(found, partial(claims_of, search, candidates), query, hidden, all_columns)
+        answer = tabulate(found, partial(claims_of, search, candidates), query)
         answers.append(replace(answer, ranking=ranking))
-    return [with_listed_rows(answer, system, hidden, all_columns) for answer in answers]
+    return [with_listed_rows(answer, system) for answer in answers]

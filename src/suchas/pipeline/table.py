@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -21,9 +21,13 @@ from suchas.steps import Answer, Candidates, Member
 _ROWS_FOR_COLUMNS = 300  # filled even if fewer are shown, so that the columns do not depend on `top`
 
 
-def rows_wanted(query: Query, scores: np.ndarray, hidden: int) -> int:
+def rows_wanted(query: Query, scores: np.ndarray) -> int:
     in_set = int(np.count_nonzero(scores >= ACCEPTED)) + len(query.seeds)
-    return in_set + query.below if query.top is None else max(query.top + hidden, min(in_set, _ROWS_FOR_COLUMNS))
+    return (
+        in_set + query.below
+        if query.top is None
+        else max(query.top + len(query.hidden), min(in_set, _ROWS_FOR_COLUMNS))
+    )
 
 
 def claims_of(search: Search, candidates: Candidates, members: Sequence[Member]) -> list[Claim]:
@@ -41,18 +45,16 @@ def tabulate(
     found: list[Found],
     claims: Callable[[Sequence[Member]], list[Claim]],
     query: Query,
-    hidden: Collection[str],
-    all_columns: bool,
 ) -> Answer:
     """Cut the list, and fill its cells. Excluded seeds stay until then, since attributes are learned from them."""
     seeds_found = frozenset(one.member.seed for one in found if one.member.seed is not None)
     if query.top is None:
         found = found[: sum(one.member.score >= ACCEPTED for one in found) + query.below]
-    shown = [n for n, one in enumerate(found) if not hidden or one.keys().isdisjoint(hidden)][: query.top]
+    shown = [n for n, one in enumerate(found) if not query.hidden or one.keys().isdisjoint(query.hidden)][: query.top]
     accepted = sum(one.member.score >= ACCEPTED for one in found)
     filled = sorted({*shown, *range(max(len(seeds_found), min(accepted, _ROWS_FOR_COLUMNS)))})
     members = [found[n].member for n in filled]
-    attributes, columns = fuse(claims(members), members, query.seeds, all_columns)
+    attributes, columns = fuse(claims(members), members, query.seeds, query.all_columns)
     cells = dict(zip(filled, attributes, strict=True))
     excluded = any(one.member.seed is None for one in found) and len(shown) < len(found) and query.top is None
     return Answer([found[n].entity(cells[n]) for n in shown], columns, seeds_found, excluded)

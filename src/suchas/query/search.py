@@ -37,6 +37,8 @@ class Query:
     negatives: tuple[str, ...] = ()
     top: int | None = None
     below: int = 0  # with no `top`, how many rows past the cut-off are wanted
+    hidden: frozenset[str] = frozenset()  # the keys of names to leave out of the table
+    all_columns: bool = False
 
 
 class Search:

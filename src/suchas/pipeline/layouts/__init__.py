@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from suchas.extractors.pages import RecordExtractor
@@ -23,12 +22,10 @@ def answer_from_layout(
     query: Query,
     sources: Sources,
     system: System,
-    hidden: Collection[str],
-    all_columns: bool,
     progress: Progress = no_progress,
 ) -> Answer | None:
     """The answer, if the sources are one listing or one site's item pages. They have no statistics to add to it."""
-    if (request := _request(query, system, hidden, all_columns, progress)) is None:
+    if (request := _request(query, system, progress)) is None:
         return None
     libraries: list[Library] = [LooseLibrary(sources.documents)] if sources.documents else []
     libraries += [IndexedLibrary(index) for index in sources.indexes]
@@ -44,7 +41,7 @@ def answer_from_layout(
     return with_linked_columns(request, only, sources)
 
 
-def with_listed_rows(answer: Answer, system: System, hidden: Collection[str], all_columns: bool) -> Answer:
+def with_listed_rows(answer: Answer, system: System) -> Answer:
     """A ranked answer with all the rows of the listing that it rests on, spelt as that listing spells them.
 
     In a large corpus no one listing is the user's table, and a ranker that the user trained has the last word.
@@ -52,7 +49,7 @@ def with_listed_rows(answer: Answer, system: System, hidden: Collection[str], al
     if answer.ranking is None or not answer.ranking.search.effort.thorough or system.ranker is not shipped():
         return answer
     query, corpus = answer.ranking.search.query, answer.ranking.search.corpus
-    request = _request(query, system, hidden, all_columns, no_progress)
+    request = _request(query, system, no_progress)
     if request is None:
         return answer
     library = IndexedLibrary(corpus)
@@ -63,9 +60,7 @@ def with_listed_rows(answer: Answer, system: System, hidden: Collection[str], al
     return replace(whole, ranking=answer.ranking)
 
 
-def _request(
-    query: Query, system: System, hidden: Collection[str], all_columns: bool, progress: Progress
-) -> Request | None:
+def _request(query: Query, system: System, progress: Progress) -> Request | None:
     """None for a system that reads no records."""
     readers = [extractor for extractor in system.extractors if isinstance(extractor, RecordExtractor)]
-    return Request(query, readers[0], hidden, all_columns, progress) if readers else None
+    return Request(query, readers[0], progress) if readers else None

@@ -50,7 +50,7 @@ def read_item_pages(
             return None
     trial = pages[:: len(pages) // _TRIAL_PAGES + 1]
     learned = {seed: page for seed, (_, page) in own.items()}
-    reader = learn_site(query.seeds, learned, map(library.document, trial), query.about, request.all_columns)
+    reader = learn_site(query.seeds, learned, map(library.document, trial), query.about, query.all_columns)
     if reader is None or not _tells_members(reader, request, may_be_fair):
         return None
 

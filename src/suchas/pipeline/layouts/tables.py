@@ -37,13 +37,11 @@ class Request:
 
     query: Query
     reader: RecordExtractor
-    hidden: Collection[str]  # the keys of names to leave out
-    all_columns: bool
     progress: Progress
 
     def table_of(self, listing: Listing) -> Answer:
         found, claims = from_records(listing.records, self.query), partial(record_claims, [listing.records])
-        answer = tabulate(found, claims, self.query, self.hidden, self.all_columns)
+        answer = tabulate(found, claims, self.query)
         return replace(answer, entities=list(credit_pages(answer.entities, [listing.document])))
 
 
@@ -65,7 +63,7 @@ def item_table(request: Request, pages: Sequence[RecordSet], seeds: Sequence[int
         rows[content] = entity, seed
     ordered = sorted(rows.values(), key=lambda row: (row[1] is None, row[1] or 0, -row[0].score))
     entities = [entity if seed is None else as_seed(entity, query.seeds[seed]) for entity, seed in ordered]
-    shown = [one for one in entities if not any(key(name) in request.hidden for name in (one.name, *one.aliases))]
+    shown = [one for one in entities if not any(key(name) in query.hidden for name in (one.name, *one.aliases))]
     asked = (column for seed in query.seeds for column in seed.attributes)
     found = frozenset(seed for _, seed in ordered if seed is not None)
     return Answer(_cut(shown, query), tuple(dict.fromkeys((*asked, *columns))), found, len(shown) < len(entities))
