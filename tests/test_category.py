@@ -229,7 +229,7 @@ def test_with_no_provider_the_wikis_own_search_is_used(mediawiki):
 
 def test_the_command_from_a_category_to_what_it_lacks(mediawiki, serve):
     names = list(CARTOONS)
-    busy = serve({"/": in_turn(reply(status=429, retry_after="1"), table(names[::-1]))})
+    busy = serve({"/": in_turn(reply(status=429, retry_after="1"), table(names[:10]))})
     paged = serve(
         {
             "/old": reply(status=301, location="/mgm"),

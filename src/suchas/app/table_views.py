@@ -69,7 +69,7 @@ def _reasons(document: Document, row: ReviewedRow) -> list[str]:
     if document.review.query.fill or not any(entity.name == name and entity.found_by for entity in found):
         return []
     # A saved table has no run behind it, so it can say only what the row itself holds.
-    text = found.explain(name) if found.explainer else explain(Query(()), (), found.entities, (), name)
+    text = found.explain(name) if found.explainer else explain(Query(()), (), found.entities, name)
     lines = [
         line
         for line in text.splitlines()

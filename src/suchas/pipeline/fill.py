@@ -98,7 +98,7 @@ def _listed_on_pages(examples: Query, sources: Sources) -> list[Entity]:
     """The table that `expand` reads straight from the pages, if they hold one."""
     if len(examples.seeds) < 2:
         return []
-    answer = answer_from_layout(examples, sources, default_system(), (), True)
+    answer = answer_from_layout(replace(examples, all_columns=True), sources, default_system())
     return answer.entities if answer else []
 
 

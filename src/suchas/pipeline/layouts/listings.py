@@ -17,7 +17,8 @@ from suchas.query.search import Search
 from suchas.query.sources import Sources
 from suchas.sources.joining import JoinedPages, join_pages
 from suchas.steps import Answer
-from suchas.text.folding import key
+from suchas.text.folding import key, words
+from suchas.text.inflection import singular
 
 _FEW_LISTINGS = 3  # where more pages name the seeds together, they can outvote a row of one of them
 _FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
@@ -92,7 +93,8 @@ def agreed_listings(request: Request, library: Library, ranked: Answer) -> list[
     """
     found, query = listings(request, library), request.query
     found = [one for one in found if len({r.seed for r in one.records.records} - {None}) >= len(ranked.seeds_found)]
-    if len(found) <= (1 if query.about or query.negatives else 2) and are_the_sources(found, library):
+    chooses = query.negatives or (query.about and not _are_labelled_alike(found, query.about))
+    if len(found) <= (1 if chooses else 2) and are_the_sources(found, library):
         return found
     accepted = [entity for entity in ranked.entities if entity.score >= ACCEPTED and not entity.seed]
     names = {key(name) for entity in accepted for name in (entity.name, *entity.aliases)}
@@ -113,6 +115,13 @@ def agreed_listings(request: Request, library: Library, ranked: Answer) -> list[
         if agrees and (overlap := shared / (len(rows) + len(accepted) + 1)) > most:
             best, most = [listing], overlap
     return best
+
+
+def _are_labelled_alike(found: Collection[Listing], about: str) -> bool:
+    """Whether `about` fits the listings' labels equally: they are the same labels, or each has all its words."""
+    asked = set(map(singular, words(about)))
+    labels = {frozenset(map(singular, words(listing.records.context))) for listing in found}
+    return len(labels) == 1 or all(asked <= label for label in labels)
 
 
 def are_the_sources(found: Collection[Listing], library: Library) -> bool:
