@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -75,3 +77,5 @@ def main() -> None:
 
     Run "suchas COMMAND --help" for a command's options.
     """
+    # At exit Python searches all objects for cycles several times, which takes a tenth of a second after a query.
+    atexit.register(gc.freeze)
