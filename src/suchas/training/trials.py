@@ -22,6 +22,7 @@ from suchas.training.tasks import Task, questions
 
 _FEWEST_MEMBERS = 5
 _DRAWN, _DRAWN_IF_OPEN, _DRAWN_FOR_PROSE = 4, 7, 16  # questions for a class, those of its task file included
+_FAMOUS = 12
 _MISTAKEN = 0.07  # the share of drawn questions that have a wrong seed
 _MOST_PAGES = 50  # about what a web search fetches
 _PAGE_CHARS = 400_000
@@ -85,6 +86,16 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
                 yield Trial(task, next(questions(task, usable, chance)), few, "notes")
         if task.is_part:
             yield from narrowed_trials(task, usable, corpus)
+        if task.judged:
+            yield from famous_trials(task, usable, corpus)
+
+
+def famous_trials(task: Task, usable: Sequence[Seed], corpus: Corpus) -> Iterator[Trial]:
+    """People name a class's most famous members. Those share many lists, and so look like a closed set."""
+    chance = random.Random(task.about)
+    for count, about in ((2, task.about), (3, task.about), (3, ""), (4, "")):
+        seeds = chance.sample(list(usable[:_FAMOUS]), count)
+        yield Trial(task, Query(tuple(Seed(seed.name) for seed in seeds), about), corpus, "whole")
 
 
 def narrowed_trials(task: Task, usable: Sequence[Seed], corpus: Corpus) -> Iterator[Trial]:
