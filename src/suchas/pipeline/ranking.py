@@ -17,8 +17,8 @@ from suchas.ranking.reasons import reasons
 from suchas.steps import Candidates, Extraction, Feedback, Ranking, System, log_odds
 
 _HOPELESS, _FEWEST = 0.003, 600
-_ENOUGH, _ENOUGH_WITH_ABOUT = 5, 2  # seeds that settle a question
-_EXPECTED, _ONE_BY_ONE = 0.4, 2  # the first chance of a seed that is nothing new
+_ENOUGH, _ENOUGH_WITH_ABOUT = 4, 2  # seeds that settle a question
+_EXPECTED, _ONE_BY_ONE = 0.4, 2  # the chance, in either pass, of a seed that is nothing new
 _MOST_CONFIRMING = 200  # of so many, one is sure to be new
 _LENT, _SURE = 6, 0.8  # how many members stand in for seeds that a corpus lacks, and the chance that they need
 
@@ -107,7 +107,11 @@ def _asked_by_the_first_seeds(search: Search, system: System, progress: Progress
 
     def unexpected(count: int) -> list[int]:
         rows = [find(found.candidates.terms, terms) for terms in search.seed_terms]
-        return [n for n in range(count, len(seeds)) if found.scores[rows[n]].max(initial=0) < _EXPECTED]
+        doubted = [n for n in range(count, len(seeds)) if found.scores[rows[n]].max(initial=0) < _EXPECTED]
+        if not doubted or system.feedback is None:
+            return doubted
+        scores = _second_pass(found, system, system.feedback).scores
+        return [n for n in doubted if scores[rows[n]].max(initial=0) < _EXPECTED]
 
     found = ask(count)
     while new := unexpected(count):
