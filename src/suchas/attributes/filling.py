@@ -12,7 +12,9 @@ from suchas.attributes.model import shipped_model
 from suchas.attributes.model.pooling import Pooled
 from suchas.attributes.routes.members import Members
 from suchas.attributes.routes.reading import Reading, read_column
+from suchas.attributes.routes.shapes import Kind
 from suchas.attributes.routes.windows import ranks
+from suchas.attributes.voting import ASSERTED
 from suchas.index.read.corpus import Corpus
 
 _WORTH_SHOWING = 0.15  # the chance that a value needs, to be listed as a rival
@@ -30,30 +32,38 @@ def asked_claims(members: Members, headings: Iterable[str]) -> list[Claim]:
 
 
 def _claims(corpus: Corpus, reading: Reading, pooled: Pooled, chance: np.ndarray) -> Iterator[Claim]:
-    found, member, best = reading.candidates, pooled.member, pooled.best
-    given, chance = reading.given[best], _by_sites(pooled, chance)
-    rank = ranks(member, chance + given)
-    leader = np.zeros(len(reading.accepted), np.int64)
-    leader[member[rank == 0]] = np.flatnonzero(rank == 0)
-    leader = leader[member]
-    # A second value stands beside the first if one page gives both. Otherwise it is right only if the first is not.
-    docs = [set(reading.docs[places].tolist()) for places in pooled.places]
-    beside = np.array([not docs[n].isdisjoint(docs[first]) for n, first in enumerate(leader.tolist())], bool)
-    weight = np.where(beside | given[leader], chance, chance * (1 - chance[leader])).clip(0, 0.99).round(3)
-    # Of two spellings of one value, the likelier speaks for both.
+    found, given, chance = reading.candidates, reading.given[pooled.best], _by_sites(pooled, chance)
+    # Of two spellings of one value, the likelier and better attested speaks for both.
     one, other = pooled.alike
-    outspelt = highest(one, rank[other] < rank[one], len(member)) > 0
+    rank = ranks(pooled.member, chance**3 * (1 + np.log1p(pooled.features["votes.strength"])) + 100 * given)
+    outspelt = highest(one, rank[other] < rank[one], len(rank)) > 0
+    weights = _weights(reading, pooled, chance * ~outspelt, given)
     witness = Witness(id(corpus), id(corpus))
     for n in np.flatnonzero(((chance >= _WORTH_SHOWING) | given) & ~outspelt).tolist():
-        sites = corpus.doc_sites[reading.docs[pooled.places[n]]].tolist() if len(pooled.places[n]) > 2 else [0, 1]
-        order = sorted(range(len(pooled.places[n])), key=lambda k: sites[k] in sites[:k])[:_MOST_PLACES]
-        first, *more = (
-            Span(corpus.texts, int(found.first[at]), int(found.quoted[at]))
-            for at in (pooled.places[n][k] for k in order)
-        )
+        places = pooled.places[n]
+        if len(places) > _MOST_PLACES:  # one from each site before a second from any
+            sites = corpus.doc_sites[reading.docs[places]].tolist()
+            places = [places[k] for k in sorted(range(len(places)), key=lambda k: sites.index(sites[k]) < k)]
+        first, *more = (Span(corpus.texts, int(found.first[at]), int(found.quoted[at])) for at in places[:_MOST_PLACES])
         yield Claim(
-            int(member[n]), reading.heading, pooled.texts[n], float(weight[n]), witness, first, more=tuple(more)
+            int(pooled.member[n]), reading.heading, pooled.texts[n], weights[n], witness, first, "", tuple(more)
         )
+
+
+def _weights(reading: Reading, pooled: Pooled, chance: np.ndarray, given: np.ndarray) -> list[float]:
+    """A value stands beside its member's first if one cell or sentence gives both, or for dates if one page does.
+
+    Otherwise it is right only if the first is not, and two that are both likely blank the cell.
+    """
+    leaders = np.flatnonzero(ranks(pooled.member, chance + given) == 0)
+    leader = leaders[np.searchsorted(pooled.member[leaders], pooled.member)]
+    is_dated = reading.kind in (Kind.YEAR, Kind.DATE)
+    where = reading.docs if is_dated else reading.candidates.scope
+    places = [set(where[some].tolist()) for some in pooled.places]
+    beside = np.array([not places[n].isdisjoint(places[first]) for n, first in enumerate(leader.tolist())], bool)
+    weights = np.where(beside | given[leader], chance, chance * (1 - chance[leader]))
+    opposed = highest(leader, chance * ~beside * (chance >= ASSERTED) * (not is_dated), len(chance))[leader]
+    return (weights / np.maximum(chance[leader] + opposed * ~given[leader], 1)).clip(0, 0.99).round(3).tolist()
 
 
 def _by_sites(pooled: Pooled, chance: np.ndarray) -> np.ndarray:

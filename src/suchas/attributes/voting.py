@@ -11,7 +11,7 @@ from suchas.attributes.claims import Claim
 from suchas.text.folding import words
 from suchas.text.values import same_value
 
-ASSERTED = 0.7
+ASSERTED = 0.75
 """The score under which a cell stays blank."""
 
 _MOST_RIVALS = 3

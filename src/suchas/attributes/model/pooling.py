@@ -20,7 +20,6 @@ from suchas.index.read.corpus import Corpus
 from suchas.query.search import Features
 from suchas.text.folding import words
 from suchas.text.tokens import mix
-from suchas.text.values import same_value
 
 _FAINT = 0.02  # a place with a lower chance is no evidence, however many there are
 _ONE_PAGE = 2.0  # the most strength that one page has, where sites are compared
@@ -161,6 +160,7 @@ def _statements(features: Features) -> dict[str, np.ndarray]:
     bound = (features["cue.between"] > 0) | (features["name.after_cue"] <= _BESIDE) | (features["in.own_page"] > 0)
     return {
         "own_page": features["page.rank"] == 0,
+        "whole": ~(features["value.nested"] > 0),
         "labelled": features["label.fit"] >= FITTING,
         "worded": (follows | leads) & bound & ~(features["passage.cues"] < 1)
         | titled
@@ -192,22 +192,15 @@ def _pairs(member: np.ndarray, texts: list[str]) -> tuple[np.ndarray, np.ndarray
     """Every two values of one member, both ways round, and whether they may be spellings of one value."""
     one, other = spread(np.searchsorted(member, member), np.searchsorted(member, member, "right"))
     one, other = one[one != other], other[one != other]
-    folded = [frozenset(words(text)) for text in texts]
-    alike = [
-        (
-            not folded[a].isdisjoint(folded[b])
-            or min(len(folded[a]), len(folded[b])) == 1 < max(len(folded[a]), len(folded[b]))
-        )
-        and are_alike(texts[a], texts[b], folded[a], folded[b])
-        for a, b in zip(one.tolist(), other.tolist(), strict=True)
-    ]
+    folded = list(map(words, texts))
+    alike = [_are_alike(folded[a], folded[b]) for a, b in zip(one.tolist(), other.tolist(), strict=True)]
     return one, other, np.array(alike, bool)
 
 
-def are_alike(one: str, other: str, ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """Whether two values are one, or one name is the other with more words: "CFA franc" and "CFA Franc BCEAO"."""
-    shorter, longer = sorted((ours, theirs), key=len)
-    return (shorter <= longer and not all(map(str.isdigit, shorter))) or same_value(one, other)
+def _are_alike(ours: list[str], theirs: list[str]) -> bool:
+    """Whether they differ only in spaces, or one name has more words: "CFA franc" and "CFA Franc BCEAO"."""
+    shorter, longer = (ours, theirs) if len(ours) <= len(theirs) else (theirs, ours)
+    return (set(shorter) <= set(longer) and not "".join(shorter).isdigit()) or "".join(ours) == "".join(theirs)
 
 
 def _against_rivals(
@@ -248,7 +241,7 @@ def _against_peers(reading: Reading, best: np.ndarray, features: Features) -> Fe
     # How far the examples' own values are stated in so many words, and so how much that may be asked of the others.
     stated = {
         f"column.{name}": np.full(len(best), (features[f"votes.{name}"][given] > 0).sum() / examples)
-        for name in ("own_page", "worded", "topical")
+        for name in ("own_page", "whole", "worded", "topical")
     }
     return stated | {
         "peers.same_value": np.minimum(by_others, 5),

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.arrays.pairs import pack
-from suchas.arrays.ragged import find, highest, numbered
+from suchas.arrays.ragged import distinct, find, highest, numbered
 from suchas.attributes.routes.own_pages import leads
 from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.windows import Windows, passage_spans, running
+from suchas.attributes.routes.windows import Windows, among, passage_spans, running
 from suchas.index.read.corpus import Corpus
 from suchas.query.search import Features
 from suchas.text.tokens import Mark, mix
@@ -52,4 +52,5 @@ def describe_documents(question: Question, member: np.ndarray, docs: np.ndarray)
     }
     page = find(pack(pages.doc, pages.member), pack(docs[which], member))
     features = {name: values[which] for name, values in by_doc.items()}
+    features["page.another"] = among(distinct(pages.doc[pages.rank == 0]), docs)[which] & (page < 0)
     return features | {name: np.append(values, np.nan)[page] for name, values in by_page.items()}

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _EXTRA_TITLE_WORDS = 4
 _PAGES_PER_MEMBER = 5
+_ALIKE = 0.3
 LEAD_WORDS = 60
 _TITLE_WORTH = np.array([1, 1.5, 1, 0.5, 0.5])  # by form, in choosing among a name's pages
 
@@ -52,6 +53,8 @@ def own_pages(members: Members) -> OwnPages:
     similarity = _similarity(members, member, doc, form)
     rank = ranks(member, similarity * _TITLE_WORTH[form] - 1e-3 * form)
     kept = rank < np.ceil(_PAGES_PER_MEMBER * members.attention[member])
+    # "Isaac Barnard" is about Barnard, the college, only if it reads like the other members' pages.
+    kept &= (form < Form.INSIDE) | (similarity >= _ALIKE)
     return OwnPages(*(array[kept] for array in (member, doc, form, similarity, rank)))
 
 

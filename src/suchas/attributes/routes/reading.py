@@ -161,7 +161,10 @@ def _describe_values(question: Question, found: ValueCandidates) -> Features:
     if kind is Kind.TEXT:
         features["value.kinship"] = np.where(question.is_example[found.member], np.nan, question.kinship(found.term))
         features["value.is_member"] = among(members.names.own_terms, found.term)
-        features["value.is_term"] = found.term >= 0
+        # That a rare name is in no list and has no definition says little against it.
+        features["value.frequency"] = np.log1p(
+            members.corpus.mentions.sizes(np.maximum(found.term, 0)) * (found.term >= 0)
+        )
         features["value.defined"] = question.defined_alike(found.term)
     if kind is Kind.YEAR and len(question.identities):
         features["value.years_apart"] = np.abs(found.identity.astype(float) - np.median(question.identities))

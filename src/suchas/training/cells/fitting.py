@@ -28,7 +28,9 @@ _PARAMETERS = {
     "objective": "binary",
     "num_leaves": MOST_LEAVES,
     "max_bin": 31,
-    "feature_fraction": 0.4,
+    "feature_fraction": 0.25,
+    "bagging_fraction": 0.7,
+    "bagging_freq": 1,
     "min_data_in_leaf": 150,
     "lambda_l2": 20,
     "num_threads": 1,
@@ -59,10 +61,10 @@ def fold_of(unit: str) -> int:
 def fit(trials: Sequence[Trial], indexes: Sequence[Corpus], about: dict[str, Any]) -> tuple[list[CellModel], str]:
     """A model for each fold that has not seen that fold's classes, then one that has seen all; and a report."""
     places = [_place_rows(trial) for trial in trials]
-    first = [_fit(places, fold, rounds=110, rate=0.16, about=about) for fold in range(FOLDS + 1)]
+    first = [_fit(places, fold, rounds=140, rate=0.14, about=about) for fold in range(FOLDS + 1)]
     # The second pass learns from first passes that have not seen its class, as they will not have in use.
     values, members = zip(*(_value_rows(trial, indexes, first[fold_of(trial.unit)]) for trial in trials), strict=True)
-    second = [_fit(values, fold, rounds=220, rate=0.06, about=about) for fold in range(FOLDS + 1)]
+    second = [_fit(values, fold, rounds=350, rate=0.05, about=about) for fold in range(FOLDS + 1)]
     return list(map(CellModel, first, second)), _report(trials, values, members, second)
 
 

@@ -27,7 +27,7 @@ from suchas.text.values import split_values
 
 _FEWEST_ROWS, _MOST_ROWS = 8, 24
 _LONGEST_CELL = 6  # words
-_KNOWN = 0.6  # the share of a table's names that the corpus must mention elsewhere
+_KNOWN = 0.6  # the share of a table's names that must have a page of their own
 _OVERLAP = 0.25  # of the names of two sheets, past which one would give the other away
 _PER_HEADER = 0.06  # the most that one header's share of the columns may be
 _TITLE_FRAME = re.compile(r"(?i)^lists? of | [-–|] .*")
@@ -71,7 +71,7 @@ def _overlap(names: set[str], others: set[str]) -> bool:
 
 
 def table_sheets(corpus: Corpus, count: int, classes: Sequence[Sheet]) -> Iterator[Sheet]:
-    """Tables that name each of some known things once, with `count` columns in all. Nobody has labelled them."""
+    """Tables that name each of some things once, obscure ones too, with `count` columns in all. Nobody has labelled them."""
     rng, taken = random.Random(0), [{key(row.name) for row in sheet.rows} for sheet in classes]
     every = np.arange(len(corpus.list_kinds))
     fits = (corpus.list_kinds[every] == ListKind.COLUMN) & (corpus.list_readings[every] == Reading.HEAD)
@@ -81,7 +81,7 @@ def table_sheets(corpus: Corpus, count: int, classes: Sequence[Sheet]) -> Iterat
     headers: list[str] = []
     for listed in lists:
         terms, doc = corpus.lists[listed].astype(np.int64), int(corpus.list_docs[listed])
-        if doc in docs or np.mean((corpus.mentions.sizes(terms) > 2) & (corpus.subject_of.sizes(terms) > 0)) < _KNOWN:
+        if doc in docs or np.mean(corpus.subject_of.sizes(terms) > 0) < _KNOWN:
             continue
         rows = _rows(corpus, listed)
         names = {key(row.name) for row in rows}

@@ -23,8 +23,8 @@ from suchas.training.cells.sheets import Sheet
 _MOST_ROWS = 60
 _REDRAWN = 2  # how many times a class is asked with other examples
 _ANSWERABLE = 0.35  # the share of the cells that some candidate is right for
-_UNANSWERABLE_KEPT = 0.12
-_LAID_OUT = 0.7  # the share of the columns that are also asked of pages made for them
+_UNANSWERABLE_KEPT = 0.08
+_LAID_OUT = 0.4  # the share of the columns that are also asked of pages made for them
 _FEW_DOCUMENTS = 6
 _LONGEST_DOCUMENT = 150_000  # characters
 
@@ -65,9 +65,9 @@ def trials_of(sheet: Sheet, indexes: Sequence[Corpus]) -> Iterator[Trial]:
                     or rng.random() < _UNANSWERABLE_KEPT
                 ):
                     yield asked[0]
-                if number == 0 and rng.random() < 0.15:
+                if number == 0 and rng.random() < 0.07:
                     yield _ask(sheet, column, corpus, number, rng)
-            if rng.random() < (0.4 if sheet.doc < 0 else 0.15):
+            if rng.random() < (0.4 if sheet.doc < 0 else 0.06):
                 documents = _few_documents(corpus, asked[0], [sheet.doc] * (number == 0 <= sheet.doc), rng)
                 yield _ask(sheet, column, Corpus.of(documents, lambda skipped: None), documents, rng)
         if rng.random() < _LAID_OUT:
