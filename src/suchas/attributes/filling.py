@@ -18,6 +18,7 @@ from suchas.attributes.voting import ASSERTED
 from suchas.index.read.corpus import Corpus
 
 _WORTH_SHOWING = 0.15  # the chance that a value needs, to be listed as a rival
+_OUTVOTING = 0.8  # the most chance that a value has by outvoting the model's first
 _MOST_PLACES = 3  # quoted for one value
 
 
@@ -75,5 +76,5 @@ def _by_sites(pooled: Pooled, chance: np.ndarray) -> np.ndarray:
     first, other = (np.flatnonzero(ranks(member, scores) == 0) for scores in (chance, features["votes.by_site"]))
     outvoted = features["votes.sites"][other] > np.maximum(features["votes.sites"][first], 1)
     first, other, chance = first[outvoted], other[outvoted], chance.copy()
-    chance[first], chance[other] = chance[other], chance[first]
+    chance[first], chance[other] = chance[other], np.clip(chance[first] + chance[other], 0, _OUTVOTING)
     return chance

@@ -59,7 +59,7 @@ def _tested(
     for claim in records:
         if claim.column in asked:
             regions.setdefault((claim.witness, claim.column), {}).setdefault(claim.member, set()).add(claim.text)
-    rates = {}
+    rates: dict[tuple[Witness, str, int], float] = {}
     for (witness, column), cells in regions.items():
         hits, trials = 0.5, 1.0
         for member, texts in cells.items():
@@ -72,8 +72,11 @@ def _tested(
         # A region that gives figures where the examples have none, or the other way round, is misread.
         usual = {_has_figures(text) for member in cells for text in given[member].get(column, ())} or {False, True}
         fitting = sum(_has_figures(text) in usual for texts in cells.values() for text in texts)
-        rates[witness, column] = round(min(hits / trials, _SUREST) * fitting / sum(map(len, cells.values())), 3)
-    return [claim._replace(weight=min(claim.weight, rates.get((claim.witness, claim.column), 1))) for claim in records]
+        rate = min(hits / trials, _SUREST) * fitting / sum(map(len, cells.values()))
+        # If it gives an example more values than it has, it is right about only one of each member's.
+        crowded = any(len(texts) > len(given[member].get(column) or texts) for member, texts in cells.items())
+        rates |= {(witness, column, n): round(rate / (len(texts) if crowded else 1), 3) for n, texts in cells.items()}
+    return [c._replace(weight=min(c.weight, rates.get((c.witness, c.column, c.member), 1))) for c in records]
 
 
 def _has_figures(text: str) -> bool:

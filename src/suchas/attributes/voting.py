@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import exp, log1p
+from math import expm1, log1p
 from typing import NamedTuple
 
 from suchas.arrays.witnesses import discount
@@ -14,6 +14,7 @@ from suchas.text.values import same_value
 ASSERTED = 0.75
 """The score under which a cell stays blank."""
 
+_SUREST = 30.0  # a strength
 _MOST_RIVALS = 3
 _MOST_CLAIMS = 3  # shown for one value
 _COMPANION = 0.6  # the share of the winner's strength that a second value of the same statement needs
@@ -76,7 +77,9 @@ def strength(claims: Sequence[Claim]) -> float:
 
 
 def _score(own: float, opposed: float) -> float:
-    return round((1 - exp(-own)) * own**2 / (own**2 + opposed**2), 3)
+    """The chance of a value, where at most one of it and its strongest rival is right."""
+    odds, against = (expm1(min(strength, _SUREST)) for strength in (own, opposed))
+    return round(odds / (odds + against + 1), 3)
 
 
 def _by_value(claims: Sequence[Claim]) -> list[list[Claim]]:

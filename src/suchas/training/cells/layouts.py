@@ -35,9 +35,12 @@ def _each(templates: Sequence[str], tag: str) -> Callable[[list[Fact], random.Ra
     return lay_out
 
 
-def _table(facts: list[Fact], rng: random.Random) -> str:
-    header = rng.choice(("", f"<tr><th>Name<th>{facts[0].label}"))
+def _table(facts: list[Fact], rng: random.Random, header: str = "") -> str:
     return f"<table>{header}" + "".join(f"<tr><td>{fact.name}<td>{fact.value}" for fact in facts) + "</table>"
+
+
+def _headed_table(facts: list[Fact], rng: random.Random) -> str:
+    return _table(facts, rng, f"<tr><th>Name<th>{facts[0].label}")
 
 
 def _headings(facts: list[Fact], rng: random.Random) -> str:
@@ -45,13 +48,18 @@ def _headings(facts: list[Fact], rng: random.Random) -> str:
     return "".join(f"<h2>{value}</h2><ul>{items}</ul>" for value, items in names.items())
 
 
-_LAYOUTS = (_table, _headings, _headings, _each(_LINES, "li"), _each(_CARDS, "div"), _each(_SENTENCES, "p"))
+_LABELLED = (_headed_table, _headed_table, _each(_CARDS[:1], "div"), _each(_SENTENCES[:-1], "p"))
+_LAYOUTS = (_table, _headed_table, _headings, _each(_LINES, "li"), _each(_CARDS, "div"), _each(_SENTENCES, "p"))
 
 
 def lay_out(wanted: Sequence[Fact], others: Sequence[Sequence[Fact]], rng: random.Random) -> tuple[Document, ...]:
-    """A page for some of the `wanted` facts, mostly, and one for each of the `others`."""
+    """Pages for the `wanted` facts, mostly, and for each of the `others`. The first two facts are the examples'."""
     pages = []
-    for facts in (*others, *[wanted] * (not others or rng.random() < 0.75)):
-        shown = [Fact(*map(escape, fact)) for fact in rng.sample(facts, len(facts)) if rng.random() < 0.92]
-        pages += [rng.choice(_LAYOUTS)(shown, rng)] if shown else []
-    return tuple(Document(f"{n}.html", f"<title>Page</title>{page}", "html") for n, page in enumerate(pages))
+    for facts in (*others, *[wanted] * (not others or rng.random() < 0.8)):
+        whole, labelled = [(facts, _LAYOUTS)], [(facts[2:], _LABELLED)]
+        overlapping = [(facts[: len(facts) // 2 + 2], _LAYOUTS), (facts[2:], _LAYOUTS)]
+        for some, layouts in rng.choice((whole, whole, labelled, overlapping)):
+            shown = [Fact(*map(escape, fact)) for fact in rng.sample(some, len(some)) if rng.random() < 0.95]
+            pages += [rng.choice(layouts)(shown, rng)] if shown else []
+    titled = (f"<title>Page {chr(ord('A') + n)}</title>{page}" for n, page in enumerate(pages))
+    return tuple(Document(f"{n}.html", page, "html") for n, page in enumerate(titled))

@@ -71,7 +71,7 @@ def _overlap(names: set[str], others: set[str]) -> bool:
 
 
 def table_sheets(corpus: Corpus, count: int, classes: Sequence[Sheet]) -> Iterator[Sheet]:
-    """Tables that name each of some things once, obscure ones too, with `count` columns in all. Nobody has labelled them."""
+    """Tables that name each of some things once, obscure ones too, with `count` columns in all."""
     rng, taken = random.Random(0), [{key(row.name) for row in sheet.rows} for sheet in classes]
     every = np.arange(len(corpus.list_kinds))
     fits = (corpus.list_kinds[every] == ListKind.COLUMN) & (corpus.list_readings[every] == Reading.HEAD)

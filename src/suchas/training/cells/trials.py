@@ -24,7 +24,7 @@ _MOST_ROWS = 60
 _REDRAWN = 2  # how many times a class is asked with other examples
 _ANSWERABLE = 0.35  # the share of the cells that some candidate is right for
 _UNANSWERABLE_KEPT = 0.08
-_LAID_OUT = 0.4  # the share of the columns that are also asked of pages made for them
+_LAID_OUT = 0.55  # the share of the columns that are also asked of pages made for them
 _FEW_DOCUMENTS = 6
 _LONGEST_DOCUMENT = 150_000  # characters
 
@@ -84,7 +84,7 @@ def _laid_out(sheet: Sheet, column: str, rng: random.Random) -> Trial:
     }
     wanted = facts.pop(column)
     others = rng.sample(list(facts.values()), min(len(facts), rng.randint(0, 2)))
-    if rng.random() < 0.4:
+    if rng.random() < 0.3:
         values = [text for row in sheet.rows for text in row.attributes.get(column, ())[:1]]
         others.append([Fact(f.name, "other", f.value if n == 0 else rng.choice(values)) for n, f in enumerate(wanted)])
     documents = lay_out(wanted, others, rng)
