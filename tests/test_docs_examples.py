@@ -19,7 +19,7 @@ from suchas.cli import main
 # These are parsed, and then skipped with their reason.
 CANNOT_RUN = {
     r"\w://": "it names another machine",
-    r"^suchas serve": "it runs until it is stopped; test_app_browser.py starts it",
+    r"^suchas serve": "it runs until it is stopped; the browser tests start it",
     r"--tasks": "it takes minutes; test_train.py runs a small one",
 }
 ON_A_LARGE_CORPUS = {"benchmarks.md", "ranking.md", "scaling.md"}
