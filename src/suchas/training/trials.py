@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from html import escape
 from itertools import islice
 from pathlib import Path
 
@@ -86,8 +87,33 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
                 yield Trial(task, next(questions(task, usable, chance)), few, "notes")
         if task.is_part:
             yield from narrowed_trials(task, usable, corpus)
+        if not task.judged:
+            yield from folder_trials(task, others)
         if task.judged:
             yield from famous_trials(task, usable, corpus)
+
+
+def folder_trials(task: Task, others: Sequence[Task]) -> Iterator[Trial]:
+    """A handful of bare lists of the class, of a part of it and of a wider set, and text that says the same of all."""
+    chance = random.Random(task.about)
+    strangers = [other for other in chance.sample(others, min(8, len(others))) if other.unit != task.unit]
+    if not strangers:
+        return
+    own, wider = (chance.sample(t.members, min(len(t.members), chance.randint(4, 16))) for t in (task, strangers[0]))
+    query = next(questions(task, own[: len(own) // 2 + 1], chance))
+    lists = [(task.about, own)] * chance.randint(1, 2) + [(task.about, own[: len(own) * 2 // 3])] * chance.randint(0, 1)
+    lists += [("Index", own + wider)] * chance.randint(0, 2) * bool(query.about) + [(strangers[-1].about, wider)]
+    documents = []
+    for n, (title, members) in enumerate(lists):
+        items = "".join(f"<li>{escape(member.name)}" for member in chance.sample(members, len(members)))
+        documents.append(Document(f"https://{n}.example/", f"<h1>{escape(title)}</h1><ul>{items}</ul>", "html"))
+    if chance.random() < 0.5:
+        for name in (member.name for member in (*own, *wider, *strangers[-1].members[:5])):
+            text = f"This page on {name} was last changed in the spring. Write to us if you know more of {name}.\n"
+            documents.append(Document(name, text * chance.randint(1, 12), "text", name))
+    if len(query.seeds) > 2 and chance.random() < 3 * _MISTAKEN:
+        query = replace(query, seeds=(*query.seeds[:2], Seed(wider[0].name)))
+    yield Trial(task, query, Corpus.of(documents, lambda skipped: None), "pages")
 
 
 def famous_trials(task: Task, usable: Sequence[Seed], corpus: Corpus) -> Iterator[Trial]:
