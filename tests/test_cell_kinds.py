@@ -198,3 +198,13 @@ def test_phrases_are_found_by_their_first_word_and_the_rest_in_any_order(phrases
     assert found == {
         (n, a, b) for a, b in spans for n, one in enumerate(wanted) if one == (parts[a], sorted(parts[a:b]))
     }
+
+
+@pytest.mark.parametrize("verb", ["applied to join", "did not join", "voted never to join"])
+def test_what_did_not_happen_gives_no_value(fill, verb):
+    joined = {"Arland": "1973", "Brevia": "1981", "Corvo": "1995", "Dunmark": "1992"}
+    said = [f"{name} joined the Union in {year}." for name, year in list(joined.items())[:3]]
+    documents = [
+        Document(f"{n}.txt", text, "text") for n, text in enumerate([*said, f"Dunmark {verb} the Union in 1992."])
+    ]
+    assert cells(fill(sheet(joined, "year joined"), documents), "year joined") == ["1973", "1981", "1995", ""]

@@ -43,6 +43,8 @@ gone got held include includes including keep kept knew know known led made make
 said saw say says see seem seems seen sent show shown shows take taken takes taking think thought told took try use
 uses using want wants went won wrote written born grew grow grown grows sold sell sells buy buys bought eat eats
 ate"""
+# Before a verb, these say that it was only wished, planned or denied.
+UNREALISED = "to not never will might should"
 PRONOUNS = "he she it they his her its their"
 # Words of a column's heading that name the kind of its values, and not what they are to the row.
 GENERIC_LABELS = "year date name number no"

@@ -9,10 +9,12 @@ from suchas.attributes.routes.candidates import NO_ROUTE, ValueCandidates, route
 from suchas.attributes.routes.context import CLOSE, FAR, Context, gap_to
 from suchas.attributes.routes.documents import series_of
 from suchas.attributes.routes.names import Form
+from suchas.attributes.routes.question import terms_of
 from suchas.attributes.routes.shapes import Kind
 from suchas.attributes.routes.windows import among, passage_spans, running
 from suchas.query.search import Features
 from suchas.text.tokens import Mark, Word, mix
+from suchas.text.wordlists import UNREALISED
 
 _LONGEST_INFIX = 7
 _FIELD = Mark.CELL | Mark.BAR | Mark.OPEN
@@ -83,7 +85,16 @@ class TextValues:
         elsewhere = self.is_named & (self.lines > 0) & (np.searchsorted(names, start) < np.searchsorted(names, end))
         # A name is its own value only under the heading's word: "Capital: Monaco".
         echo = members.names.is_name(text.passages.name.member[self.owner], windows.spelling(self.first, self.last))
+        telling &= ~(prose & self._is_unrealised())
         return telling & ~elsewhere & (~echo | (features["cue.before"] <= 2) & (features["value.after_connector"] == 0))
+
+    def _is_unrealised(self) -> np.ndarray:
+        """Whether the heading's word before each value tells of what did not happen: "applied to join", "never won"."""
+        windows = self.text.windows
+        cue = windows.before(self.text.is_cue, self.first, self.owner)
+        hedged = np.roll(among(terms_of(windows.corpus, UNREALISED.split()), windows.words), 1)
+        hedged &= ~windows.has(Mark.CAPITAL | Mark.SENTENCE)
+        return (gap_to(cue, self.first) <= CLOSE) & (self.text.flag(hedged, cue) > 0)
 
     def _features(self) -> Features:
         text, windows, first, last, owner = self.text, self.text.windows, self.first, self.last, self.owner
