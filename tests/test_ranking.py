@@ -74,9 +74,7 @@ def test_rejecting_one_row_leaves_the_rest_of_its_list(sources):
     seeds, rejected = WORLD.laureates[:2], WORLD.laureates[5]
     before = accepted(sources, seeds) & set(WORLD.laureates)
     assert len(before) > 10
-    lost = before - accepted(sources, seeds, negatives=[rejected])
-    assert rejected in lost
-    assert len(lost) <= 2
+    assert before - accepted(sources, seeds, negatives=[rejected]) == {rejected}
 
 
 def test_lower_case_seeds_give_the_same_rows(sources):

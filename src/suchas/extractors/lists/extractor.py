@@ -24,6 +24,7 @@ _MOST_ENTRIES = 30_000
 _MOST_LISTINGS = 400_000  # read for all the seeds together
 _PROPOSED = 800
 _TRUSTED_LISTS = 30
+_AS_LONG = 0.8
 _CLOSE = 0.3  # with a rival this likely beside it, a list that holds a rejected name has its odds halved
 # What tells the ranker how far to rely on the likeliest lists.
 _OF_THE_CHOSEN = ("seeds", "about_text", "about_tight", "twins", "size", "is_series", "stated_size")
@@ -87,7 +88,11 @@ def _after_rejections(search: Search, pool: Pool, judged: Features) -> Features:
     holds = pool.sum(np.isin(pool.terms, np.concatenate([pool.terms[:0], *search.negative_terms]))) > 0
     if holds.all() or not holds.any():
         return judged
-    rivalry = min(judged["choice"][~holds].max() / (judged["choice"][holds].max() + 1e-12), 1)
+    favourite = np.arange(len(holds)) == np.argmax(np.where(holds, judged["choice"], -1))
+    # A list about as long as the favourite, with most of its items, is another witness to the same set.
+    size, shared = pool.sizes[favourite], pool.sum(pool.total(favourite))
+    rivals = ~holds & ((pool.sizes < _AS_LONG * size) | (2 * shared < size))
+    rivalry = min(judged["choice"][rivals].max(initial=0) / (judged["choice"][favourite][0] + 1e-12), 1)
     odds = np.where(holds, 1 / (1 + (rivalry / _CLOSE) ** 3), 1)
     choice = judged["choice"] * odds
     # Lists vote by the fourth power of these estimates.
