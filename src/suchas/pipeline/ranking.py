@@ -17,7 +17,7 @@ from suchas.ranking.reasons import reasons
 from suchas.steps import Candidates, Extraction, Feedback, Ranking, System, log_odds
 
 _HOPELESS, _FEWEST = 0.003, 600
-_ENOUGH, _ENOUGH_WITH_ABOUT = 4, 2  # seeds that settle a question
+_ENOUGH, _ENOUGH_WITH_ABOUT = 5, 2  # seeds that settle a question
 _EXPECTED, _ONE_BY_ONE = 0.4, 2  # the chance, in either pass, of a seed that is nothing new
 _MOST_CONFIRMING = 200  # of so many, one is sure to be new
 _LENT, _SURE = 6, 0.8  # how many members stand in for seeds that a corpus lacks, and the chance that they need
