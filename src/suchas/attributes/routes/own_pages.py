@@ -67,6 +67,7 @@ def _similarity(members: Members, member: np.ndarray, docs: np.ndarray, form: np
     """Rare words that a lead shares with other members' leads, or with `about`, tell it from a namesake's."""
     windows = leads(members.corpus, docs)
     content = ~windows.is_a(Word.FUNCTION_WORDS) & ~windows.has(Mark.NUMBER)
+    content &= windows.words >= 0  # -1 is a word that the vocabulary lacks
     page, word = distinct_pairs(windows.owner[content], windows.words[content])
     vocabulary, word = numbered(word)
     rarity = np.log(1 + len(members.corpus.word_at) / 100 / (members.corpus.occurrences.sizes(vocabulary) + 1))
