@@ -79,6 +79,8 @@ class Uses:
 
 
 def describe_uses(corpus: Corpus) -> dict[str, np.ndarray]:
+    from threadpoolctl import threadpool_limits
+
     keys, counts, use, first, last = _places(corpus)
     shown = np.zeros(len(keys), np.int64)
     # A place inside a sentence shows the spelling best.
@@ -95,7 +97,8 @@ def describe_uses(corpus: Corpus) -> dict[str, np.ndarray]:
     corpus.release()
     use = root[use]
     order = order_by(use)
-    with ThreadPoolExecutor(len(SPACES)) as threads:  # the build's other workers are idle by now
+    # The build's other workers are idle by now. BLAS's own threads would make the bytes differ from build to build.
+    with threadpool_limits(1), ThreadPoolExecutor(len(SPACES)) as threads:
         vectors = list(threads.map(lambda contexts: _embed(use, order, contexts, counts)[root], (near, window)))
     return {
         "use.key": keys,
