@@ -30,6 +30,7 @@ LAYOUTS = {
 PAGINGS = {
     "numbered titles": lambda n: (f"saved ({n}).html", f"Teas, page {n + 1} of 5", ""),
     "one title": lambda n: (f"Teas ({n}).html", "Teas", f"<div class=pagination>Page {n + 1}</div>"),
+    "one title and no pager": lambda n: (f"Teas ({n}).html", "Teas", ""),
     "letters": lambda n: (f"teas-{'aelpt'[n]}.html", f"Teas: {'AELPT'[n]}", ""),
     "next links": lambda n: (f"p{n}.html", f"From {ITEMS[5 * n]['name']}", f"<a href=p{n + 1}.html>Next</a>"),
 }
@@ -174,6 +175,25 @@ def test_another_source_neither_drops_nor_respells_a_row(other):
     wanted = in_order({"name": film, "year": [str(1975 + n)]} for n, film in enumerate(FILMS))
     assert table_of(suchas.expand(seeds, sources=[TABLE, BESIDE[other]]), ["year"]) == wanted
     assert sorted(entity.name for entity in suchas.expand(FILMS[:2], sources=[BESIDE[other], TABLE])) == sorted(FILMS)
+
+
+@pytest.mark.parametrize("markup", ["<p>We saw Jaws, Alien and {}. It rained.</p>", "<ul><li>Jaws<li>Alien<li>{}</ul>"])
+def test_many_pages_that_name_the_seeds_do_not_drop_a_row(markup):
+    others = [Document(f"{film}.html", markup.format(film), "html") for film in ("Up", "SE7EN", "Dune", "Go", "It")]
+    assert sorted(entity.name for entity in suchas.expand(FILMS[:2], sources=[*others, TABLE])) == sorted(FILMS)
+
+
+def test_a_listing_is_read_whole_where_only_one_seed_is_found():
+    names = ["Ghana", "Kenya", "Congo, Republic of the", "Congo, Democratic Republic of the", "Mali", "Gambia, The"]
+    page = Document("africa.html", "<ul>" + "".join(f"<li>{name}" for name in names), "html")
+    result = suchas.expand(["Ghana", "Narnia"], sources=[page])
+    assert sorted((row.name, row.seed) for row in result) == sorted((name, name == "Ghana") for name in names)
+
+
+def test_a_listing_goes_on_in_a_page_whose_table_has_no_header():
+    first, later = LAYOUTS["table"](range(5)), LAYOUTS["table"](range(5, 9)).replace("<tr><th>Tea<th>Price", "")
+    pages = {"1.html": framed("Teas, page 1", first), "2.html": framed("Teas, page 2", later)}
+    assert table_of(suchas.expand(PRICED[:2], sources=documents(pages)), ["price"]) == in_order(PRICED[:9])
 
 
 def test_a_title_an_index_or_many_notes_do_not_drop_a_row_either(tmp_path):

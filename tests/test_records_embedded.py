@@ -29,6 +29,10 @@ THINGS = [
     {"@type": "Boat", "name": html.escape(name), "port": port, "offers": [{"price": fare}]}
     for name, port, fare in FERRIES
 ]
+PORTS = [{"@type": "Place", "@id": f"#{n}", "name": port} for n, (_, port, _) in enumerate(FERRIES)]
+CACHE = {f"Port:{n}": {"__typename": "Port", "name": port} for n, (_, port, _) in enumerate(FERRIES)} | {
+    f"Boat:{n}": one | {"__typename": "Boat", "port": {"__ref": f"Port:{n}"}} for n, one in enumerate(OBJECTS)
+}
 LITERALS = ",".join(f"{{name: '{name}', port: '{port}', fare: {fare or 'null'},}}" for name, port, fare in FERRIES)
 
 
@@ -45,6 +49,12 @@ CARRIERS = {
     "map by identifier": f"<script>s={json.dumps({one['id']: one for one in OBJECTS})}</script>",
     "arrays as rows": f"<script>table({{data: {json.dumps(FERRIES)}}})</script>",
     "groups": f"<script>s={json.dumps([{'boats': OBJECTS[:2]}, {'boats': OBJECTS[2:]}])}</script>",
+    "arrays as columns": f"<script>s={json.dumps(dict(zip('npf', zip(*FERRIES, strict=True), strict=True)))}</script>",
+    "map by name": f"<script>s={json.dumps({row[0]: {'p': row[1], 'f': row[2]} for row in FERRIES})}</script>",
+    "cache with references": f"<script>s={json.dumps(CACHE)}</script>",
+    "graph with references": linked([*(one | {"port": {"@id": f"#{n}"}} for n, one in enumerate(THINGS)), *PORTS]),
+    "several types": linked([one | {"@type": ["Boat", "Ship"][n > 2]} for n, one in enumerate(THINGS)]),
+    "objects and texts": linked([one | {"port": {"name": one["port"]}} for one in THINGS[:3]] + THINGS[3:]),
     "graph": linked({"@graph": [{"@type": "WebSite", "name": "Ferries"}, *THINGS]}),
     "a script for each": linked({"@type": "WebSite", "name": "Ferries"}) + "".join(map(linked, THINGS)),
     "comment": f"<!-- old --><div><!--<ul>{''.join(ITEMS)}</ul>--></div>",
@@ -121,6 +131,17 @@ def test_a_page_that_only_carries_its_list_is_fetched(serve, carrier):  # noqa: 
     )
     result = suchas.expand(SEEDS, sources=[site.url], web=quick())
     assert sorted(row.name for row in result) == [name for name, _, _ in FERRIES]
+
+
+@pytest.mark.parametrize("carrier", ["assignment", "attribute", "graph", "comment", "template"])
+def test_such_a_page_is_read_from_an_index_and_beside_notes(tmp_path, carrier):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/boats.html").write_text(f"<h1>Ferries</h1>{CARRIERS[carrier]}", encoding="utf-8")
+    (tmp_path / "in/notes.txt").write_text("We took the Aurora Belle, and came back on the Cormorant.")
+    suchas.build_index([tmp_path / "in"], into=tmp_path / "index", workers=1)
+    for source in ("in", "index"):
+        result = suchas.expand(seeds_of([row[:2] for row in FERRIES], "port", at=(0, 2)), sources=[tmp_path / source])
+        assert sorted((row.name, row.cell("port")[0].text) for row in result) == [row[:2] for row in FERRIES]
 
 
 def test_such_a_page_is_found_among_other_files(tmp_path):

@@ -29,6 +29,10 @@ def test_sentences_are_not_records(joint, kind):
     assert read(joint.join(sentences(200)), kind=kind) == []
 
 
+def test_sentences_without_full_stops_are_not_records():
+    assert read("\n".join(sentence[:-1] for sentence in sentences(200))) == []
+
+
 def test_lines_that_fill_one_template_are_records():
     text = "\n".join(f"{name} has its capital in {capital}." for name, capital in CAPITALS.items())
     found = read(text, [Seed(seed.name, {"capital": (CAPITALS[seed.name],)}) for seed in SEEDS])

@@ -52,6 +52,22 @@ def test_a_person_has_all_their_posts_and_no_title(tmp_path, layout, most_shown,
     assert found == sorted((name, "; ".join(posts)) for name, posts in rows)
 
 
+@pytest.mark.parametrize("form", ["{}, {}", "<b>{}</b>, {}"])
+def test_degrees_that_no_list_has_come_off_too(tmp_path, form):
+    names, degrees = people(random.Random(3), 6), ["Ph.D.", "MD", "Sc.D.", "OTR/L, CHT", "M.B.B.S.", "MEd"]
+    lines = [
+        form.format(*pair) if n < 2 else ", ".join(pair) for n, pair in enumerate(zip(names, degrees, strict=True))
+    ]
+    assert table_of(tmp_path, each("<li>{}", lines), names[:2]) == sorted((name,) for name in names)
+
+
+def test_a_cell_gives_only_the_lines_that_the_examples_take_from_it(tmp_path):
+    rows = [(name, f"desk{n}@gov.example") for n, name in enumerate(people(random.Random(4), 6))]
+    body = "".join(f"<tr><td>{name}<td>{mail}{f'<br>555 010{n}' * (n % 2)}" for n, (name, mail) in enumerate(rows))
+    seeds = [{"name": name, "email": mail} for name, mail in rows[:2]]
+    assert table_of(tmp_path, f"<table><tr><th>Name<th>Contact{body}", seeds) == sorted(rows)
+
+
 def test_names_keep_their_titles_if_the_examples_do(tmp_path):
     names = ["Dr Ana Li", "Dr Pepper", "Mr Bo Abara MP", "Sir Omar Li"]
     assert table_of(tmp_path, each("<li>{}", names), names[::2]) == [(name,) for name in names]

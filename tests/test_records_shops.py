@@ -30,6 +30,33 @@ OLD_PRICES = [
     "<del>$999</del> <ins>{}</ins>",
     'Price: <del><span class="now">$999.00</span></del> {}',
 ]
+OFFERS = [
+    "Was $2,999.00, now {}",
+    "Was <del>$2,999.00</del> Now <ins>{}</ins>",
+    '<span class="regular">$2,999.00</span> <span class="special">{}</span>',
+    "RRP $2,999 {}",
+    "<s>$2,999.00</s> {} <i>Save $5.00</i>",
+]
+
+
+@pytest.mark.parametrize("offer", OFFERS)
+def test_an_offer_gives_the_price_to_pay_and_a_range_stays_whole(tmp_path, offer):
+    rows = [*((name, f"${price}") for name, price in LAMPS), ("Glow Set", "$5.00 - $9.00")]
+    body = "".join(
+        f"<tr><td>{name}<td>{offer.format(own) if n in (2, 3) else own}" for n, (name, own) in enumerate(rows)
+    )
+    assert table_of(tmp_path, f"<table><tr><th>Lamp<th>Price{body}", seeds_of(rows, "price")) == rows
+
+
+def test_a_sign_that_the_examples_leave_out_of_a_column_is_left_out(tmp_path):
+    body = "".join(f"<tr><td>{name}<td>${price}" for name, price in LAMPS)
+    assert table_of(tmp_path, f"<table><tr><th>Lamp<th>Price{body}", seeds_of(LAMPS, "price")) == LAMPS
+
+
+def test_a_missing_field_is_not_filled_from_a_button(tmp_path):
+    rows = [(name, "" if n in (3, 5) else "Clearance") for n, (name, _) in enumerate(LAMPS)]
+    page = cards(lambda n, badge: f"{badge and f'<p class=badge>{badge}</p>'}<p class=action>Compare</p>", rows)
+    assert table_of(tmp_path, page, seeds_of(rows, "badge")) == rows
 
 
 @pytest.mark.parametrize("on_sale", [(2, 4), (0, 1, 3), (0, 5)])
@@ -62,11 +89,21 @@ def test_the_old_price_can_be_asked_for(tmp_path):
         "<p>${}<sup>.{}</sup></p>",
         '<p><span class="price">{}<sup><span>{}</span></sup></span></p>',
         '<div class="price"><div class="whole">{}</div><div class="price__decimals">{}</div></div>',
+        "<p>{}<sup>{}</sup></p>",
+        "<p>{}<sup>€{}</sup></p>",
+        "<p>\n <span>£</span>\n <span class=a>{}</span>\n <span class=b>{}</span>\n</p>",
+        "<p><span>{}</span> <span>.</span> <span>{}</span></p>",
     ],
 )
 def test_a_price_in_parts_is_one_number(tmp_path, split):
     page = cards(lambda n, price: split.format(*price.split(".")))
     assert table_of(tmp_path, page, seeds_of(LAMPS, "price")) == LAMPS
+
+
+def test_a_price_in_parts_gets_the_examples_decimal_mark(tmp_path):
+    rows = [(name, price.replace(",", "").replace(".", ",")) for name, price in LAMPS]
+    page = cards(lambda n, price: "<p>{}<sup>{}</sup> €</p>".format(*price.split(",")), rows)
+    assert table_of(tmp_path, page, seeds_of(rows, "price")) == rows
 
 
 RATINGS = [(name, rating) for (name, _), rating in zip(LAMPS, ("4.5", "3", "5", "", "1", "2.5"), strict=True)]
@@ -84,12 +121,34 @@ RATINGS = [(name, rating) for (name, _), rating in zip(LAMPS, ("4.5", "3", "5", 
         '<div style="--rating: {};"></div>',
         '<meter min="0" max="5" value="{}"></meter>',
         '<span class="stars stars-{}"></span>',
+        '<svg data-score="{}"></svg>',
     ],
 )
 @pytest.mark.parametrize("layout", ["<p>In stock</p>{}", "{}<p>12 reviews, 3 questions</p>"])
 def test_a_value_in_an_attribute_is_read(tmp_path, rating, layout):
     page = cards(lambda n, own: layout.format(own and rating.format(own)), RATINGS)
     assert table_of(tmp_path, page, seeds_of(RATINGS, "rating")) == RATINGS
+
+
+def test_a_rating_is_read_from_a_class_name_and_not_from_a_label_of_another_wording(tmp_path):
+    page = cards(lambda n, own: own and '<i class="star star-{}"></i>'.format(own.replace(".", "-")), RATINGS)
+    assert table_of(tmp_path, page, seeds_of(RATINGS, "rating")) == RATINGS
+    page = cards(
+        lambda n, own: '<i aria-label="{}"></i>'.format(f"{own} stars" if own else "No reviews in 2031"), RATINGS
+    )
+    assert table_of(tmp_path, page, seeds_of(RATINGS, "rating")) == RATINGS
+
+
+def test_a_drawings_title_is_read(tmp_path):
+    page = cards(lambda n, own: own and f"<svg><title>{own} out of 5</title></svg>", RATINGS)
+    assert table_of(tmp_path, page, seeds_of(RATINGS, "rating")) == RATINGS
+
+
+def test_a_link_is_told_from_an_optional_one_beside_it(tmp_path):
+    rows = [(name, "" if n == 4 else f"https://lamp{n}.example/") for n, (name, _) in enumerate(LAMPS)]
+    link = '<a href="{}">Open</a> '.format
+    page = cards(lambda n, site: link(f"https://maps.example/at/{n}") * (n != 2) + (site and link(site)), rows)
+    assert table_of(tmp_path, page, seeds_of(rows, "site")) == rows
 
 
 def test_a_word_in_a_class_name_is_read(tmp_path):
@@ -153,6 +212,10 @@ def test_the_link_on_a_name_and_a_picture_before_it_can_be_columns(tmp_path):
         '<div class="card promoted"><h3><a href="/x">{}</a></h3><p>1.00</p></div>',
         '<div class="card" data-ad="true"><h3><a href="/x">{}</a></h3><p>1.00</p></div>',
         '<div class="card"><h3><a rel="nofollow sponsored" href="/x">{}</a></h3><p>1.00</p></div>',
+        '<div class="card" data-result-type="ad"><h3><a href="/x">{}</a></h3><p>1.00</p></div>',
+        '<div class="card" aria-label="Sponsored result"><h3><a href="/x">{}</a></h3><p>1.00</p></div>',
+        '<div class="card"><b class="sr-only">Sponsored</b><h3><a href="/x">{}</a></h3><p>1.00</p></div>',
+        '<div class="card"><h3><a href="/x">{} (sponsored)</a></h3><p>1.00</p></div>',
         '<div class="card">Anzeige<h3><a href="/x">{}</a></h3><p>1.00</p></div>',
     ],
 )

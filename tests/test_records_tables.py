@@ -32,6 +32,11 @@ def body(rows):
         ("<sup>†</sup>", ""),
         ('<span class="fn">4</span>', ""),
         ("<sup>(iv)</sup>", ""),
+        ("<sup>iv</sup>", ""),
+        ("<sup>note 1</sup>", ""),
+        ('<a href="#n3">3</a>', ""),
+        ('<span style="vertical-align: super">1</span>', ""),
+        ('<span class="sup">b</span>', ""),
         ("²", "<p>² Rebuilt.</p>"),
     ],
 )
@@ -58,6 +63,11 @@ def test_a_ditto_mark_repeats_the_cell_above(tmp_path, mark):
 def test_a_ditto_mark_is_read_in_plain_text(tmp_path):
     text = "\n".join("{:14}{:10}{}".format(*row) for row in dittoed('"'))
     assert table_of(tmp_path, text, seeds_of(LOCKS, "river", "rise", at=(0, 3)), name="locks.txt") == LOCKS
+
+
+def test_a_ditto_mark_is_read_in_a_line_of_fields(tmp_path):
+    page = "".join("<li>{}, {}, {}".format(*row) for row in dittoed("do."))
+    assert table_of(tmp_path, page, seeds_of(LOCKS, "river", "rise", at=(0, 3))) == LOCKS
 
 
 def test_a_name_that_spells_a_ditto_mark_is_a_name(tmp_path):

@@ -5,11 +5,9 @@ from __future__ import annotations
 import re
 
 from suchas.errors import LimitError
-from suchas.markup.embedded import attribute_data, script_data, unshown_parts
-from suchas.markup.json_tables import json_tables
-from suchas.markup.page import Page, read_page
+from suchas.markup.carried import LITTLE_TEXT, carried_lists, own_content
+from suchas.markup.page import read_page
 
-_LITTLE_TEXT = 1_200  # characters; a bot wall or an application's shell has fewer
 _FEW_SENTENCES = 400
 _MANY_TAGS = 1_500
 _WALL_WORDS = re.compile(
@@ -30,8 +28,6 @@ _EMPTY_HOLDER = re.compile(
     r"|<(?:tbody|app-root|(?:ul|ol|table)\b[^<>]{0,200}\bid=)[^<>]{0,200}>\s*</(?:tbody|app-root|ul|ol|table)",
     re.IGNORECASE,
 )
-_BOILERPLATE = frozenset({"nav", "header", "footer", "aside", "noscript", "form"})
-_ITEM_TAG = re.compile(r"<(?:tr|li|article)\b")
 _MOST_LINES = 10
 
 
@@ -43,8 +39,8 @@ def why_empty(html: str) -> str | None:
         page = read_page(html)
     except LimitError:  # whoever reads it for its content reports that
         return None
-    content, items = _content(page)
-    if len(content) > _LITTLE_TEXT:
+    content, items = own_content(page)
+    if len(content) > LITTLE_TEXT:
         return None
     has_list = items >= 3 or content.count("\n") >= _MOST_LINES
     says_wall = _WALL_WORDS.search(f"{page.title}\n{page.text}") or _WALL_MARKUP.search(html)
@@ -59,20 +55,4 @@ def why_empty(html: str) -> str | None:
 
 def carries_a_list(html: str) -> bool:
     """Whether a page's scripts, attributes or comments hold what may be records, though it shows none."""
-    parts = [source for _, source in unshown_parts(html)]
-    data = [*attribute_data(html), *(found for source in parts for found in script_data(source))]
-    return bool(json_tables(data)) or sum(len(_ITEM_TAG.findall(source)) for source in parts) > 2
-
-
-def _content(page: Page) -> tuple[str, int]:
-    """The text outside a page's navigation and the like, and how many rows and items it has."""
-    parts, items, at, element = [], 0, 0, 0
-    while element < len(page.tags):
-        # Some sites wrap the whole page in a form.
-        if page.tags[element] in _BOILERPLATE and (page.tags[element] != "form" or page.afters[element] < element + 30):
-            parts.append(page.text[at : page.starts[element]])
-            at, element = page.ends[element], page.afters[element]
-        else:
-            items += page.tags[element] in ("li", "tr") and page.ends[element] > page.starts[element]
-            element += 1
-    return "".join([*parts, page.text[at:]]).strip(), items
+    return bool(carried_lists(html))

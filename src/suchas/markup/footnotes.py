@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborNode
 from suchas.markup.hidden import is_brief
 from suchas.markup.repairs import decimal_mark
 
-_MARK = re.compile(r"(?:\s*(?:\[[^\]]{1,30}\]|\(\w{1,2}\)|[*†‡§¶#]+)[\s,]*)+")
-_BARE_MARK = re.compile(r"(?:\d{1,2}|[a-zA-Z])(?:, ?(?:\d{1,2}|[a-z]))*\)?")
-_NOTE_ADDRESS = re.compile(r"#[\w-]{0,12}?(?:fn|ftn|edn|note|ref)", re.IGNORECASE)
+_MARK = re.compile(r"(?:\s*(?:\[[^\]]{1,30}\]|\(\w{1,2}\)|[Nn]ote \w{1,2}|[*†‡§¶#]+)[\s,]*)+")
+_BARE_MARK = re.compile(r"(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})(?:[, ]+(?:\d{1,2}|[a-z]))*\)?")
+_RAISED = re.compile(r"(?<![a-z])sup(?:er|erscript)?(?![a-z])")
 _NOTE_CLASS = re.compile(r"(?<![a-z])(?:fn|footnote|note-?(?:ref|mark))(?![a-z])", re.IGNORECASE)
 _POWER_BASE = re.compile(r"(?<![\d.,])(?:10|2)$")
 _UNIT_END = re.compile(r"(?<![^\W\d])(?:[kcdm]?m|ft|in|mi|yd|[кс]?м|sin|cos|[^\W\d]|Na|Ca|Mg|Fe|Cu|sp)$")
@@ -42,6 +42,10 @@ def has_footnote_class(classes: str) -> bool:
     return ("fn" in classes or "ote" in classes) and _NOTE_CLASS.search(classes) is not None
 
 
+def may_be_raised(class_or_style: str) -> bool:
+    return "sup" in class_or_style and _RAISED.search(class_or_style) is not None
+
+
 def is_footnote_mark(node: LexborNode, before: str, notes: Notes) -> bool:
     """Whether a raised element after the text `before` is a mark. Those of "km2", "10^6" and "1st" are not."""
     if not is_brief(node):
@@ -66,8 +70,5 @@ def is_footnote_mark(node: LexborNode, before: str, notes: Notes) -> bool:
 
 def is_footnote_link(node: LexborNode, href: str) -> bool:
     """Whether a link within the page, straight after some text, is a mark."""
-    if not is_brief(node):
-        return False
-    text = node.text().strip()
-    is_mark = _MARK.fullmatch(text) or _BARE_MARK.fullmatch(text)
-    return bool(is_mark and (_NOTE_ADDRESS.match(href) or node.css_first("sup")))
+    text = node.text().strip() if is_brief(node) else ""
+    return bool((_MARK.fullmatch(text) or _BARE_MARK.fullmatch(text)) and (href != "#" or node.css_first("sup")))

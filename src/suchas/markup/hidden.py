@@ -22,8 +22,8 @@ def has_hiding_class(classes: str) -> bool:
     return not _HIDDEN_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_WIDE_SCREENS.search(classes)
 
 
-def has_hiding_style(style: str | None) -> bool:
-    return _HIDDEN_STYLE.search(style or "") is not None
+def has_hiding_style(style: str) -> bool:
+    return _HIDDEN_STYLE.search(style) is not None
 
 
 def stays_hidden(node: LexborNode, tag: str) -> bool:

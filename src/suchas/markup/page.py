@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from suchas import limits
 from suchas.errors import LimitError
-from suchas.markup.footnotes import Notes, has_footnote_class, is_footnote_link, is_footnote_mark
+from suchas.markup.footnotes import Notes, has_footnote_class, is_footnote_link, is_footnote_mark, may_be_raised
 from suchas.markup.hidden import has_hiding_class, has_hiding_style, stays_hidden
 from suchas.markup.nesting import refuse_deep_nesting, too_deep
 from suchas.markup.repairs import STRIKING_TAGS, decimal_mark, has_striking_class, is_old_price, whole_text
@@ -80,7 +80,7 @@ class Page:
     base: str = ""  # the address in <base>
     attributes: dict[int, dict[str, str | None]] = field(default_factory=dict)  # of those with more than class and href
     marks: dict[int, str] = field(default_factory=dict)  # by the offset of its GAP, a footnote mark that follows text
-    points: set[int] = field(default_factory=set)  # the offsets of decimal marks that were added before raised cents
+    points: dict[int, str] = field(default_factory=dict)  # for a decimal mark that was added, what the source has there
     unshown: list[Unshown] = field(default_factory=list)
 
     def text_of(self, element: int) -> str:
@@ -164,13 +164,13 @@ def _class_signs(classes: str) -> int:
     return (
         _HIDDEN * has_hiding_class(classes)
         | _STRIKING * has_striking_class(classes)
-        | _NOTE * has_footnote_class(classes)
+        | _NOTE * (has_footnote_class(classes) or may_be_raised(classes))
     )
 
 
 @lru_cache(maxsize=4096)
-def _style_signs(style: str | None) -> int:
-    return _HIDDEN * has_hiding_style(style) | _STRIKING * ("line-through" in (style or ""))
+def _style_signs(style: str) -> int:
+    return _HIDDEN * has_hiding_style(style) | _STRIKING * ("line-through" in style) | _NOTE * may_be_raised(style)
 
 
 def _walk(node: LexborNode | None, title: str, base: str) -> Page:
@@ -188,7 +188,7 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
     links: dict[int, str] = {}
     spans: dict[int, tuple[int, int]] = {}
     all_attributes: dict[int, dict[str, str | None]] = {}
-    points: set[int] = set()
+    points: dict[int, str] = {}
     unshown: list[Unshown] = []
     notes = Notes(node)
     marks: dict[int, str] = {}
@@ -237,7 +237,7 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
                 if (point := decimal_mark(around, before)) is not None:
                     at -= len(parts.pop()) if separator else 0
                     separator, raw = "", raw.lstrip()
-                    points.update(range(at, at + len(point)))
+                    points |= {at: ""} if point else {}
                     add(point)
                     at += len(point)
                     _move_starts(starts, ends, starts[parent], at)
@@ -267,8 +267,8 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
             continue
         kind = kind_of(tag, _INLINE)
         if kind == _UNSEEN or tag is None:
-            if tag == "svg" and stack and (label := node.attributes.get("aria-label")):
-                unshown.append(Unshown(parent, at, tag, label))
+            if tag == "svg" and stack:
+                unshown += [Unshown(parent, at, f"svg {name}", text) for name, text in _picture_labels(node)]
             node = node.next if stack else None
             continue
         attributes = node.attributes
@@ -279,7 +279,7 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
             if len(attributes) > (name != "") + (href is not None):
                 all_attributes[count] = attributes
                 signs |= _HIDDEN if "hidden" in attributes else 0
-                signs |= _style_signs(attributes["style"]) if "style" in attributes else 0
+                signs |= _style_signs(attributes["style"] or "") if "style" in attributes else 0
             if href:
                 is_mark = not separator and href[0] == "#" and is_footnote_link(node, href)
             else:
@@ -337,6 +337,13 @@ def _walk(node: LexborNode | None, title: str, base: str) -> Page:
         node = node.first_child
     tree = tags, classes, parents, starts, ends, afters
     return Page(title, "".join(parts), *tree, links, spans, base, all_attributes, marks, points, unshown)
+
+
+def _picture_labels(svg: LexborNode) -> list[tuple[str, str]]:
+    """What a drawing says in words: its title, its label for screen readers, and its data."""
+    labels = [(name, text or "") for name, text in svg.attributes.items() if name.startswith(("aria-label", "data-"))]
+    first = next(svg.iter(), None)
+    return [*labels, ("title", one_line(first.text()))] if first is not None and first.tag == "title" else labels
 
 
 def _near_attributes(attributes: dict[int, dict[str, str | None]], count: int) -> list[str | None]:

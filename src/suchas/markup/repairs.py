@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborNode
 
 STRIKING_TAGS = frozenset({"del", "s", "strike"})
 
-_CURRENCY = r"(?:[$€£¥₹₽₩₺₴₪]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|kr|zł|Kč|Rs?|lei)\b\.?)"
-_PRICE = re.compile(rf"{_CURRENCY}\s*\d|\d\s*{_CURRENCY}|\d[.,](?:\d\d\b|-)")
+CURRENCY = r"(?:[$€£¥₹₽₩₺₴₪]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|kr|zł|Kč|Rs?|lei)\b\.?)"
+_PRICE = re.compile(rf"{CURRENCY}\s*\d|\d\s*{CURRENCY}|\d[.,](?:\d\d\b|-)")
 _AMOUNT = re.compile(r"\d[\d., ]*+(?!%)")
 _LONGEST_PRICE = 80
 _STRIKING_CLASS = re.compile(
@@ -18,13 +18,13 @@ _STRIKING_CLASS = re.compile(
     r"|price[-_]*(?:old|was|former|previous|original|before|compare)|(?<!\S)(?:old|was)(?!\S)"
 )
 _STRIKING_HINT = re.compile("price|str[iu]|through|crossed|old|was")  # far quicker to search for
-_WHOLE_AMOUNT = re.compile(rf"({_CURRENCY} ?)?(?<![\d.,])(\d{{1,3}}(?:([.,])\d{{3}})+|\d+)([.,]?)(\s?)\Z")
+_WHOLE_AMOUNT = re.compile(rf"({CURRENCY} ?)?(?<![\d.,])(\d{{1,3}}(?:([.,])\d{{3}})+|\d+)([.,]?)(\s?)\Z")
 _CENTS_CLASS = re.compile(
     r"(?<![a-z])(?:cents?|centavos|fraction|decimals?|pence)(?![a-z])|price-?(?:cents|fraction|decimal|minor)",
     re.IGNORECASE,
 )
 _PRICE_CLASS = re.compile(r"pri[cxs]e?|preis|precio|cost|amount|money", re.IGNORECASE)
-_CURRENCY_NEXT = re.compile(rf"\s*{_CURRENCY}")
+_CURRENCY_NEXT = re.compile(rf"\s*{CURRENCY}")
 _ELLIPSIS = re.compile(r"\s*(?:\[?(?:\.\.\.|…)\]?)$")
 _SHORTEST_CUT = 4
 

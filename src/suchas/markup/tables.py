@@ -22,7 +22,7 @@ _QUANTITY = re.compile(r"[^\w\s]?\d[\d\W]*[^\W\d]{0,3}\W?")
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*")
 _MOST_HEADER_ROWS = 4
 _CONTINUED = re.compile(r"\b(?:cont(?:inued|'?d|\.)|suite|fortsetzung|continuaci[oó]n)", re.IGNORECASE)
-_LONGEST_BREAK = 600  # characters between two parts of a table
+_LONGEST_BREAK, _SHORT_BREAK = 3000, 600  # characters between two parts of a table
 _SAMPLE = 8
 _DITTO_CELL = re.compile(rf"[\t\n](?:{DITTO.pattern})(?=[\t\n])")
 
@@ -70,10 +70,14 @@ def continues(page: Page, table: Table, following: Table) -> bool:
     ours, theirs = (_column_kinds(page, rows) for rows in (table.rows[-_SAMPLE:], following.rows[:_SAMPLE]))
     if any(a and b and a.isdisjoint(b) for a, b in zip(ours, theirs, strict=True)):
         return False
-    # Under a heading or caption of its own, a table of words alone is as likely to list something else.
+    # Far off, or under a title of its own, a table of words alone is as likely to list something else.
     between = f"{page.text[start:end]} {following.caption}"
     is_titled = following.caption or not HEADINGS.isdisjoint(page.tags[page.afters[table.element] : following.element])
-    return not is_titled or _CONTINUED.search(between) is not None or (width > 2 and {"number"} in ours)
+    return (
+        not (is_titled or end - start > _SHORT_BREAK)
+        or _CONTINUED.search(between) is not None
+        or (width > 2 and {"number"} in ours)
+    )
 
 
 def with_header_of(table: Table, following: Table) -> Table:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from html import unescape
 from itertools import islice
 from typing import Any
 
@@ -99,6 +100,7 @@ def _embedded_lists(html: str, seeds: Sequence[Seed], read: _ReadLists, in_marku
     data: list[Any] = list(attribute_data(html))
     fragments: list[str] = []
     for tag, source in unshown_parts(html):
+        source = unescape(source) if tag == "textarea" else source
         if tag != "script" or _MARKUP.match(source):
             fragments += [source] if _END_TAG.search(source) else []
         if (

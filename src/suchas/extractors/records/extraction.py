@@ -8,7 +8,7 @@ from suchas.extractors.records.config import DEFAULT, RecordConfig
 from suchas.extractors.records.embedded import with_embedded
 from suchas.extractors.records.finding import Finder
 from suchas.extractors.records.labels.crf import NAME
-from suchas.extractors.records.labels.derived import derive_labels
+from suchas.extractors.records.labels.derived import derive_labels, other_fields
 from suchas.extractors.records.labels.honorifics import untitled, with_seeds_titled
 from suchas.extractors.records.labels.labelling import label_records
 from suchas.extractors.records.labels.phrases import widened
@@ -23,11 +23,12 @@ from suchas.extractors.records.output.links import base_address
 from suchas.extractors.records.output.markup_values import markup_fields
 from suchas.extractors.records.output.non_members import non_members
 from suchas.extractors.records.output.whole_columns import SeedValues, heading_column, match_columns
+from suchas.extractors.records.prices import read_with_whole_prices
 from suchas.extractors.records.region import Column, Region, Stretch
 from suchas.extractors.records.regions.choice import ranked_regions
 from suchas.extractors.records.regions.placement import find_names
 from suchas.extractors.records.regions.subtrees import segment_subtrees
-from suchas.markup.page import Page, read_page, read_plain
+from suchas.markup.page import Page, read_plain
 from suchas.model import Document, RecordSet, Seed
 from suchas.text.folding import key
 
@@ -40,7 +41,8 @@ def extract_records(
         return []
     if document.format == "text":
         return _read_lists(read_plain(document.content), document, seeds, config, negatives)
-    shown = _read_lists(read_page(document.content), document, seeds, config, negatives)
+    values = (own[0] for seed in seeds[:2] for own in seed.attributes.values() if own and config.embedded_data)
+    shown = _read_lists(read_with_whole_prices(document.content, values), document, seeds, config, negatives)
     if not config.embedded_data:
         return shown
     return with_embedded(shown, document, seeds, lambda page: _read_lists(page, document, seeds, config, ()))
@@ -105,9 +107,7 @@ def _read_region(
         if named := name_columns_from_first_row(outline, region, columns):
             columns, names = named, [None, *names[1:]]
     order = [*(name for name in attributes if name in columns), *(name for name in columns if name not in attributes)]
-    fields = {
-        name: column_fields(outline, region.items, columns[name], list(given.get(name, {}).values())) for name in order
-    }
+    fields = {name: column_fields(outline, region.items, columns[name], given.get(name, {})) for name in order}
     if config.new_attributes:
         fields |= markup_fields(outline, region, given, fields, base_address(document.source, outline.page.base))
         fields = {name: fields[name] for name in (*attributes, *fields) if name in fields}
@@ -142,17 +142,8 @@ def _label(
     if all(plain) and not derived:
         return heads
     labels = label_records(outline, region, list(derived.values()), config)
-    terms = _label_starts(outline, derived)
-    for label, attribute in enumerate(derived, NAME + 1):
-        cells = [tuple(value for value in own.get(label, ()) if value[0] not in terms) for own in labels]
+    for label, (attribute, examples) in enumerate(derived.items(), NAME + 1):
+        is_other = other_fields(outline, region, examples)
+        cells = [tuple(value for value in own.get(label, ()) if not is_other(value)) for own in labels]
         columns[attribute] = Column(attribute, cells)
     return [head if whole else own.get(NAME, [None])[0] for head, whole, own in zip(heads, plain, labels, strict=True)]
-
-
-def _label_starts(outline: Outline, derived: dict[str, dict[int, Stretch]]) -> set[int]:
-    """Where each <dt> starts, unless a seed's value is in one. It is a label, and does not fill a missing field."""
-    terms = outline.tagged("dt")
-    lines = (outline.line_at(start) for own in derived.values() for start, _ in own.values())
-    if not terms or any(outline.page.tags[outline.owners[line]] == "dt" for line in lines):
-        return set()
-    return {outline.page.starts[term] for term in terms if outline.page.ends[term] > outline.page.starts[term]}

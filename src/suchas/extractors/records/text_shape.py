@@ -11,11 +11,13 @@ import numpy as np
 
 from suchas.extractors.records.arrays import Array
 
+FIGURES = re.compile(r"\d+(?:[.,]\d+)*")
 _DIGIT = re.compile(r"\d")
 _MARK = re.compile(r"[,(:;|@$€£%–—]| - ")
 _STRIPING = re.compile(
     r"odd|even(?!ts?(?![a-z]))|(?<![a-z])(?:alt|first|last|active|selected|current)(?![a-z])|\d", re.IGNORECASE
 )
+_SENTENCE = 60  # characters
 _WORD_COUNTS = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7)
 
 SHAPE_FEATURES = 7
@@ -40,6 +42,19 @@ def _shape(text: str) -> tuple[int, ...]:
         ord(mark[0][0]) % 61 + 1 if mark else 0,
         1 if text.isupper() else 2 if parts[-1][0].isupper() else 0,
     )
+
+
+def form(text: str) -> tuple[bool, bool, bool]:
+    """Whether a text has a label or an address in it, whether it has digits, and whether it is a sentence."""
+    return ":" in text or "@" in text, _DIGIT.search(text) is not None, text.endswith(".") and len(text) > _SENTENCE
+
+
+def likeness(text: str, examples: Iterable[str]) -> float:
+    """From 0 to 100: how like the closest example a text is, whatever its figures are."""
+    from rapidfuzz.fuzz import ratio
+
+    masked = FIGURES.sub("000", text)
+    return max(ratio(masked, FIGURES.sub("000", example)) for example in examples)
 
 
 def _char_class(char: str) -> int:

@@ -9,10 +9,11 @@ from itertools import permutations
 from typing import NamedTuple, get_args
 
 from suchas.extractors.records.finding import Finder
+from suchas.extractors.records.text_shape import likeness
 from suchas.extractors.sites.cuts import WHOLE, Cut, cuts_for
 from suchas.extractors.sites.locators import Locator, Selected
 from suchas.extractors.sites.page import Passage, squeeze
-from suchas.extractors.sites.rules import Cell, Pick, Rule, Unit, are_neighbours, likeness
+from suchas.extractors.sites.rules import Cell, Pick, Rule, Unit, are_neighbours
 from suchas.extractors.sites.spots import SeedPage, spells_otherwise
 from suchas.text.cells import ColumnSplitter
 from suchas.text.folding import key

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 from suchas.extractors.records.output.fields import like_parts
 from suchas.extractors.records.output.quotes import quote
+from suchas.extractors.records.text_shape import likeness
 from suchas.extractors.sites.cuts import WHOLE, Cut
 from suchas.extractors.sites.locators import Locator
 from suchas.extractors.sites.page import ItemPage, Passage, ancestors, common_element
@@ -22,7 +22,6 @@ Unit = Literal["element", "line", "whole"]
 
 Cell = tuple[Field, ...]
 
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _LEAST_LIKENESS, _SAME_SHAPE = 65, 90  # out of 100
 
 
@@ -77,14 +76,6 @@ class Rule:
                 if any(map(str.isalnum, text)):
                     values.setdefault(text, Field(text, context))
         return tuple(values.values())
-
-
-def likeness(text: str, examples: tuple[str, ...]) -> float:
-    """From 0 to 100: how like the closest example a text is, whatever its figures are."""
-    from rapidfuzz.fuzz import ratio
-
-    masked = _DIGITS.sub("000", text)
-    return max(ratio(masked, _DIGITS.sub("000", example)) for example in examples)
 
 
 def are_neighbours(found: list[Passage]) -> bool:

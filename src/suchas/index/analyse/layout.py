@@ -12,7 +12,8 @@ import numpy as np
 
 from suchas.errors import SuchasError
 from suchas.index.schema import DocKind
-from suchas.markup.page import Page, mark_columns, read_page
+from suchas.markup.carried import read_with_carried_lists
+from suchas.markup.page import Page, mark_columns
 from suchas.markup.tables import Table, read_tables
 from suchas.model import Document, OnSkip, Skipped
 from suchas.text.tokens import stable_hash
@@ -65,7 +66,7 @@ class Layout:
 
     def add(self, document: Document) -> None:
         if document.format == "html":
-            page = read_page(document.content)
+            page = read_with_carried_lists(document.content)
             tables = read_tables(page)
             self._add_text(replace(document, title=document.title or page.title), page.text)
             self._add_elements(page, tables)

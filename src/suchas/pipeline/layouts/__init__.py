@@ -53,7 +53,8 @@ def with_listed_rows(answer: Answer, system: System) -> Answer:
     if request is None:
         return answer
     library = IndexedLibrary(corpus)
-    agreed = agreed_listings(request, library, answer)
+    read = (some for one in answer.ranking.candidates.extractions.values() for some in one.record_sets)
+    agreed = agreed_listings(request, library, answer, read)
     whole = without_hearsay(answer, agreed) if are_the_sources(agreed, library) else answer
     for listing in reversed(agreed):
         whole = merged(request.table_of(listing), whole, query)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from heapq import nlargest
 
 from suchas.errors import LimitError
 from suchas.extractors.sites.own_pages import may_hold
 from suchas.markup.page import read_page
-from suchas.model import ACCEPTED, Document, RecordSet
+from suchas.model import ACCEPTED, Document, RecordSet, Seed
 from suchas.pipeline.layouts.library import FAIR_SHARE, MOST_SEEDS, Library, naming_several
 from suchas.pipeline.layouts.siblings import page_order, same_address, siblings_among
 from suchas.pipeline.layouts.tables import Listing, Request
@@ -20,7 +22,7 @@ from suchas.steps import Answer
 from suchas.text.folding import key, words
 from suchas.text.inflection import singular
 
-_FEW_LISTINGS = 3  # where more pages name the seeds together, they can outvote a row of one of them
+_FEW_LISTINGS = 3  # that are read whole
 _FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
 _MOST = 0.75
 _DISTINCT = 0.6  # the least share of a listing's rows that have a name of their own
@@ -60,14 +62,18 @@ def _is_told_elsewhere(record_set: RecordSet, own: Collection[str], sources: Sou
     return any(count > 1 and corpus.texts.document(doc).source not in own for doc, count in named.items())
 
 
-def listings(request: Request, library: Library, among: Collection[int] | None = None) -> list[Listing]:
-    """The listings that hold the seeds, the longest first. None, if so many documents may that it takes a ranking."""
+def listings(
+    request: Request, library: Library, among: Collection[int] | None = None, likeliest: Sequence[str] = ()
+) -> list[Listing]:
+    """The listings that hold the seeds, the longest first. Of many pages, only the `likeliest` sources are read."""
     if among is not None and not among:
         return []
-    named = [number for number in naming_several(library, request.query.seeds) if among is None or number in among]
-    named = named if len(named) <= _FEW_LISTINGS else library.pages(named)
+    named = [number for number in naming_several(library, request.seeds) if among is None or number in among]
+    if len(named) > _FEW_LISTINGS and len(named := library.pages(named)) > _FEW_LISTINGS:
+        numbers = dict(zip(library.sources(named), named, strict=True))
+        named = [numbers[source] for source in likeliest if source in numbers][:_FEW_LISTINGS]
     found: list[Listing] = []
-    for number in named if len(named) <= _FEW_LISTINGS else ():
+    for number in named:
         document = library.document(number)
         if all(document not in listing.pages for listing in found):
             try:
@@ -85,36 +91,41 @@ def _is_in_prose(listing: Listing) -> bool:
     return 2 * len(holding) < len(names) and all(re.search(r"[.!?]\s*$", line) for line in holding)
 
 
-def agreed_listings(request: Request, library: Library, ranked: Answer) -> list[Listing]:
-    """The listings whose rows a ranked answer must keep, the longest first.
+def agreed_listings(request: Request, library: Library, ranked: Answer, read: Iterable[RecordSet]) -> list[Listing]:
+    """The listings whose rows a ranked answer must keep, the longest first. `read` are the lists that it drew on.
 
     Where the sources are little more than one listing, or two that nothing in the question chooses between, it is
     those. Else it is the one that the answer is mostly drawn from.
     """
-    found, query = listings(request, library), request.query
+    query, accepted = request.query, [one for one in ranked.entities if one.score >= ACCEPTED and not one.seed]
+    names = {key(name) for entity in accepted for name in (entity.name, *entity.aliases)}
+
+    def overlap(some: RecordSet) -> float:
+        return len((rows := _rows(some)) & names) / (len(rows) + len(accepted) + 1)
+
+    if len(ranked.seeds_found) == 1 and accepted:
+        request = replace(request, stand_in=Seed(accepted[0].name))
+    likeliest = sorted((some for some in read if len(some.records) >= _FEW_ROWS), key=overlap, reverse=True)
+    found = listings(request, library, likeliest=[some.source for some in likeliest])
     found = [one for one in found if len({r.seed for r in one.records.records} - {None}) >= len(ranked.seeds_found)]
     chooses = query.negatives or (query.about and not _are_labelled_alike(found, query.about))
     if len(found) <= (1 if chooses else 2) and are_the_sources(found, library):
         return found
-    accepted = [entity for entity in ranked.entities if entity.score >= ACCEPTED and not entity.seed]
-    names = {key(name) for entity in accepted for name in (entity.name, *entity.aliases)}
-    unwanted = set(map(key, query.negatives))
-    best: list[Listing] = []
+    agreeing: list[Listing] = []
     longer: set[str] = set()
-    most = -1.0
     for listing in found:
-        records = listing.records.records
-        rows = {key(record.name) for record in records if record.seed is None and record.confidence >= ACCEPTED}
-        if len(records) < _FEW_ROWS and rows <= longer:
-            continue
-        longer |= rows
-        shared = len(rows & names)
+        rows = _rows(listing.records)
         # A title or a negative example may ask for a part of a listing.
-        is_part = query.about or not unwanted.isdisjoint(rows)
-        agrees = shared >= (_MOST * len(rows) if is_part else min(len(rows), len(accepted)) / 2)
-        if agrees and (overlap := shared / (len(rows) + len(accepted) + 1)) > most:
-            best, most = [listing], overlap
-    return best
+        is_part = query.about or not rows.isdisjoint(map(key, query.negatives))
+        agrees = len(rows & names) >= (_MOST * len(rows) if is_part else min(len(rows), len(accepted)) / 2)
+        if agrees and (len(listing.records.records) >= _FEW_ROWS or not rows <= longer):
+            agreeing.append(listing)
+        longer |= rows
+    return nlargest(1, agreeing, key=lambda listing: overlap(listing.records))
+
+
+def _rows(some: RecordSet) -> set[str]:
+    return {key(record.name) for record in some.records if record.seed is None and record.confidence >= ACCEPTED}
 
 
 def _are_labelled_alike(found: Collection[Listing], about: str) -> bool:
@@ -142,9 +153,9 @@ def _pages_of(library: Library, number: int, about: str, among: Collection[int] 
 
 def _read(request: Request, pages: list[Document]) -> Listing | None:
     """The listing that some pages make. Pages that repeat each other's names are other tables of the same things."""
-    seeds = request.query.seeds
+    seeds = request.seeds
     for document in join_pages(pages, [seed.name for seed in seeds[:MOST_SEEDS]]):
-        for found in request.reader.read(document, seeds, request.query.negatives)[:1]:
+        for found in request.read(document)[:1]:
             own = document.pages if isinstance(document, JoinedPages) else (document,)
             names = [record.name for record in found.records]
             if len(pages) > 1 and len(set(names)) <= _DISTINCT * len(names):

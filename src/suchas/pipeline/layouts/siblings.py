@@ -25,7 +25,7 @@ def siblings_among(page: Document, others: Iterable[Document], about: str = "") 
     A number or letter that `about` has, as in "Group A", is part of what was asked for.
     """
     kept = set(words(about)) - {"of"}
-    labels, header = _labels(page), texts_of(page.content, "th", 3)
+    labels, header = _labels(page), texts_of(page.content, "th", 1)
     subject, has_pager = _subject(labels, kept), _PAGER.search(page.content) is not None
     found, rest, seen = [], [], {page.content}
     for other in others:
@@ -33,8 +33,8 @@ def siblings_among(page: Document, others: Iterable[Document], about: str = "") 
             continue
         own = _labels(other)
         is_like_address = same_address(other.source, page.source)
-        is_same_subject = _subject(own, kept) == subject and texts_of(other.content, "th", 1) == header[:1]
-        is_numbered = own != labels or (is_like_address and (has_pager or bool(header)))
+        is_same_subject = _subject(own, kept) == subject and texts_of(other.content, "th", 1) in (header, [])
+        is_numbered = own != labels or (is_like_address and bool(has_pager or header or labels[1]))
         if is_same_subject and is_numbered:
             found.append(other)
             seen.add(other.content)

@@ -11,7 +11,7 @@ from suchas.attributes.routes import record_claims
 from suchas.entities.records import from_records
 from suchas.entities.spelling import spell_seed
 from suchas.extractors.pages import RecordExtractor
-from suchas.model import ACCEPTED, Document, Entity, Evidence, Progress, RecordSet, Seed, Value
+from suchas.model import ACCEPTED, Document, Entity, Evidence, Progress, Record, RecordSet, Seed, Value
 from suchas.pipeline.table import tabulate
 from suchas.query.search import Query
 from suchas.sources.joining import credit_pages
@@ -20,7 +20,7 @@ from suchas.text.folding import key
 from suchas.text.values import same_value
 
 FOUND_BY = "item pages"
-_CELL_SCORE, _HEARSAY = 0.9, 0.45
+_READ_SCORE, _HEARSAY = 0.9, 0.45
 _CUT_SHORT = ("...", "…")
 
 
@@ -38,6 +38,22 @@ class Request:
     query: Query
     reader: RecordExtractor
     progress: Progress
+    stand_in: Seed | None = None  # the surest row, where only one seed was found: it takes two to show a layout
+
+    @property
+    def seeds(self) -> Sequence[Seed]:
+        return (*self.query.seeds, self.stand_in) if self.stand_in else self.query.seeds
+
+    def read(self, document: Document) -> list[RecordSet]:
+        """A page's lists, in which the stand-in is a row like any other."""
+
+        def as_member(one: Record) -> Record:
+            return replace(one, seed=None, confidence=_READ_SCORE) if one.seed == len(self.query.seeds) else one
+
+        found = self.reader.read(document, self.seeds, self.query.negatives)
+        return (
+            [replace(some, records=tuple(map(as_member, some.records))) for some in found] if self.stand_in else found
+        )
 
     def table_of(self, listing: Listing) -> Answer:
         found, claims = from_records(listing.records, self.query), partial(record_claims, [listing.records])
@@ -75,7 +91,7 @@ def item_row(page: RecordSet) -> Entity:
 
     (record,) = page.records
     cells = {
-        column: tuple(Value(field.text, field.value, _CELL_SCORE, evidence=cite(field.quote)) for field in fields)
+        column: tuple(Value(field.text, field.value, _READ_SCORE, evidence=cite(field.quote)) for field in fields)
         for column, fields in record.fields.items()
     }
     link = page.source if page.source.startswith(("http://", "https://")) else ""

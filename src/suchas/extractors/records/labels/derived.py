@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from suchas.extractors.records.finding import Finder, Hit
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Region, Stretch
+from suchas.extractors.records.text_shape import stable_classes
 from suchas.model import Seed
 from suchas.text.folding import words
 
 _MOST_CHOICES = 8
+_MOST_ELEMENTS = 200
 _LONGEST_JOIN = 40
 _LONGEST_RECORD = 6_000
 _WORD_BEFORE = re.compile(r"(\w+\W*|\W+)$")
@@ -50,6 +52,28 @@ def derive_labels(
             derived.setdefault(attribute, {})[at] = best.stretch
             taken[at].append(best.stretch)
     return derived
+
+
+def other_fields(outline: Outline, region: Region, examples: dict[int, Stretch]) -> Callable[[Stretch], bool]:
+    """A test for text whose markup the seeds' records give to something else, such as a label or a button.
+
+    Where a record lacks a field, the labeller would take that text for it. Classes tell only if the field has one.
+    """
+    page = outline.page
+
+    def style(offset: int) -> tuple[str, str]:
+        element = outline.element_at(offset, offset + 1)
+        while not (name := stable_classes(page.classes[element])) and outline.blocks[element] != element:
+            element = page.parents[element]
+        return page.tags[element], name
+
+    def styles(start: int, end: int) -> set[tuple[str, str]]:
+        return {style(start), *(style(page.starts[one]) for one in outline.elements_in(start, end)[:_MOST_ELEMENTS])}
+
+    own = set().union(*(styles(*value) for value in examples.values()))
+    others = set().union(*(styles(*region.items[at][:2]) for at in examples)) - own
+    others = {(tag, name) for tag, name in others if tag == "dt" or (name and all(name for _, name in own))}
+    return lambda value: bool(others) and style(value[0]) in others
 
 
 def _support(choice: _Choice, rivals: list[list[_Choice]]) -> float:

@@ -7,7 +7,7 @@ import re
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Stretch
 
-_STRONG = r"[;:|()\[\]•·~，；：（）、\x1f]| [-–—/] |\.(?= |$)(?<!\b[A-Z]\.)"
+_STRONG = r"[;:|()\[\]•·~，；：（）、\x1f]| [-–—/] |\.(?=\s|$)(?<!\b[A-Z]\.)"
 _DELIMITER = {False: re.compile(rf"{_STRONG}|,(?!\d)"), True: re.compile(_STRONG)}  # by whether commas may be inside
 _WORD = re.compile(r"[^\W\d][^\d\s$]")
 _NOUNS = re.compile(r"[a-z][^\d,]*(?:, [a-z][^\d,]*)+")

@@ -7,10 +7,9 @@ from itertools import takewhile
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Item, Region, Stretch
-from suchas.extractors.records.text_shape import stable_classes
+from suchas.extractors.records.text_shape import form, stable_classes
 
 _MOST_LINES = 30
-_SENTENCE = 60  # characters
 
 
 def with_repeated_lines(
@@ -28,11 +27,12 @@ def with_repeated_lines(
     }
     if not beside:
         return column
-    forms = {_form(outline, line) for own in derived.values() for line in outline.lines_in(*own)}
+    forms = {form(outline.line_text(line)) for own in derived.values() for line in outline.lines_in(*own)}
     # A like line that an example leaves out, such as an address under a post, is something else.
-    forms -= {_form(outline, lines[0]) for (at, _), lines in beside.items() if at in derived}
+    forms -= {form(outline.line_text(lines[0])) for (at, _), lines in beside.items() if at in derived}
     added = {
-        place: list(takewhile(lambda line: _form(outline, line) in forms, lines)) for place, lines in beside.items()
+        place: list(takewhile(lambda line: form(outline.line_text(line)) in forms, lines))
+        for place, lines in beside.items()
     }
     more = [line for lines in added.values() for line in lines]
     known = {_first_word(outline, line) for run in runs.values() for line in run}
@@ -87,12 +87,6 @@ def _is_one_of_several(outline: Outline, value: Stretch, taken: list[Stretch]) -
         return len(page.children(page.parents[owner])) == 1
     others = {page.classes[outline.owners[outline.line_at(start)]] for start, _ in taken}
     return page.tags[owner] == "dd" or (bool(stable_classes(page.classes[owner])) and page.classes[owner] not in others)
-
-
-def _form(outline: Outline, line: int) -> tuple[bool, bool, bool]:
-    """Whether a line has a label or an address in it, whether it has digits, and whether it is a sentence."""
-    text = outline.line_text(line)
-    return ":" in text or "@" in text, any(map(str.isdigit, text)), text.endswith(".") and len(text) > _SENTENCE
 
 
 def _first_word(outline: Outline, line: int) -> str:

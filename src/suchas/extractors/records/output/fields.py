@@ -9,53 +9,59 @@ from itertools import pairwise
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.quotes import quote
+from suchas.extractors.records.output.whole_columns import SeedValues, without_sides
+from suchas.extractors.records.prices import are_prices, price_to_pay
 from suchas.extractors.records.region import Column, Item, Stretch
+from suchas.extractors.records.text_shape import form
 from suchas.markup.page import Page
 from suchas.model import Field
 from suchas.text.cells import ColumnSplitter
-from suchas.text.ditto import ditto_rows
+from suchas.text.ditto import DITTO, ditto_rows
 from suchas.text.values import normalise_column
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
+_LONE_DITTO = re.compile(rf"[,;|–—-] ({DITTO.pattern})(?: ?[,;|–—-] |$)")
 _SAMPLE = 60
 _FEW = 30
 
 
-def column_fields(
-    outline: Outline, items: list[Item], column: Column, examples: Sequence[Sequence[str]]
-) -> list[tuple[Field, ...]]:
-    """Each record's values. `examples` are the seeds' own."""
-    page, text = outline.page, outline.text
-    column = _cut_at_elements(outline, _without_ditto_marks(text, column), examples)
+def column_fields(outline: Outline, items: list[Item], column: Column, given: SeedValues) -> list[tuple[Field, ...]]:
+    """Each record's values, cut as the seeds' own are."""
+    page, text, examples = outline.page, outline.text, list(given.values())
+    column = _cut_at_elements(outline, _without_ditto_marks(text, items, column), examples)
     sample = (text[start:end] for cells in column.cells[:_SAMPLE] for start, end in cells)
     splitter = ColumnSplitter(sample, examples, column.header)
     spans = _line_spans if _has_a_value_a_line(text, column, examples) else splitter.spans
+    cells = (
+        [[price_to_pay(text, cell) for cell in own] for own in column.cells] if are_prices(examples) else column.cells
+    )
+    parts = [[(start + a, start + b) for start, end in own for a, b in spans(text[start:end])] for own in cells]
     found = [
-        [
-            quote(page, (start + first, start + after), item)
-            for start, end in cells
-            for first, after in spans(text[start:end])
-        ]
-        for item, cells in zip(items, column.cells, strict=True)
+        [quote(page, part, item) for part in own] for item, own in zip(items, _trimmed(text, parts, given), strict=True)
     ]
-    given = {value for own in examples for value in own}
+    typed = {value for own in examples for value in own}
     values = [
-        value
-        for value in {value for own in found for value, _ in own}
-        if value in given or not _PLACEHOLDER.fullmatch(value)
+        one for one in {value for own in found for value, _ in own} if one in typed or not _PLACEHOLDER.fullmatch(one)
     ]
     normal = dict(zip(values, normalise_column(values), strict=True))
     return [
-        tuple(
-            [
-                Field(value, context, normal[value])
-                for value, context in (dict(own).items() if own[1:] else own)
-                if value in normal
-            ]
-        )
+        tuple([Field(value, context, normal[value]) for value, context in dict(own).items() if value in normal])
         for own in found
     ]
+
+
+def _trimmed(text: str, parts: list[list[Stretch]], given: SeedValues) -> list[list[Stretch]]:
+    """Leave out what the examples do: the same signs around each value, and other values of another form."""
+    shown = [(text[slice(*part)], values) for at, values in given.items() for part in parts[at]]
+    kept = [(one, value) for one, values in shown for value in values if value and value in one]
+    unwanted = {form(one) for one, _ in shown} - {form(one) for one, _ in kept} if len(kept) >= len(given) else set()
+    if unwanted:
+        parts = [[part for part in own if form(text[slice(*part)]) not in unwanted] for own in parts]
+    sides = {one.partition(value)[::2] for one, value in kept}
+    if len(sides) == 1 < len(kept) and any(around := sides.pop()):
+        parts = [[without_sides(text, part, *around) or part for part in own] for own in parts]
+    return parts
 
 
 def _line_spans(cell: str) -> list[Stretch]:
@@ -77,9 +83,18 @@ def _has_a_value_a_line(text: str, column: Column, examples: Sequence[Sequence[s
     )
 
 
-def _without_ditto_marks(text: str, column: Column) -> Column:
+def _without_ditto_marks(text: str, items: list[Item], column: Column) -> Column:
+    """In a line of fields, the labeller takes a ditto mark for no value, so a blank field looks for one."""
     cells = list(column.cells)
-    for at in ditto_rows([text[slice(*own[0])] if own else "" for own in cells]):
+    texts = [
+        text[slice(*own[0])]
+        if own
+        else mark[1]
+        if (mark := _LONE_DITTO.search(text, item.head_start, item.head_end))
+        else ""
+        for item, own in zip(items, cells, strict=True)
+    ]
+    for at in ditto_rows(texts):
         cells[at] = cells[at - 1]
     return Column(column.header, cells)
 

@@ -12,12 +12,12 @@ from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.links import resolve
 from suchas.extractors.records.output.whole_columns import SeedValues
 from suchas.extractors.records.region import Region
-from suchas.extractors.records.text_shape import stable_classes
+from suchas.extractors.records.text_shape import FIGURES, likeness, stable_classes
 from suchas.markup.page import Page, one_line
 from suchas.model import Field
 from suchas.text.values import normalise_column, same_value
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_HALVES = re.compile(r"(?<!\d)\d(?:[-_]\d)?(?!\d)")
 _ADDRESS = re.compile(r"(?:https?:)?//\S+|\.{0,2}/\S+|\S+\.(?:jpe?g|png|gif|webp|avif|svg|pdf|html?)(?:\?\S*)?")
 _INNER_ADDRESS = re.compile(
     r"""(?:(?<=url\()|(?<=url\(["'])|^|(?<=, ))[^\s"'()]*[/.][^\s"'()]+(?=["']?\)| [\d.]+[wx]\b)"""
@@ -28,6 +28,7 @@ _NO_DATA = frozenset({"width", "height", "colspan", "rowspan", "tabindex", "bord
 _CUE = 8  # characters on each side of a value that is part of an attribute
 _MOST_ATTRIBUTES = 40
 _LONGEST = 2_000
+_ALIKE = 45  # out of 100
 
 Cells = list[tuple[Field, ...]]
 _Reader = Callable[[str], str | None]
@@ -80,8 +81,16 @@ def _columns(slots: list[_Slots], values: SeedValues, base: str, whole_only: boo
                 (others[nth], own[0]) for at, own in values.items() if len(others := slots[at].get(place, ())) > nth
             ]
             for read in _readers(text, value, pairs, base, whole_only):
-                taken = slice(nth, None if has_several else nth + 1)
-                yield _cells([own.get(place, [])[taken] for own in slots], read)
+                held = [own.get(place, []) for own in slots]
+                yield _cells([own[nth:] if has_several else _counterpart(own, texts, nth) for own in held], read)
+
+
+def _counterpart(own: list[str], seeds: list[str], nth: int) -> list[str]:
+    """Which of a record's texts answers to the nth of a seed's. With one more or fewer, its place does not tell."""
+    if len(own) == len(seeds) or not own:
+        return own[nth : nth + 1]
+    best = max(own, key=lambda text: likeness(text, seeds[nth : nth + 1]))
+    return [best] if likeness(best, seeds[nth : nth + 1]) == likeness(best, seeds) else []
 
 
 def _readers(text: str, value: str, pairs: list[tuple[str, str]], base: str, whole_only: bool) -> Iterator[_Reader]:
@@ -93,23 +102,26 @@ def _readers(text: str, value: str, pairs: list[tuple[str, str]], base: str, who
         root = base if resolve(base, text) == value else value.removesuffix(path)
         if resolve(root, text) == value:
             yield lambda text: resolve(root, text)
-    elif _NUMBER.fullmatch(value):
-        for nth, number in enumerate(() if whole_only else _NUMBER.findall(text)[:4]):
+    elif FIGURES.fullmatch(value):
+        for nth, number in enumerate(() if whole_only else FIGURES.findall(text)[:4]):
             if same_value(number, value):
-                yield _nth_number(nth)
+                yield _nth_number(nth, text)
+        if len(value) == 3 and not whole_only:  # a class name has no decimal mark: "stars-4-5"
+            yield lambda text: found[0].replace("-", ".").replace("_", ".") if (found := _HALVES.search(text)) else None
     elif len(value) > 2 and all(own in whole for whole, own in pairs) and value in text:
         yield _between_cues([whole.partition(own)[::2] for whole, own in pairs])
 
 
-def _nth_number(nth: int) -> _Reader:
-    return lambda text: next(iter(_NUMBER.findall(text)[nth:]), None)
+def _nth_number(nth: int, example: str) -> _Reader:
+    """A text that is worded otherwise, such as "No reviews in 2031", holds another number."""
+    return lambda text: next(iter(FIGURES.findall(text)[nth:]), None) if likeness(text, [example]) > _ALIKE else None
 
 
 def _between_cues(sides: Sequence[tuple[str, str]]) -> _Reader:
     """Read what stands between the characters that precede and follow every seed's value."""
     before = _shared_start([own[::-1] for own, _ in sides])[::-1]
     after = _shared_start([own for _, own in sides])
-    before, after = _NUMBER.split(before)[-1], _NUMBER.split(after)[0]
+    before, after = FIGURES.split(before)[-1], FIGURES.split(after)[0]
     pattern = re.compile(f"{re.escape(before) or '^'}(.+?){re.escape(after) or '$'}")
     return lambda text: found[1].strip() if (found := pattern.search(text)) else None
 

@@ -44,7 +44,7 @@ def quote(page: Page, stretch: Stretch, record: Item | Stretch) -> tuple[str, st
         first = start - len(text[first:start].rpartition(GAP)[2])
         around = text[first:start] + text[start:after].partition(GAP)[0]
     if page.points:
-        around = "".join(char for at, char in enumerate(around, first) if at not in page.points)
+        around = "".join(page.points.get(at, char) for at, char in enumerate(around, first))
     return _single_spaced(own), _single_spaced(around)
 
 

@@ -113,7 +113,9 @@ def heading_column(outline: Outline, finder: Finder, region: Region, values: See
         if len(before + after) > 60:
             continue
         cells = [_heading(outline, region, item, rank) for item in range(len(region.items))]
-        return Column("", [_without(outline.text, cell, before, after) if cell else () for cell in cells])
+        is_optional = not words(before + after)
+        cut = (cell and (without_sides(outline.text, cell, before, after) or (is_optional and cell)) for cell in cells)
+        return Column("", [(cell,) if cell else () for cell in cut])
     return None
 
 
@@ -128,9 +130,10 @@ def _heading(outline: Outline, region: Region, item: int, rank: int) -> Stretch 
     return None
 
 
-def _without(text: str, stretch: Stretch, before: str, after: str) -> tuple[Stretch, ...]:
-    """A heading less the words that stand around the value in a seed's; nothing if it lacks those words."""
+def without_sides(text: str, stretch: Stretch, before: str, after: str) -> Stretch | None:
+    """A stretch less the text that stands around the value in a seed's, if it has that text."""
     start, end = stretch
-    if text.startswith(before, start, end) and text.endswith(after, start, end) and len(before + after) < end - start:
-        return ((start + len(before), end - len(after)),)
-    return () if words(before + after) else (stretch,)
+    fits = (
+        text.startswith(before, start, end) and text.endswith(after, start, end) and len(before + after) < end - start
+    )
+    return (start + len(before), end - len(after)) if fits else None

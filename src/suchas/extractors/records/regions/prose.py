@@ -17,11 +17,15 @@ def is_prose(outline: Outline, region: Region) -> bool:
         return False
     sample = region.items[:: len(region.items) // _SAMPLE + 1]
     lines = [outline.text[item.head_start : item.head_end] for item in sample]
-    if sum(map(reads_as_sentence, lines)) < _MOST * len(lines):
-        return False
     is_marked_up = all(outline.page.tags[outline.owners[seed.line]] in _ITEM_TAGS for seed in region.seeds.values())
     has_values = all(seed.value_lines for seed in region.seeds.values())
-    return not is_marked_up and not (has_values and _share_wording(outline, region, lines))
+    # Without values to mark the lines as records, running text is prose even where it has no full stops.
+    running = sum(reads_as_sentence(line if has_values else f"{line}.") for line in lines)
+    return (
+        running >= _MOST * len(lines)
+        and not is_marked_up
+        and not (has_values and _share_wording(outline, region, lines))
+    )
 
 
 def _is_set_off(outline: Outline, mention: Mention) -> bool:
