@@ -33,6 +33,12 @@ def a_missing_field_is_not_taken_from_a_related_item(n):
 
 
 @case
+def an_offer_or_a_remark_beside_the_price(n):
+    shown = {4: "Was £99.00, now {}", 6: "{} with free delivery"}.get(n, "{}").format(f"£{price(n)}")
+    return f"<h1>{NAMES[n]}</h1><p class=price>{shown}</p>{CARE}", {"price": f"£{price(n)}"}
+
+
+@case
 def a_sale_price_that_no_seed_shows(n):
     shown = (
         f"<span class=price>£{price(n)}</span>" if n < 5 else f"<s>£99.00</s> <strong class=now>£{price(n)}</strong>"

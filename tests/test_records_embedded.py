@@ -95,23 +95,13 @@ def test_rows_that_were_commented_out_of_a_shown_list_stay_out(tmp_path):
     assert table_of(tmp_path, shown(FERRIES[:4]) + f"<!--{shown(FERRIES)}-->", seeds_of(rows, "port")) == rows
 
 
-def test_every_kind_of_data_is_read_and_broken_data_is_passed_over():
+def test_each_kind_of_data_is_read_apart_and_broken_data_is_passed_over():
     tree = parse(
-        f'<meta property="og:title" content="Eider">{linked(THINGS[1])}'
-        '<script type="application/ld+json">{"a":</script>'
-        '<script>x = {fare: 1.50}</script><div itemscope itemtype="https://schema.org/Boat">'
-        '<p><b itemprop="name">Eider</b>'
-        '<p itemprop="offers" itemscope><meta itemprop="price" content="31"></div>'
+        linked({"name": "Bjørn &amp; Sons"})
+        + '<script type="application/ld+json">{"a":</script><script>x = {fare: 1.50}</script>'
     )
-    found = {(kind, *leaf) for kind, data in embedded_data(tree) for leaf in leaves(data)}
-    assert found >= {
-        ("meta", ("og:title",), "Eider"),
-        ("json-ld", ("name",), "Bjørn & Sons"),
-        ("json", ("fare",), "1.50"),
-        ("microdata", ("name",), "Eider"),
-        ("microdata", ("offers", "price"), "31"),
-    }
-    assert [kind for kind, _ in embedded_data(tree, ["json-ld"])] == ["json-ld"]
+    assert list(leaves(list(embedded_data(tree, "json-ld")))) == [(("name",), "Bjørn & Sons")]
+    assert list(leaves(list(embedded_data(tree, "json")))) == [(("fare",), "1.50")]
 
 
 def test_a_variable_is_not_taken_for_a_value(tmp_path):

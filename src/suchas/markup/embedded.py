@@ -1,21 +1,20 @@
-"""The data that a page carries for programs and does not show: JSON-LD, microdata, meta tags, scripts, comments."""
+"""The data that a page carries for programs and does not show: JSON-LD, scripts, attributes and comments."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 from suchas.markup.page import one_line
 
-Kind = Literal["json-ld", "microdata", "meta", "json"]
-KINDS: tuple[Kind, ...] = ("json-ld", "microdata", "meta", "json")
+Kind = Literal["json-ld", "json"]
 
 # Numbers keep the source's spelling, so that "12.40" can be quoted.
 _SPELLING: dict[str, Any] = {"parse_float": str, "parse_int": str, "parse_constant": str, "strict": False}
@@ -29,27 +28,13 @@ _JSON_ATTRIBUTE = re.compile(r"""=\s*(?:"([\[{]{1,3}\s*&(?:quot|#34|#x22);[^"]*)
 _UNSHOWN = re.compile(
     r"<!--(.*?)(?:-->|\Z)|<(template|textarea|script)\b[^<>]*>(.*?)(?:</\2|\Z)", re.DOTALL | re.IGNORECASE
 )
-_VALUE_ATTRIBUTES = ("content", "datetime", "value", "href", "src")
 
 
-class Embedded(NamedTuple):
-    kind: Kind
-    data: Any  # dicts, lists, strings, booleans and None
-
-
-def embedded_data(tree: LexborHTMLParser, kinds: Collection[Kind] = KINDS) -> list[Embedded]:
-    """A page's data of the given kinds. What cannot be parsed is left out."""
-    found: list[Embedded] = []
-    if "json-ld" in kinds or "json" in kinds:
-        for script in tree.css("script" if "json" in kinds else 'script[type*="ld+json" i]'):
-            kind: Kind = "json-ld" if "ld+json" in (script.attributes.get("type") or "").lower() else "json"
-            if kind in kinds:
-                found += [Embedded(kind, data) for data in script_data(script.text())]
-    if "microdata" in kinds:
-        found += [Embedded("microdata", _item(node)) for node in tree.css("[itemscope]:not([itemprop])")]
-    if "meta" in kinds:
-        found.append(Embedded("meta", _meta(tree)))
-    return found
+def embedded_data(tree: LexborHTMLParser, kind: Kind) -> Iterator[Any]:
+    """The data in a page's scripts of one kind, as dicts, lists and strings. What cannot be parsed is left out."""
+    linked = 'script[type*="ld+json" i]'
+    for script in tree.css(linked if kind == "json-ld" else f"script:not({linked})"):
+        yield from script_data(script.text())
 
 
 def script_data(script: str, is_nested: bool = False) -> Iterator[Any]:
@@ -118,29 +103,3 @@ def leaves(data: Any, path: tuple[str, ...] = (), depth: int = 0) -> Iterator[tu
     elif isinstance(data, list) and depth < _DEEPEST:
         for inner in data:
             yield from leaves(inner, path, depth + 1)
-
-
-def _meta(tree: LexborHTMLParser) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for own in (node.attributes for node in tree.css("meta[content]")):
-        if name := own.get("property") or own.get("name"):
-            found.setdefault(name, []).append(own["content"] or "")
-    return found
-
-
-def _item(scope: LexborNode, depth: int = 0) -> dict[str, Any]:
-    """A microdata item, shaped as JSON-LD with an array for each property."""
-    item: dict[str, Any] = {"@type": (scope.attributes.get("itemtype") or "").rpartition("/")[2]}
-    pending = list(scope.iter())[::-1]
-    while pending:
-        node = pending.pop()
-        own = node.attributes if node.is_element_node else {}
-        if "itemscope" not in own:
-            pending += list(node.iter())[::-1]
-        for name in (own.get("itemprop") or "").replace("@", "").split():
-            if "itemscope" in own:
-                value: Any = _item(node, depth + 1) if depth < _DEEPEST else None
-            else:
-                value = next(filter(None, map(own.get, _VALUE_ATTRIBUTES)), None) or node.text()
-            item.setdefault(name, []).append(value)
-    return item

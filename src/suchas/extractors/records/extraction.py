@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 
-from suchas.extractors.records.config import DEFAULT, RecordConfig
+from suchas.extractors.records.config import RecordConfig
 from suchas.extractors.records.embedded import with_embedded
 from suchas.extractors.records.finding import Finder
 from suchas.extractors.records.labels.crf import NAME
@@ -33,12 +33,9 @@ from suchas.model import Document, RecordSet, Seed
 from suchas.text.folding import key
 
 
-def extract_records(
-    document: Document, seeds: Sequence[Seed], config: RecordConfig = DEFAULT, negatives: Collection[str] = ()
+def read_document(
+    document: Document, seeds: Sequence[Seed], config: RecordConfig, negatives: Collection[str]
 ) -> list[RecordSet]:
-    """The list that holds the seeds, if any. While it also holds one of `negatives`, the next best follows."""
-    if document.format == "queries" or len(seeds) < 2:
-        return []
     if document.format == "text":
         return _read_lists(read_plain(document.content), document, seeds, config, negatives)
     values = (own[0] for seed in seeds[:2] for own in seed.attributes.values() if own and config.embedded_data)

@@ -16,7 +16,7 @@ _TAG = re.compile(r"<[^<>]*>")
 _POINT = "\ue000"  # of the private use area
 _MOST_VALUES = 20
 _FIGURE = r"\d(?:[\d.,]*\d)?"
-_PRICE = re.compile(rf"{CURRENCY} ?{_FIGURE}|{_FIGURE} ?{CURRENCY}|\d[\d.,]*[.,]\d\d(?![\d%.,])")
+PRICE = re.compile(rf"{CURRENCY} ?{_FIGURE}|{_FIGURE} ?{CURRENCY}|\d[\d.,]*[.,]\d\d(?![\d%.,])")
 _OFFER = re.compile(r"(?:was|now|only|sale|rrp|msrp|list|reg(?:ular)?|price|\W)*", re.IGNORECASE)
 _SAVING = re.compile(r"\W*(?:(?:you )?save |-?\d+ ?%)", re.IGNORECASE)
 
@@ -36,19 +36,19 @@ def read_with_whole_prices(html: str, values: Iterable[str]) -> Page:
 
 
 def are_prices(examples: Sequence[Sequence[str]]) -> bool:
-    return bool(examples) and all(len(own) == 1 and _PRICE.fullmatch(own[0]) for own in examples)
+    return bool(examples) and all(len(own) == 1 and PRICE.fullmatch(own[0]) for own in examples)
 
 
 def price_to_pay(text: str, cell: Stretch) -> Stretch:
     """The lowest price of an offer such as "Was $20, now $15. Save $5". A range, or any other text, stays whole."""
     start, end = cell
-    if _PRICE.fullmatch(text, start, end):
+    if PRICE.fullmatch(text, start, end):
         return cell
     saving = next(
-        (found for price in _PRICE.finditer(text, *cell) if (found := _SAVING.match(text, price.end(), end))), None
+        (found for price in PRICE.finditer(text, *cell) if (found := _SAVING.match(text, price.end(), end))), None
     )
     end = saving.start() if saving else end
-    prices, words = list(_PRICE.finditer(text, start, end)), _PRICE.sub("", text[start:end])
+    prices, words = list(PRICE.finditer(text, start, end)), PRICE.sub("", text[start:end])
     is_offer = saving or GAP in words or (len(prices) == 2 and not re.search("[-–—/]", words))
     if not prices or not is_offer or not _OFFER.fullmatch(words):
         return cell

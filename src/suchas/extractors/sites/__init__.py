@@ -1,4 +1,4 @@
-"""A site with a page for each item in, a record for each page out. See docs/sites.md."""
+"""A site with a page for each item in, a record for each page out. See docs/pages.md."""
 
 from suchas.extractors.sites.extraction import ItemReader, finished, learn_site
 from suchas.extractors.sites.own_pages import find_own_pages

@@ -10,6 +10,7 @@ from statistics import mean
 from selectolax.lexbor import LexborNode
 
 from suchas.errors import LimitError
+from suchas.extractors.records.prices import PRICE, are_prices, price_to_pay
 from suchas.extractors.sites.discovery import Found, Sample, find_fields
 from suchas.extractors.sites.fitting import Example
 from suchas.extractors.sites.learning import SURE, Route, learn_routes, spare_route
@@ -177,12 +178,21 @@ def _opened(documents: Iterable[Document]) -> Iterable[ItemPage]:
 
 def _name_element(name: ColumnReader, page: ItemPage) -> LexborNode:
     """Where the name is shown. A heading comes before a breadcrumb, which stands among the site's furniture."""
-    shown = (found[0].node for route in name.routes for rule in route[:2] if (found := rule.passages(page)))
-    nodes = [node for node in shown if node is not None]
-    headings = (node for node in nodes if node.tag == "h1" or (node.parent is not None and node.parent.tag == "h1"))
-    fallback = page.tree.css_first("h1") or page.tree.body or page.tree.root
-    assert fallback is not None
-    return next(headings, nodes[0] if nodes else fallback)
+    first = None
+    for found in (rule.passages(page) for route in name.routes for rule in route[:2]):
+        if found and (node := found[0].node) is not None:
+            if node.tag == "h1" or (node.parent is not None and node.parent.tag == "h1"):
+                return node
+            first = first or node
+    element = first or page.tree.css_first("h1") or page.tree.body or page.tree.root
+    assert element is not None
+    return element
+
+
+def _price_in(text: str) -> list[str]:
+    """An item's price, without an old one or the words beside it."""
+    prices = PRICE.findall(text)
+    return prices if len(prices) == 1 else [text[slice(*price_to_pay(text, (0, len(text))))]]
 
 
 def finished(record_sets: Sequence[RecordSet], seeds: Sequence[Seed]) -> list[RecordSet]:
@@ -193,7 +203,8 @@ def finished(record_sets: Sequence[RecordSet], seeds: Sequence[Seed]) -> list[Re
         held = [(at, fields) for at, record in enumerate(records) if (fields := record.fields.get(column))]
         examples = [values for seed in seeds[:1000] if (values := seed.attributes.get(column))]
         splitter = ColumnSplitter((field.text for _, fields in held[:60] for field in fields), examples, column)
-        parts = [{text: field.quote for field in fields for text in splitter.split(field.text)} for _, fields in held]
+        split = _price_in if are_prices(examples) else splitter.split
+        parts = [{text: field.quote for field in fields for text in split(field.text)} for _, fields in held]
         texts = list({text for own in parts for text in own})
         normal = dict(zip(texts, normalise_column(texts), strict=True))
         for (at, _), own in zip(held, parts, strict=True):

@@ -21,9 +21,6 @@ COLONS = ":："
 
 _AFTER_LABEL = re.compile(rf"[\s{COLONS}]*")
 _NAMED = re.compile(r'[\w*-]+\[[\w-]+="[^"]*"\]')
-_CARD = re.compile(r"card|tile|teaser|related|similar|recommend", re.IGNORECASE)
-_CARD_CHARS = 400
-_LEADS_ON = "a[href] :is(img, h2, h3, h4, h5), :is(h2, h3, h4, h5) a[href]"
 _LINE_END = re.compile(r"[\n\t]|$")
 _LABEL_TAGS = HEADINGS | {"dt", "th"}
 
@@ -56,7 +53,7 @@ class Selected(Locator):
 
     def find(self, page: ItemPage) -> list[Passage]:
         nodes = page.select(self.selector)
-        own = (node for node in nodes if self.cards or not is_in_card(node)) if len(nodes) <= MOST_MATCHES else ()
+        own = (node for node in nodes if self.cards or not page.is_in_card(node)) if len(nodes) <= MOST_MATCHES else ()
         return [found for node in own if (found := page.read(node)).text]
 
     def count(self, page: ItemPage) -> int:
@@ -124,7 +121,7 @@ class AfterLabel(Locator):
     def find(self, page: ItemPage) -> list[Passage]:
         labels = _label_nodes(page, self.label, self.tag)
         around = (ancestors(node, self.reach) for node in labels)
-        holders = {above[-1].mem_id: above[-1] for above in around if self.cards or not is_in_card(above[0])}
+        holders = {above[-1].mem_id: above[-1] for above in around if self.cards or not page.is_in_card(above[0])}
         found = []
         for holder in holders.values():
             whole = page.read(holder)
@@ -153,9 +150,7 @@ def as_label(text: str) -> str:
 
 def _label_nodes(page: ItemPage, label: str, tag: str = "") -> list[LexborNode]:
     """The text nodes that are a label, or start with it."""
-    word = max(re.findall(r"\w+", label), key=len)
-    elements = page.select(f'{tag or ":not(script, style, title)"}:lexbor-contains("{word}")')
-    texts = (child for element in elements for child in element.iter(include_text=True) if child.is_text_node)
+    texts = page.texts_with(max(re.findall(r"\w+", label), key=len), tag)
     return [node for node in texts if as_label(node.text_content or "") == label][:MOST_MATCHES]
 
 
@@ -171,15 +166,6 @@ def cell_beside(node: LexborNode, rows: int) -> LexborNode | None:
         if cell.mem_id in places and 0 <= at + rows < len(grid) and len(grid[at + rows]) == len(row):
             return grid[at + rows][places.index(cell.mem_id)]
     return None
-
-
-def is_in_card(element: LexborNode) -> bool:
-    """Whether an element is part of a small block that leads to another item by its picture or its heading."""
-    for above in (element, *ancestors(element, 4)):
-        is_block = above.tag in ("li", "article", "aside") or _CARD.search(above.attributes.get("class") or "")
-        if is_block and above.css_first(_LEADS_ON) is not None:
-            return above.css_first("h1, dl, th") is None and len(above.text(strip=True)) < _CARD_CHARS
-    return False
 
 
 def is_pair(above: list[LexborNode], earlier: LexborNode) -> bool:

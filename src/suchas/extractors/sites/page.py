@@ -15,7 +15,11 @@ from suchas.markup.page import Page, one_line, parse, read_element, read_plain
 from suchas.model import Document
 from suchas.text.folding import words
 
-_ANCHOR = re.compile(r'([\w*-]+(?:\[[\w-]+~?="[^"]*"\])+) ')
+_START = re.compile(r'[\w*-]+\[[\w-]+~?="[^"]*"\]')
+_BY_ID = re.compile(r'([\w*-]+)\[id="([^"]*)"\]')
+_CARD = re.compile(r"card|tile|teaser|related|similar|recommend", re.IGNORECASE)
+_CARD_CHARS, _CARD_DEPTH = 400, 5
+_LEADS_ON = "a[href] :is(img, h2, h3, h4, h5), :is(h2, h3, h4, h5) a[href]"
 _FEW_ANCHORS = 20
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 
@@ -56,17 +60,46 @@ class ItemPage:
         self.tree = parse(document.content)
         self._selected: dict[str, list[LexborNode]] = {}
         self._passages: dict[int, Passage] = {}
+        self._cards: dict[int, bool | None] = {}
         self._embedded: dict[str, dict[Path, list[str]]] = {}
 
     def select(self, selector: str) -> list[LexborNode]:
         if selector not in self._selected:
-            anchor = _ANCHOR.match(selector)
-            anchors = self.select(anchor[1]) if anchor else []
-            # A search of the whole page is slow, and most selectors start at one of a few elements.
-            scopes = anchors if anchor and len(anchors) <= _FEW_ANCHORS else [self.tree]
-            found = {node.mem_id: node for scope in scopes for node in scope.css(selector)}
-            self._selected[selector] = list(found.values())
+            self._selected[selector] = self._search(selector)
         return self._selected[selector]
+
+    def _search(self, selector: str) -> list[LexborNode]:
+        """A search of the whole page is slow, so a selector starts from what a shorter one has found."""
+        if by_id := _BY_ID.fullmatch(selector):
+            return [node for node in self._by_id.get(by_id[2], ()) if by_id[1] in (node.tag, "*")]
+        start = _START.match(selector)
+        scopes = self.select(start[0]) if start and start[0] != selector else None
+        if scopes is None or len(scopes) > _FEW_ANCHORS:
+            return self.tree.css(selector)
+        return list({node.mem_id: node for scope in scopes for node in scope.css(selector)}.values())
+
+    def texts_with(self, word: str, tag: str) -> Iterator[LexborNode]:
+        """The text nodes that may hold a word, in elements with a tag, or in any."""
+        if "texts" in vars(self):  # a seed's page, whose texts have been read
+            nodes = (node for node, text in zip(self.text_nodes, self.texts, strict=True) if word in text)
+            return (
+                node for node in nodes if (own := node.parent and node.parent.tag) != "title" and tag in ("", "*", own)
+            )
+        elements = self.select(f'{tag or ":not(script, style, title)"}:lexbor-contains("{word}")')
+        return (child for element in elements for child in element.iter(include_text=True) if child.is_text_node)
+
+    def is_in_card(self, element: LexborNode) -> bool:
+        """Whether an element is part of a small block that leads to another item by its picture or its heading."""
+        above: LexborNode | None = element
+        for _ in range(_CARD_DEPTH):
+            if above is None or not above.is_element_node:
+                break
+            if above.mem_id not in self._cards:
+                self._cards[above.mem_id] = _is_card(above)
+            if (verdict := self._cards[above.mem_id]) is not None:
+                return verdict
+            above = above.parent
+        return False
 
     def read(self, node: LexborNode) -> Passage:
         """An element's text, as a reader sees it."""
@@ -83,11 +116,10 @@ class ItemPage:
         """The values of one kind of embedded data. A path starts with its object's type, where it has one."""
         if kind not in self._embedded:
             values = self._embedded[kind] = {}
-            for found in embedded_data(self.tree, kinds=(kind,)):
-                for thing in _things(found.data):
-                    label = str(thing.get("@type", "")) if isinstance(thing, dict) else ""
-                    for path, text in leaves(thing):
-                        values.setdefault((label, *path), []).append(text)
+            for thing in _things(list(embedded_data(self.tree, kind))):
+                label = str(thing.get("@type", "")) if isinstance(thing, dict) else ""
+                for path, text in leaves(thing):
+                    values.setdefault((label, *path), []).append(text)
         return self._embedded[kind]
 
     @cached_property
@@ -102,6 +134,25 @@ class ItemPage:
         code = {node.first_child.mem_id for node in self.select("script, style") if node.first_child}
         nodes = self.tree.root.traverse(include_text=True, skip_empty=True) if self.tree.root else ()
         return [node for node in nodes if node.is_text_node and node.mem_id not in code]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [node.text_content or "" for node in self.text_nodes]
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, list[LexborNode]]:
+        found: dict[str | None, list[LexborNode]] = {}
+        for node in self.tree.css("[id]"):
+            found.setdefault(node.id, []).append(node)
+        return found
+
+
+def _is_card(element: LexborNode) -> bool | None:
+    """None for an element that leads nowhere. It may still be inside a card."""
+    is_block = element.tag in ("li", "article", "aside") or _CARD.search(element.attributes.get("class") or "")
+    if not is_block or element.css_first(_LEADS_ON) is None:
+        return None
+    return element.css_first("h1, dl, th") is None and len(element.text(strip=True)) < _CARD_CHARS
 
 
 def _things(data: object) -> Iterator[object]:

@@ -98,7 +98,7 @@ class ColumnReader:
 
 
 def _is_figures(text: str) -> bool:
-    return sum(map(str.isdigit, text)) >= 0.4 * sum(map(str.isalnum, text))
+    return sum(map(str.isdigit, text)) >= 0.5 * sum(map(str.isalnum, text))
 
 
 def _strength(votes: Sequence[Vote]) -> float:

@@ -24,7 +24,6 @@ from suchas.extractors.sites.locators import (
     as_label,
     cell_beside,
     is_column_header,
-    is_in_card,
     is_pair,
 )
 from suchas.extractors.sites.page import ItemPage, ancestors, common_element, squeeze
@@ -49,8 +48,7 @@ class SeedPage:
     def __init__(self, page: ItemPage, seed: Seed) -> None:
         self.page = page
         self._given = {squeeze(text) for texts in ((seed.name,), *seed.attributes.values()) for text in texts}
-        self._nodes = page.text_nodes
-        self._texts = [node.text_content or "" for node in self._nodes]
+        self._nodes, self._texts = page.text_nodes, page.texts
         squeezed = list(map(squeeze, self._texts))
         self._squeezed, self._starts = "".join(squeezed), [0, *accumulate(map(len, squeezed))]
 
@@ -115,7 +113,7 @@ class SeedPage:
         worth = 1.5 if not column and any(one.tag == "h1" for one in (element, *ancestors(element, 2))) else 1
         most = sum(map(len, values)) * 2 + _LONGEST_SURROUNDINGS
         locators: Spot = {}
-        cards = is_in_card(element)
+        cards = self.page.is_in_card(element)
         is_one_of_lines = any(
             node is not None and node.tag == "br" for node in (self._nodes[first].prev, self._nodes[last].next)
         )
@@ -144,7 +142,7 @@ class SeedPage:
             reach = [one.mem_id for one in above].index(holder.mem_id) + 1
             if squeeze(label) in self._given or holder.tag == "html" or "h1" in tags or is_column_header(node):
                 break
-            locator = AfterLabel(label, reach, tag_of(above[0]), is_in_card(above[0]))
+            locator = AfterLabel(label, reach, tag_of(above[0]), self.page.is_in_card(above[0]))
             if key(label) == key(column or "name"):
                 yield locator, _OWN_NAME
                 break

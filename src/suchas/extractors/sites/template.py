@@ -86,4 +86,4 @@ def _is_article(page: ItemPage) -> bool:
     if sum(len(node.css("a[href]")) for node, _ in paragraphs) >= _ARTICLE_LINKS:
         return True
     prose = sum(size for _, size in paragraphs)
-    return prose > _ARTICLE_CHARS and 3 * prose > sum(len(node.text_content or "") for node in page.text_nodes)
+    return prose > _ARTICLE_CHARS and 3 * prose > sum(map(len, page.texts))

@@ -1,4 +1,4 @@
-"""Answers that a site's layout gives, with no ranking: a listing, a page for each item, or both. See docs/sites.md."""
+"""Answers that a site's layout gives, with no ranking: a listing, a page for each item, or both. See docs/pages.md."""
 
 from __future__ import annotations
 

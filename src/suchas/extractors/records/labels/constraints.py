@@ -107,7 +107,9 @@ def fitting(tokens: Tokens, constraints: Sequence[Constraint | None], first: Arr
     )
     has_date = count(date_commas(tokens)) > 0 if any(own.is_date for own in known) else np.zeros(len(first), bool)
     goes_on, place = sums_between(_opens_phrase(tokens), first + 1, after) > 0, tokens.windows[tokens.window[first], 4]
-    delimiters = [0, *(flank for own in known for side in own.flanks for flank in side if flank > MARK)]
+    # A separator may stand only before a cue word in the seeds' records, as the dash of "Title – ed. Day" does.
+    flanks = (flank for own in known for side in (*own.flanks, own.separators) for flank in side)
+    delimiters = [0, *(flank for flank in flanks if flank > MARK)]
     is_delimited = among(before, delimiters) & among(following, delimiters) & ~among(following, COLONS)
     for column, own in enumerate(constraints):
         if own is None:

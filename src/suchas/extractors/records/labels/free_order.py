@@ -19,7 +19,7 @@ from suchas.extractors.records.labels.tokens import COLONS, DIGIT, LOWER, MARK, 
 
 _ROUNDS = 3
 _WEIGHT = 12.0  # of a unanimous vote, in the CRF's scores
-_SEED_VOTES = 5
+_SEED_VOTES = 20
 
 
 def field_keys(tokens: Tokens, segments: Segments, cuts: Cuts) -> Array:

@@ -39,7 +39,7 @@ def with_repeated_lines(
     is_repeating = (
         any(len(outline.lines_in(*own)) > 1 for own in derived.values())
         or all(_is_one_of_several(outline, own, taken[at]) for at, own in derived.items())
-        or 2 * sum(_first_word(outline, line) in known for line in more) > len(more)
+        or 4 * sum(_first_word(outline, line) in known for line in more) > len(more)
     )
     cells = list(column.cells)
     for (at, step), lines in added.items() if is_repeating else ():

@@ -39,7 +39,6 @@ def non_members(outline: Outline, region: Region, columns: Collection[Column]) -
             sign(outline, item) for item in sample
         ) < most * len(sample):
             found |= {at for at in bare if sign(outline, items[at])}
-    found |= _unnumbered_headings(outline, region, bare)
     if bare[0] == 0 and _is_prompt(outline, items[0]):
         found.add(0)
     if columns:
@@ -99,16 +98,6 @@ def _is_prompt(outline: Outline, item: Item) -> bool:
     """The first option of a menu often only asks for a choice."""
     is_option = outline.page.tags[outline.owners[outline.line_at(item.head_start)]] == "option"
     return is_option and _PROMPT.match(outline.text, item.start) is not None
-
-
-def _unnumbered_headings(outline: Outline, region: Region, bare: list[int]) -> set[int]:
-    """Among numbered headings, the others open the article's introduction and its conclusions."""
-    items, first = region.items, min(region.seeds)
-    if outline.rank(outline.owners[outline.line_at(items[first].head_start)]) == 7:
-        return set()
-    numbered = [outline.text[item.head_start].isdigit() for item in items]
-    is_numbered_list = all(numbered[at] for at in region.seeds) and sum(numbered) > len(items) / 2
-    return {at for at in bare if not numbered[at]} if is_numbered_list else set()
 
 
 def _in_bare_parts(region: Region, bare: list[int]) -> set[int]:

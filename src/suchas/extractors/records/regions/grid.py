@@ -132,15 +132,9 @@ def _is_plain_table(outline: Outline, table: Table, names: int, rows: list[list[
             or all(shape_distance(text_shapes(texts[names]), text_shapes(own)) > 0.05 for own in others)
         )
     figures = [all(text[0].isdigit() for text in own) for own in texts if own]
-    if any(figures) and not all(figures):
-        return not _repeats(figures)
+    if any(figures) and not all(figures):  # where the table is folded, they repeat across it
+        return not any(figures[n:] == figures[:-n] for n in range(1, len(figures)) if len(figures) % n == 0)
     return bool(others) and all(shape_distance(text_shapes(texts[names]), text_shapes(own)) > 0.25 for own in others)
-
-
-def _repeats(figures: list[bool]) -> bool:
-    """Whether the columns of figures and of words repeat across a table, as they do where it is folded."""
-    width = len(figures)
-    return any(figures[period:] == figures[:-period] for period in range(1, width) if width % period == 0)
 
 
 def _is_table_of(outline: Outline, table: Table, offset: int) -> bool:

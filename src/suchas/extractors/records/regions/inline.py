@@ -114,25 +114,16 @@ def _are_lists(
 def _fellow_pieces(
     outline: Outline, seeded: dict[int, list[Stretch]], mark: str | None, mentions: list[Mention]
 ) -> dict[int, list[Stretch]]:
-    """The other lines of the list. One with a single name must stand between the seeds' or be marked as they are."""
+    """The other lines of the list. One with a single name must stand between the seeds' or have a label as they do."""
     lines, found = list(seeded), {}
     labelled = {bool(_label(outline, line, own)) for line, own in seeded.items()}
-    is_marked = labelled == {True} or all(_follows_heading(outline, line) for line in lines)
     for line in _fellow_lines(outline, lines):
         own = _pieces(outline, line, mark, mentions)
         if own and bool(_label(outline, line, own)) in labelled and _is_list(outline, own, mentions):
-            stands_alike = is_marked and (True in labelled or _follows_heading(outline, line))
-            if (
-                len(own) > 1
-                or lines[0] < line < lines[-1]
-                or (stands_alike and not reads_as_sentence(outline.line_text(line)))
-            ):
+            is_marked = labelled == {True} and not reads_as_sentence(outline.line_text(line))
+            if len(own) > 1 or lines[0] < line < lines[-1] or is_marked:
                 found[line] = own
     return found
-
-
-def _follows_heading(outline: Outline, line: int) -> bool:
-    return line > 0 and outline.rank(outline.owners[line - 1]) < 7
 
 
 def _fellow_lines(outline: Outline, lines: list[int]) -> list[int]:
@@ -166,9 +157,9 @@ def _pieces(outline: Outline, line: int, mark: str | None, mentions: list[Mentio
         start, end = run
     text = outline.text[start:end]
     masked = mask_brackets(text)
-    if any(masked[mention.start - start] == "_" != text[mention.start - start] for mention in own):
-        start, text = _inside_brackets(masked, text, start, own[0])
-        masked = mask_brackets(text)
+    if own and masked[at := own[0].start - start] == "_" != text[at]:  # the list is inside the brackets
+        first, after = len(masked[:at].rstrip("_")) + 1, len(masked) - len(masked[at:].lstrip("_")) - 1
+        start, text, masked = start + first, text[first:after], mask_brackets(text[first:after])
     for mention in own:
         first, after = max(mention.start - start, 0), min(max(mention.end - start, 0), len(masked))
         masked = masked[:first] + "x" * (after - first) + masked[after:]
@@ -205,12 +196,6 @@ def _delimited_run(text: str, line: Stretch, mentions: list[Mention], mark: str)
     while after < line[1] and is_listing(after):
         after += _WINDOW
     return max(first - 2 * _WINDOW, line[0]), min(after + 2 * _WINDOW, line[1])
-
-
-def _inside_brackets(masked: str, text: str, start: int, mention: Mention) -> tuple[int, str]:
-    at = mention.start - start
-    first, after = len(masked[:at].rstrip("_")), len(masked) - len(masked[at:].lstrip("_"))
-    return start + first + 1, text[first + 1 : after - 1]
 
 
 def _sentence(text: str, seeds: list[int]) -> Stretch:
