@@ -33,6 +33,13 @@ def test_sentences_without_full_stops_are_not_records():
     assert read("\n".join(sentence[:-1] for sentence in sentences(200))) == []
 
 
+def test_plain_lines_that_repeat_in_threes_are_records():
+    things = {"Amber Lantern": "Hull", "Birch Stool": "Ely", "Cedar Chest": "York", "Delft Jug": "Bath"}
+    things |= {"Elm Ladder": "Leeds", "Flint Knife": "Derby"}
+    text = "\n".join(f"{name}\nMade in {town}\n${len(name)}.50" for name, town in things.items())
+    assert [record.name for record in read(text, [Seed("Amber Lantern"), Seed("Birch Stool")])] == list(things)
+
+
 def test_lines_that_fill_one_template_are_records():
     text = "\n".join(f"{name} has its capital in {capital}." for name, capital in CAPITALS.items())
     found = read(text, [Seed(seed.name, {"capital": (CAPITALS[seed.name],)}) for seed in SEEDS])

@@ -29,10 +29,8 @@ STRENGTHS = {
     "label": 1.5,
     "block": 1.8,
     "block's place": 0.5,
-    "blocks above": 1.0,
     "element": 1.3,
     "element and parent": 1.0,
-    "tag": 0.4,
     "line's place": 0.6,
     "line's first word": 1.2,
     "line before": 0.6,
@@ -44,15 +42,11 @@ STRENGTHS = {
     "first shape": 1.2,
     "first word": 0.4,
     "gap after": 0.8,
-    "first such end": 0.6,
-    "last such end": 0.5,
-    "first such start": 0.4,
     "line after": 0.5,
     "word after": 1.2,
     "words after": 0.5,
     "last shape": 0.7,
     "last word": 0.4,
-    "fills": 0.9,
     "kinds": 1.0,
     "size": 0.4,
     "marks": 0.4,
@@ -62,7 +56,6 @@ STRENGTHS = {
     "bounded": 1.5,
     "clean start": 1.0,
     "clean end": 2.0,
-    "shapes": 1.0,
     "text": 1.5,
     "bias": 0.0,
 }
@@ -99,12 +92,11 @@ def _style(tag: str, classes: str) -> int:
     return crc32(f"{tag} {stable_classes(classes).split()[:3]}".encode(errors="replace"))
 
 
-def _styles(outline: Outline, elements: Array) -> tuple[Array, Array]:
-    """A hash of each element's tag and class, and of its tag alone."""
+def _styles(outline: Outline, elements: Array) -> Array:
+    """A hash of each element's tag and class."""
     distinct, which = np.unique(elements, return_inverse=True)
     tags, classes = outline.page.tags, outline.page.classes
-    styles = np.array([(_style(tags[at], classes[at]), _style(tags[at], "")) for at in distinct.tolist()])
-    return styles[which.reshape(elements.shape), 0], styles[which.reshape(elements.shape), 1]
+    return np.array([_style(tags[at], classes[at]) for at in distinct.tolist()])[which.reshape(elements.shape)]
 
 
 def rich_features(outline: Outline, tokens: Tokens, segments: Segments, cues: list[int]) -> Array:
@@ -115,45 +107,24 @@ def rich_features(outline: Outline, tokens: Tokens, segments: Segments, cues: li
 
 
 def _tree_features(outline: Outline, tokens: Tokens, segments: Segments) -> dict[str, Array]:
-    first, last = segments.first, segments.after - 1
-    openers = np.flatnonzero(tokens.gaps[:-1] >= TAGGED)
-    element = outline.innermost(tokens.starts[openers])
-    block = np.array([outline.blocks[at] for at in element.tolist()])
-    parent, above = (np.maximum(outline.parents[own], 0) for own in (element, block))
-    styles, tags = _styles(outline, np.stack([element, parent, block, above, np.maximum(outline.parents[above], 0)]))
-    run = (tokens.gaps[:-1] >= TAGGED).cumsum() - 1
-    which = run[first]
+    """The markup at a segment's start. It is looked up once for each run of tokens with no tag inside."""
+    opens = tokens.gaps[:-1] >= TAGGED
+    elements = outline.innermost(tokens.starts[opens])
+    blocks = np.array([outline.blocks[at] for at in elements.tolist()])
+    element, parent, block = _styles(outline, np.stack([elements, np.maximum(outline.parents[elements], 0), blocks]))
+    runs = opens.cumsum() - 1
     # One link after another, with only commas and "and" between, is one field of several values.
     solid = np.flatnonzero((tokens.kinds != MARK) & (tokens.words != word_hash("and")))
-    changes = np.zeros(len(run), bool)
-    changes[solid[1:]] = styles[0][run[solid[1:]]] != styles[0][run[solid[:-1]]]
-    mixed = sums_between(changes, first + 1, last + 1) > 0
-    start, end = tokens.starts[first], tokens.ends[last]
-    fills = sum(
-        (weight * ((outline.starts[own][which] >= start - 1) & (np.abs(outline.ends[own][which] - end) < 1)))
-        for weight, own in ((1, element), (1, parent))
-    )
-    by_opener = {
-        "block": styles[2],
-        "block's place": _mix(_mix(tags[2], outline.ordinals[block]), tags[3]),
-        "blocks above": _mix(styles[3], styles[4]),
-        "element": styles[0],
-        "element and parent": _mix(styles[0], styles[1]),
-        "tag": tags[0],
+    changes = np.zeros(len(runs), bool)
+    changes[solid[1:]] = np.diff(element[runs[solid]]) != 0
+    run = runs[segments.first]
+    return {
+        "holds a tag": sums_between(changes, segments.first + 1, segments.after) > 0,
+        "block": block[run],
+        "block's place": _mix(block, outline.ordinals[blocks])[run],
+        "element": element[run],
+        "element and parent": _mix(element, parent)[run],
     }
-    return {name: values[which] for name, values in by_opener.items()} | {
-        "fills": np.asarray(fills) > 0,
-        "holds a tag": mixed,
-    }
-
-
-def _same_word(words: Array) -> tuple[Array, Array]:
-    """For each token, where its word last occurred and where it next occurs."""
-    order = np.argsort(words, kind="stable")
-    same = words[order[1:]] == words[order[:-1]]
-    earlier, later = np.full(len(words), -1), np.full(len(words), len(words))
-    earlier[order[1:][same]], later[order[:-1][same]] = order[:-1][same], order[1:][same]
-    return earlier, later
 
 
 def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
@@ -164,7 +135,7 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
     opening = np.arange(len(tokens.words)) - places(tokens.window)
     closing = np.arange(len(tokens.words)) + places(tokens.window[::-1])[::-1] + 1
     marks = among(tokens.words, _FIELD_MARKS)
-    shapes, (earlier, later) = np.append(tokens.shapes, 0), _same_word(words)
+    shapes = np.append(tokens.shapes, 0)
     is_cue = among(tokens.words, [ord(":"), ord("："), word_hash("by")])
     cue = np.maximum.accumulate(np.where(is_cue, np.arange(len(is_cue)), 0))[first - 1]
     governs = (
@@ -187,9 +158,6 @@ def _context_features(tokens: Tokens, segments: Segments) -> dict[str, Array]:
         "field in line": sums_between(marks, opening[first], first),
         "field from the end": sums_between(marks, after, closing[after - 1]),
         "gap after": gaps[after],
-        "first such end": breaks[after] | (earlier[after] < first),
-        "last such end": breaks[after] | (later[after] >= closing[after - 1]),
-        "first such start": breaks[first] | (earlier[first - 1] < opening[first]),
         "line after": np.where(tokens.windows[window, 5], 0, shapes[closing[after - 1]]),
         "word after": following,
         "words after": np.where(
@@ -203,8 +171,6 @@ def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> di
     letters = (kinds != DIGIT) & (kinds != MARK)
     classes = (kinds == DIGIT, (kinds == LOWER) | (kinds == UPPER), letters & (kinds > UPPER))
     tagged, parting = tokens.gaps >= TAGGED, np.append(among(words, _STRONG_MARKS + cues), True)
-    joiners = np.append(np.flatnonzero(among(words, [ord(","), word_hash("and")])), len(words))
-    first_value_ends = joiners[joiners.searchsorted(first)]
     opened, closed = (sums_between(among(words, brackets), first, after) for brackets in (_OPENERS, _CLOSERS))
     return {
         "first shape": tokens.shapes[first],
@@ -218,7 +184,6 @@ def _content_features(tokens: Tokens, segments: Segments, cues: list[int]) -> di
         "bounded": tagged[first] & tagged[after],
         "clean start": tagged[first] | parting[first - 1],
         "clean end": tagged[after] | parting[after],
-        "shapes": sums_between(tokens.shapes * (tokens.shapes + 12_345), first, np.minimum(after, first_value_ends)),
         "balanced": (opened == closed) & (sums_between(words == ord('"'), first, after) % 2 == 0),
         "text": sums_between(words * (words + 12_345), first, after),
         "bias": 0 * first,

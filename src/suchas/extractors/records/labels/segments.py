@@ -12,11 +12,23 @@ from suchas.arrays.ragged import places, spread
 from suchas.extractors.records.arrays import Array, among, sums_between
 from suchas.extractors.records.labels.constraints import Constraint, date_commas, fitting, learn_constraints
 from suchas.extractors.records.labels.crf import NAME, OTHER, UNLABELLED, Lattice, complete
-from suchas.extractors.records.labels.tokens import DIGIT, LINE, LOWER, MARK, TAGGED, UPPER, Span, Tokens, word_hash
+from suchas.extractors.records.labels.tokens import (
+    DIGIT,
+    GLUED,
+    LINE,
+    LOWER,
+    MARK,
+    TAGGED,
+    UPPER,
+    Span,
+    Tokens,
+    word_hash,
+)
 from suchas.text.wordlists import NAME_SUFFIXES
 
 DELIMITERS = [ord(mark) for mark in '()[]（）【】"“”*†‡•，、：；,;:|/-–—~·.>»']
 _SUFFIXES = [word_hash(word) for word in NAME_SUFFIXES.split()]
+_DASHES = [ord(mark) for mark in "-–—"]
 _NEVER_AT_AN_END = [ord(mark) for mark in ",;:|，、：；•·~"]
 
 
@@ -126,6 +138,7 @@ def _plausible(tokens: Tokens, cuts: Cuts, spans: list[Span], first: Array, afte
     dangling = among(tokens.words, _NEVER_AT_AN_END)
     dangling[[edge for span in spans for edge in (span.first, span.after - 1)]] = False
     allowed = np.repeat(~(dangling[first] | dangling[after - 1])[:, None], labels, axis=1)
+    allowed[among(tokens.words[first], _DASHES) & (tokens.gaps[first + 1] != GLUED)] = False
     allowed[tokens.windows[tokens.window[first], 4] != 0, NAME] = False
     allowed[:, NAME + 1 :] &= fitting(
         tokens, [cuts.constraints.get(label) for label in range(NAME + 1, labels)], first, after

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from os.path import commonprefix
 from typing import NamedTuple
 
 from suchas.extractors.records.outline import Outline
@@ -119,16 +119,11 @@ def _nth_number(nth: int, example: str) -> _Reader:
 
 def _between_cues(sides: Sequence[tuple[str, str]]) -> _Reader:
     """Read what stands between the characters that precede and follow every seed's value."""
-    before = _shared_start([own[::-1] for own, _ in sides])[::-1]
-    after = _shared_start([own for _, own in sides])
+    before = commonprefix([own[::-1][:_CUE] for own, _ in sides])[::-1]  # noqa: RUF071
+    after = commonprefix([own[:_CUE] for _, own in sides])  # noqa: RUF071
     before, after = FIGURES.split(before)[-1], FIGURES.split(after)[0]
     pattern = re.compile(f"{re.escape(before) or '^'}(.+?){re.escape(after) or '$'}")
     return lambda text: found[1].strip() if (found := pattern.search(text)) else None
-
-
-def _shared_start(texts: list[str]) -> str:
-    columns = zip(*(text[:_CUE] for text in texts), strict=False)
-    return "".join(chars[0] for chars in takewhile(lambda chars: len(set(chars)) == 1, columns))
 
 
 def _cells(texts: list[list[str]], read: _Reader) -> Cells:
