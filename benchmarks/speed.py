@@ -9,6 +9,7 @@ Without --index, one is built. Nothing leaves the machine. It needs psutil.
 """
 
 import argparse
+import compileall
 import gzip
 import json
 import os
@@ -24,6 +25,7 @@ from tempfile import TemporaryDirectory
 from interfaces import SUCHAS, Interfaces, Question
 from workloads import Workloads
 
+import suchas
 from suchas import export
 
 TARGETS = ("records", "sites", "fresh", "wide", "domains", "category", "indexing", "start")
@@ -121,7 +123,7 @@ class Benchmark:
             print_row(f"Export as {format}", f"{len(result):,}", seconds, None, None, None)
 
     def _against_floor(self, seconds):
-        return seconds and f"{seconds:.2f} s, {as_ratio(seconds / self.floor, '').strip()}"
+        return seconds and f"{seconds:.{2 if seconds >= 0.1 else 3}f} s, {as_ratio(seconds / self.floor, '').strip()}"
 
     def _script(self, name, *arguments, python=sys.executable):
         return self.through.run(python, *["-c", ON_CPU] * self.options.cpu, self.bench / name, *arguments)[1]
@@ -167,6 +169,7 @@ def main():
     if unknown := set(options.only or ()).difference(known):
         parser.error(f"{', '.join(sorted(unknown))}: choose among {', '.join(known)}")
 
+    compileall.compile_dir(Path(suchas.__file__).parent, quiet=1)  # as pip does; else each start would compile
     with TemporaryDirectory() as scratch:
         benchmark = Benchmark(options, Path(scratch))
         print(f"{os.cpu_count()} cores, Python {platform.python_version()}, seed {options.seed}.", end=" ")
