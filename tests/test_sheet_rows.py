@@ -3,7 +3,7 @@
 import pytest
 
 from suchas import Seed, SuchasError, limits
-from suchas.userfiles import as_rows, parse_rows, parse_seeds, read_rows
+from suchas.userfiles import as_rows, as_seeds, parse_rows, read_rows
 
 
 def test_every_row_and_column_is_kept(tmp_path):
@@ -31,7 +31,7 @@ def test_too_many_rows_are_refused(monkeypatch):
 
 
 def test_pasted_text_is_read_as_a_file_and_named_in_messages():
-    assert parse_seeds(b"Country\nGhana\nKenya\nghana", "Pasted text") == [Seed("Ghana"), Seed("Kenya")]
-    assert parse_seeds(b"name\tcapital\nGhana\tAccra", "Pasted text") == [Seed("Ghana", {"capital": ("Accra",)})]
+    assert as_seeds(parse_rows(b"Country\nGhana\nKenya\nghana", "Pasted text")) == [Seed("Ghana"), Seed("Kenya")]
+    assert parse_rows(b"name\tcapital\nGhana\tAccra", "Pasted text") == [Seed("Ghana", {"capital": ("Accra",)})]
     with pytest.raises(SuchasError, match=r"^Pasted text: it holds no names"):
-        parse_seeds(b"", "Pasted text")
+        parse_rows(b"", "Pasted text")

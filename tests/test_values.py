@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchas.text.values import normalise, normalise_column, same_value, split_values
+from suchas.text.cells import split_values
+from suchas.text.values import normalise, normalise_column, same_value
 
 scraps = st.text("0123456789.,/- ;()May年月٣²and\n", max_size=16)
 

@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 from suchas import Entity, Evidence, Value
 from suchas.markup.page import read_page
 from suchas.model import Document
-from suchas.sources.joining import credit_pages, join_pages
+from suchas.sources.citing import credit_pages
+from suchas.sources.joining import join_pages
 from suchas.sources.web.fetch import fetch_urls
 from suchas.sources.web.pagination import next_link
 

@@ -41,6 +41,12 @@ class Skipped:
 
 
 OnSkip = Callable[[Skipped], None]
+Note = Callable[[str], None]
+"""Is given each sentence that the user should hear."""
+
+
+def ignore(message: object) -> None:
+    """The `OnSkip` or the `Note` of a caller that does not listen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +56,10 @@ class Seed:
     name: str
     attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
+
+    def cells(self) -> dict[str, tuple[Value, ...]]:
+        """The attributes as an entity holds them, with no evidence."""
+        return {column: tuple(Value(text, text) for text in texts) for column, texts in self.attributes.items()}
 
 
 @dataclass(frozen=True, slots=True)

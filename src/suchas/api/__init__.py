@@ -13,7 +13,7 @@ from suchas.entities.answers import combine
 from suchas.entities.explanation import explain
 from suchas.entities.report import make_report
 from suchas.errors import SuchasError
-from suchas.model import Document, Entity, Progress, Seed, no_progress
+from suchas.model import Progress, Seed, no_progress
 from suchas.query.search import Query
 from suchas.query.sources import SourceLike, Sources, open_sources
 from suchas.result import Result
@@ -46,9 +46,8 @@ def expand(
     """Find the rest of the set that `seeds` belong to, as a ranked table with a source for every cell.
 
     A seed is a name, or a mapping of "name" and attributes. `sources` are files, folders, addresses and indexes; with
-    None, the web is searched. `top=None` ends the list `below` rows after the set seems to end.
-    `negatives` count against the lists
-    that hold them, while `exclude` only hides names.
+    None, the web is searched. `top=None` ends the list `below` rows after the set seems to end. `negatives` count
+    against the lists that hold them, while `exclude` only hides names.
     """
     negatives, reviewed = _names(negatives), None
     if review is not None:
@@ -72,7 +71,7 @@ def expand(
 
     answers = pipeline.run(query, opened, system, progress)
     entities, columns = combine([(answer.entities, answer.columns) for answer in answers], query.top)
-    entities = with_page_credits(entities, opened)
+    entities = opened.cite_pages(entities)
     report = make_report(query, opened, answers, entities)
     result = Result(entities, columns, report, query.about, partial(explain, query, answers, entities))
     return reviewed.apply(result) if reviewed else result
@@ -110,12 +109,3 @@ def sources_for(
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in map(str, [names] if isinstance(names, str) else names) if key(name))
-
-
-def with_page_credits(entities: tuple[Entity, ...], sources: Sources) -> tuple[Entity, ...]:
-    entities = sources.cite_pdf_pages(entities)
-    if all(type(document) is Document for document in sources.documents):
-        return entities
-    from suchas.sources.joining import credit_pages
-
-    return credit_pages(entities, sources.documents)

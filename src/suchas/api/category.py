@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from suchas.api.web import search_sources
 from suchas.errors import SuchasError
 from suchas.index.manifest import is_index
 from suchas.index.opening import open_index
-from suchas.model import ACCEPTED, Entity, Progress, Seed, Skipped, no_progress
+from suchas.model import ACCEPTED, Entity, Note, Progress, Seed, Skipped, ignore, no_progress
 from suchas.result import Result
 from suchas.review import read_review
 from suchas.sources.web.search import WIDER_WEB
@@ -86,7 +86,7 @@ class OpenCategory:
         report = replace(result.report, notes=(*dict.fromkeys(notes), *result.report.notes), sources_skipped=skipped)
         return _gaps_first(replace(result, entities=tuple(entities), report=report), top, all_columns)
 
-    def _check(self, entities: Sequence[Entity], note: Callable[[str], None], progress: Progress) -> list[Finding]:
+    def _check(self, entities: Sequence[Entity], note: Note, progress: Progress) -> list[Finding]:
         wikidata = locate.wikidata_for(self.wiki, self.settings)
         if wikidata is None:
             is_live = isinstance(self.wiki, LiveWiki)
@@ -181,7 +181,7 @@ def check_wiki(wiki: str | Path, web: WebSettings | None = None, progress: Progr
     if _is_index(wiki):
         _indexed(wiki, progress)
     elif locate.is_local(wiki):
-        dump_files(wiki, lambda skipped: None)
+        dump_files(wiki, ignore)
     elif not locate.is_wikipedia(wiki):
         with cancellable(progress):
             locate.open_live(str(wiki), web or WebSettings())
@@ -210,7 +210,7 @@ def open_category(
 
 
 def read_members(
-    wiki: Wiki, title: str, depth: int, wordnet: WordNet | None, note: Callable[[str], None], progress: Progress
+    wiki: Wiki, title: str, depth: int, wordnet: WordNet | None, note: Note, progress: Progress
 ) -> Members:
     progress("Reading the category", 0, 0)
     category = read_category(wiki, title, depth, note, progress)

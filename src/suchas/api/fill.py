@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from suchas.api import with_page_credits
 from suchas.errors import SuchasError
 from suchas.model import Document, Entity, Progress, Report, Seed, Skipped, Value, no_progress
 from suchas.pipeline.fill import FilledRow, examples_among, fill_rows
@@ -46,7 +45,7 @@ def fill(
     else:
         opened = open_sources(sources, web=web, progress=progress)
     filled = fill_rows(sheet, topic, opened, progress)
-    entities = with_page_credits(tuple(map(_entity, sheet, filled)), opened)
+    entities = opened.cite_pages(map(_entity, sheet, filled))
     columns = tuple(sheet[0].attributes)
     cited = (value.evidence for entity in entities for column in columns for value in entity.cell(column))
     report = Report(

@@ -23,7 +23,6 @@ from suchas.sources.wiki import locate
 
 DEMO = Query(tuple(demo.SEEDS), about=demo.ABOUT, source="demo")
 ROWS_BELOW = 200
-_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 _LOGIN = re.compile(r"(?<=://)[^/]*@")
 
 
@@ -134,7 +133,7 @@ class Runner:
     def _wiki(self, query: Query) -> str:
         if locate.split_category(query.category, "")[0] != query.category:
             raise SuchasError("Type the category's title, such as Fields Medalists, rather than its address.")
-        if query.wiki and not _LANGUAGE_CODE.fullmatch(query.wiki):
+        if query.wiki and not locate.LANGUAGE_CODE.fullmatch(query.wiki):
             raise SuchasError(
                 f'"{query.wiki}" is not a language code, such as en or de. '
                 "For another wiki or a dump, stop suchas and start it again on that wiki."

@@ -11,11 +11,12 @@ from suchas.app.document import Document
 from suchas.app.messages import doubts_in, error_message
 from suchas.app.runner import DEMO
 from suchas.app.session import Session
-from suchas.app.wording import describe_changes, describe_decision, describe_sources, some, source_label
+from suchas.app.wording import describe_changes, describe_decision, describe_sources, source_label
 from suchas.errors import SuchasError
 from suchas.review import ReviewFile
 from suchas.review.file import DamagedReviewError
 from suchas.review.table import Changes
+from suchas.text.wording import some
 
 Json = dict[str, Any]
 

@@ -9,8 +9,8 @@ from suchas.export.rows import is_web_address
 from suchas.review import Decision, Query
 from suchas.review.rows import shown
 from suchas.review.table import Changes
+from suchas.text.wording import counted, some
 
-_NAMES_SHOWN = 3
 _DONE = {
     "accept": "Accepted {name}",
     "reject": "Rejected {name}",
@@ -54,16 +54,6 @@ def describe_sources(query: Query) -> str:
 def source_label(source: str) -> str:
     """An address without its scheme, or a file without its folder."""
     return source.partition("://")[2] if is_web_address(source) else PurePath(source).name or source
-
-
-def some(names: Sequence[str]) -> str:
-    """The first few of `names`, and how many more there are."""
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _columns(columns: Sequence[str]) -> list[str]:

@@ -70,15 +70,8 @@ def command(
         # Said before the run, since it explains the wait.
         note("Wikipedia allows few requests a minute to unnamed clients. For a faster run, add --contact YOUR-EMAIL.")
     with show_progress() as progress:
-        result = suchas.expand_category(
-            category,
-            wiki=wiki,
-            sources=opened_without(exclude_files, sources, web, progress),
-            exclude=exclude,
-            web=web,
-            progress=progress,
-            **options,
-        )
+        options |= {"sources": opened_without(exclude_files, sources, web, progress), "exclude": exclude}
+        result = suchas.expand_category(category, wiki=wiki, web=web, progress=progress, **options)
     output.show(result, explain)
     if explain is None and len(result):
         note(_tally(result))

@@ -14,10 +14,11 @@ import suchas
 from suchas import userfiles
 from suchas.cli.output import check_output, note, say
 from suchas.cli.progress import show_progress
+from suchas.cli.query_options import check_standard_input
 from suchas.cli.question import Question, question_options
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import write_atomically
-from suchas.model import Entity, Value
+from suchas.model import Entity
 from suchas.userfiles.content import decode, read_bytes
 from suchas.userfiles.seeds import name_key
 
@@ -95,8 +96,7 @@ def _check_usage(question: Question, gold: str | None, result: str | None, ranks
         raise click.UsageError("--result, --at and --preset go with --gold. With labels, all the systems are compared.")
     if result and (question.sources or question.preset or question.model or question.top or question.about):
         raise click.UsageError("--result is scored as it stands. Leave it out to run the query.")
-    if [gold, result, *question.seed_files].count("-") > 1:
-        raise click.UsageError('Standard input can be read once. Give "-" to only one option.')
+    check_standard_input(gold, result, *question.seed_files)
     if plot and not plot.lower().endswith(".svg"):
         raise click.UsageError(f'The plot is SVG, so give --plot a name such as "precision.svg", not "{plot}".')
 
@@ -138,21 +138,16 @@ def _read_result(path: str, question: Question) -> list[Entity]:
         if not question.seeds:
             note(f"{path} is read as a plain ranked list. Name its seeds too, so that they count neither way.")
         entities = [
-            Entity(row.name, 1.0, row.aliases, attributes=_cells(row.attributes))
-            for row in userfiles.read_gold(path, note)
+            Entity(row.name, 1.0, row.aliases, attributes=row.cells()) for row in userfiles.read_gold(path, note)
         ]
     seeds = {name_key(seed.name) for seed in question.seeds}
     return [replace(entity, seed=True) if name_key(entity.name) in seeds else entity for entity in entities]
 
 
-def _cells(attributes: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[Value, ...]]:
-    return {column: tuple(Value(text, text) for text in texts) for column, texts in attributes.items()}
-
-
 def _compare(question: Question, ablations: bool) -> Comparison:
     from suchas.evaluation import cross_validate
 
-    require("lightgbm", "train", "Cross-validation")
+    require("lightgbm", "train", "Cross-validation")  # before the sources are read
     labels = question.labels()
     with show_progress() as progress:
         query, sources = question.open(progress)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,9 +12,10 @@ import suchas
 from suchas import userfiles
 from suchas.cli.output import Output, note, output_options
 from suchas.cli.progress import show_progress
-from suchas.cli.query_options import query_options
+from suchas.cli.query_options import check_standard_input, query_options
 from suchas.cli.web_options import web_options
 from suchas.model import Progress, Seed
+from suchas.sources.files.locations import is_on_web
 
 if TYPE_CHECKING:
     from suchas.query.sources import SourceLike
@@ -44,17 +45,12 @@ def command(
     names: tuple[str, ...],
     seed_files: tuple[str, ...],
     sources: tuple[str, ...],
-    about: str | None,
-    negatives: tuple[str, ...],
     exclude_files: tuple[str, ...],
-    top: int | None,
-    all_columns: bool,
     explain: str | None,
     review: str | None,
-    preset: str | None,
-    model: str | None,
     output: Output,
     web: WebSettings,
+    **options: Any,
 ) -> None:
     """Name two or more things; get the rest of the set as a ranked table.
 
@@ -75,25 +71,13 @@ def command(
     _check_usage(names, seed_files, exclude_files, review)
     if output.format == "quickstatements":
         raise click.UsageError('QuickStatements needs each entity\'s Wikidata item, which "suchas category" looks up.')
-    output.check(inputs=[*seed_files, *exclude_files, *sources, *filter(None, [review, model])])
+    output.check(inputs=[*seed_files, *exclude_files, *sources, *filter(None, [review, options["model"]])])
     seeds: list[str | Seed] = [seed for path in seed_files for seed in userfiles.read_seeds(path, note)]
     exclude = [name for path in exclude_files for name in userfiles.read_names(path, note)]
     with show_progress() as progress:
-        own_files = [*seed_files, *exclude_files]
-        result = suchas.expand(
-            [*seeds, *names],
-            sources=opened_without(own_files, sources, web, progress),
-            about=about,
-            top=top,
-            negatives=negatives,
-            exclude=exclude,
-            preset=preset,
-            model=model,
-            review=review,
-            all_columns=all_columns,
-            web=web,
-            progress=progress,
-        )
+        opened = opened_without([*seed_files, *exclude_files], sources, web, progress)
+        options |= {"exclude": exclude, "review": review, "web": web, "progress": progress}
+        result = suchas.expand([*seeds, *names], sources=opened, **options)
     output.show(result, explain)
 
 
@@ -111,12 +95,11 @@ def _check_usage(
 ) -> None:
     if not (names or seed_files or review):
         raise click.UsageError("Name at least two examples, as in: suchas expand Ghana Kenya --from pages/")
-    if [*seed_files, *exclude_files].count("-") > 1:
-        raise click.UsageError('Standard input can be read once. Give "-" to only one of --seeds and --exclude.')
+    check_standard_input(*seed_files, *exclude_files)
     # A mistaken path would otherwise be sent to a search engine. It is also what `--from *.html` gives.
     for name in names:
         is_path = os.path.exists(name) and (os.sep in name or os.path.splitext(name)[1].lower() in _FILE_ENDINGS)
-        if is_path or name.startswith(("http://", "https://")):
+        if is_path or is_on_web(name):
             raise click.UsageError(
                 f"{name!r} is a file or an address, not a name. Put --seeds before a file of examples, "
                 "and --from before each source."

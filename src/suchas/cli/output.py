@@ -7,7 +7,7 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -17,12 +17,14 @@ import click
 
 from suchas import export, limits
 from suchas.cli import table
+from suchas.cli.query_options import Command, with_options
 from suchas.errors import SuchasError
 from suchas.export import atomic
 from suchas.export.controls import one_line, printable
 from suchas.export.overwriting import check_replaceable, lost_input
 from suchas.export.rows import has_wiki, tally, unexplained_seeds
 from suchas.sources.files.own import origin_of, remember
+from suchas.text.wording import counted, some
 from suchas.userfiles.content import STANDARD_INPUT
 
 if TYPE_CHECKING:
@@ -77,9 +79,9 @@ class Output:
             say(text)
         note((summary or _summary(result)) + (f" Wrote {self.path}." if self.path else ""))
         if not summary and (empty := _unfilled(result)):
-            note(f"No values were found for {_some(empty, LISTED)}. Check the examples' values against the sources.")
+            note(f"No values were found for {_quoted(empty)}. Check the examples' values against the sources.")
         if hidden:
-            note(f"No room for {_some(hidden, 12)}. Choose with --column, or add -o result.xlsx.")
+            note(f"No room for {_quoted(hidden, 12)}. Choose with --column, or add -o result.xlsx.")
         for sentence in export.left_out(result, self.format, self.options):
             note(sentence)
 
@@ -94,7 +96,7 @@ def _with_columns(result: Result, wanted: Sequence[str]) -> Result:
     """A wrong name is only reported, so that it does not cost the run."""
     known = {column.casefold(): column for column in result.columns}
     if unknown := [name for name in wanted if name.casefold() not in {"name", *known}]:
-        note(f"There is no column {_some(unknown, LISTED)}. The attributes are: {_some(result.columns, 30) or 'none'}.")
+        note(f"There is no column {_quoted(unknown)}. The attributes are: {_quoted(result.columns, 30) or 'none'}.")
     kept = tuple(dict.fromkeys(known[name.casefold()] for name in wanted if name.casefold() in known))
     entities = (
         replace(entity, attributes={name: entity.attributes[name] for name in kept if name in entity.attributes})
@@ -161,7 +163,7 @@ def show_report(result: Result) -> None:
     for sentence in report.notes:
         click.echo(printable(sentence), err=True)
     if unsaid := unexplained_seeds(result):
-        note(f"Not found in any source: {_some(unsaid, LISTED)}.")
+        note(f"Not found in any source: {_quoted(unsaid)}.")
     for skipped in report.sources_skipped[:LISTED]:
         note(f"Skipped {skipped.source}: {skipped.reason}")
     if len(report.sources_skipped) > LISTED:
@@ -172,9 +174,9 @@ def _summary(result: Result) -> str:
     if not len(result):
         return "Found nothing."
     seeds, found, below = tally(result)
-    given = "category's members" if has_wiki(result) else _count(seeds, "seed") if seeds else "seeds"
+    given = "category's members" if has_wiki(result) else counted(seeds, "seed") if seeds else "seeds"
     return (
-        f"Found {found:,} beyond the {given}, in {_count(result.report.sources_used, 'source')}."
+        f"Found {found:,} beyond the {given}, in {counted(result.report.sources_used, 'source')}."
         + f" {below:,} more {'is' if below == 1 else 'are'} below the cut-off." * bool(below)
     )
 
@@ -184,12 +186,8 @@ def _unfilled(result: Result) -> list[str]:
     return [column for column in result.columns if found and not any(entity.cell(column) for entity in found)]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _some(names: Sequence[str], most: int) -> str:
-    return ", ".join(f'"{name}"' for name in names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+def _quoted(names: Sequence[str], most: int = LISTED) -> str:
+    return some(names, most, quote='"')
 
 
 def _parse_properties(ctx: click.Context, param: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
@@ -224,7 +222,7 @@ _OPTIONS = (
 )
 
 
-def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
+def output_options(function: Command) -> Command:
     """Add the output options to a command, which receives them as `output`."""
 
     @functools.wraps(function)
@@ -241,4 +239,4 @@ def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
             raise click.UsageError(str(error)) from error
         return function(*args, output=Output(format, path, options, columns), **kwargs)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), with_output)
+    return with_options(with_output, _OPTIONS)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,7 @@ import click
 
 from suchas import userfiles
 from suchas.cli.output import note
-from suchas.cli.query_options import query_options
+from suchas.cli.query_options import Command, check_standard_input, query_options, with_options
 from suchas.cli.web_options import web_options
 from suchas.model import Progress, Seed
 
@@ -89,14 +88,13 @@ _OPTIONS = (
 )
 
 
-def question_options(function: Callable[..., Any]) -> Callable[..., Any]:
+def question_options(function: Command) -> Command:
     """Add a query's options to a command that has --preset and --model. It receives them all as `question`."""
 
     @functools.wraps(function)
     def with_question(**options: Any) -> Any:
         question = Question(**{each.name: options.pop(each.name) for each in fields(Question)})
-        if [*question.seed_files, *question.label_files].count("-") > 1:
-            raise click.UsageError('Standard input can be read once. Give "-" to only one option.')
+        check_standard_input(*question.seed_files, *question.label_files)
         return function(question=question, **options)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), web_options(with_question))
+    return with_options(web_options(with_question), _OPTIONS)

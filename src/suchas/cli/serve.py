@@ -15,6 +15,7 @@ import click
 
 from suchas.cli.output import note
 from suchas.cli.progress import show_progress
+from suchas.cli.query_options import from_option
 from suchas.cli.web_options import web_options
 from suchas.errors import SuchasError
 from suchas.export.atomic import check_writable
@@ -28,13 +29,7 @@ REVIEW = "suchas-review.jsonl"
 
 
 @click.command("serve")
-@click.option(
-    "--from",
-    "sources",
-    multiple=True,
-    metavar="SOURCE",
-    help="A file, folder, URL or index to read. Repeat it for more. Without it, the app offers the demo and the web.",
-)
+@from_option("the app offers the demo and the web")
 @click.option("--wiki", default="", metavar="CODE|URL|DUMP", help="The wiki for categories. Default: any Wikipedia.")
 @click.option(
     "--review",

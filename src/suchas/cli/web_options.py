@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
 
 from suchas.cli.output import note
+from suchas.cli.query_options import Command, with_options
 from suchas.sources.web.settings import PROVIDERS, WebSettings
 
 _OPTIONS = (
@@ -60,7 +60,7 @@ _OPTIONS = (
 _SETTINGS = ("provider", "contact", "max_hits", "next_pages", "max_lookups", "timeout", "allow_networks", "refresh")
 
 
-def web_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def web_options(command: Command) -> Command:
     """Add the web flags to a command, which receives them as `web: WebSettings`."""
 
     @wraps(command)
@@ -78,6 +78,4 @@ def web_options(command: Callable[..., Any]) -> Callable[..., Any]:
             )
         return command(*arguments, web=web, **options)
 
-    for option in reversed(_OPTIONS):
-        with_settings = option(with_settings)
-    return with_settings
+    return with_options(with_settings, _OPTIONS)

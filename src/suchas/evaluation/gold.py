@@ -12,8 +12,9 @@ import numpy as np
 from suchas.errors import SuchasError
 from suchas.evaluation.metrics import average_precision, precision_at_ranks
 from suchas.model import ACCEPTED, Entity, Seed
+from suchas.text.cells import split_values
 from suchas.text.names import natural_order, same_name, strip_qualifier
-from suchas.text.values import same_value, split_values
+from suchas.text.values import same_value
 from suchas.userfiles.seeds import SeedLike, as_seed, distinct, name_key
 
 RANKS = (5, 10, 20, 50, 100, 200, 500, 1_000, 5_000, 10_000)

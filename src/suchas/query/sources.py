@@ -15,7 +15,7 @@ from suchas.errors import SuchasError
 from suchas.index.manifest import is_index
 from suchas.index.opening import open_index
 from suchas.model import Document, Entity, Progress, Skipped, no_progress
-from suchas.sources.formats.pdf.citing import cite_pages
+from suchas.sources.citing import credit_pages
 
 if TYPE_CHECKING:
     from suchas.index.read.corpus import Corpus
@@ -45,9 +45,9 @@ class Sources:
 
         return (*self.indexes, Corpus.of(self.documents, self.skipped.append)) if self.documents else self.indexes
 
-    def cite_pdf_pages(self, entities: Iterable[Entity]) -> tuple[Entity, ...]:
-        """`entities`, with each quote from a PDF cited by the page that it is on."""
-        return cite_pages(entities, self._find)
+    def cite_pages(self, entities: Iterable[Entity]) -> tuple[Entity, ...]:
+        """`entities`, with each quote from a PDF or a paginated list cited by the page that it is on."""
+        return credit_pages(entities, self.documents, self._find)
 
     def _find(self, source: str) -> Document | None:
         loose = (document for document in self.documents if document.source == source)

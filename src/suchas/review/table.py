@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from suchas.model import ACCEPTED, Entity, Seed, Value
+from suchas.export.rows import cell_text
+from suchas.model import ACCEPTED, Entity
 from suchas.result import Result
 from suchas.review.edits import with_blanks_filled
 from suchas.review.rows import Row, row_key, row_names, shown
@@ -75,7 +76,8 @@ def decisions_only(review: Review) -> Table:
     examples = {row_key(seed.name) for seed in seeds}
     names = [name for row in review.rows.all() for name in row.source_names if row_key(name) not in examples]
     labels = review.labels()
-    entities = [*map(_typed_entity, seeds), *(Entity(shown(name), float(labels.get(name, False))) for name in names)]
+    entities = [Entity(seed.name, 1.0, seed.aliases, seed=True, attributes=seed.cells()) for seed in seeds]
+    entities += [Entity(shown(name), float(labels.get(name, False))) for name in names]
     entities.sort(key=lambda entity: entity.score < ACCEPTED)
     columns = dict.fromkeys(column for seed in seeds for column in seed.attributes)
     return Table(Result(tuple(entities), tuple(columns), about=review.about))
@@ -133,7 +135,7 @@ def compare(before: Table, after: Table, review: Review) -> Changes:
     shared = [column for column in old_columns if column in new_columns]
     staying = [key for key in new if key in old]
     texts = (
-        (new[key].name, column, _text(old[key], column), _text(new[key], column))
+        (new[key].name, column, cell_text(old[key], column), cell_text(new[key], column))
         for key in staying
         for column in shared
     )
@@ -171,12 +173,3 @@ def _added(table: Table, review: Review) -> tuple[str, ...]:
 
 def _without(columns: Sequence[str], others: Sequence[str] | set[str]) -> tuple[str, ...]:
     return tuple(column for column in dict.fromkeys(columns) if column not in others)
-
-
-def _text(entity: Entity, column: str) -> str:
-    return "; ".join([value.value for value in entity.cell(column)])
-
-
-def _typed_entity(seed: Seed) -> Entity:
-    cells = {column: tuple(Value(text, text) for text in texts) for column, texts in seed.attributes.items()}
-    return Entity(seed.name, 1.0, seed.aliases, seed=True, attributes=cells)

@@ -1,19 +1,19 @@
 """Join the pages of a list that runs over several.
 
 Its later pages name no seed, so nothing would mark them as lists of the set. Their items are therefore appended to
-the first page's list, and `credit_pages` afterwards gives each quote back to the page that holds it.
+the first page's list, and `citing.py` afterwards gives each quote back to the page that holds it.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from suchas.markup.page import HEADINGS, read_page
-from suchas.model import Document, Entity, Evidence
+from suchas.markup.page import HEADINGS
+from suchas.model import Document
 
 _LISTS = frozenset({"ul", "ol", "dl", "table"})  # whose class tells a menu from the list
 _LONGEST_PATH = 500  # characters
@@ -127,43 +127,3 @@ def _append_items(later: LexborHTMLParser, twin: LexborNode, holder: LexborNode)
         holder.insert_child(later.create_node("br"))
     for item in items[header:]:
         holder.insert_child(item)
-
-
-def credit_pages(entities: Iterable[Entity], documents: Iterable[Document]) -> tuple[Entity, ...]:
-    """`entities`, with each quote from a joined list credited to the page that it was on."""
-    lists = {document.source: _PageFinder(document) for document in documents if isinstance(document, JoinedPages)}
-    return tuple(_credit_entity(entity, lists) for entity in entities) if lists else tuple(entities)
-
-
-class _PageFinder:
-    """Rows mostly come in the list's order, so each search starts at the page where the last one ended."""
-
-    def __init__(self, joined: JoinedPages) -> None:
-        self._pages = joined.pages
-        self._texts = [_squeezed(read_page(page.content).text) for page in joined.pages]
-        self._last = 0
-
-    def credit(self, evidence: Evidence, is_on_last_page: bool = False) -> Evidence:
-        """A quote that no page shows, such as an attribute's value, is credited to the last page that was found."""
-        quote, count = _squeezed(evidence.quote), len(self._pages)
-        onward = ((self._last + step) % count for step in range(1 if is_on_last_page else count))
-        self._last = next((at for at in onward if quote in self._texts[at]), self._last)
-        return replace(evidence, source=self._pages[self._last].source, retrieved=self._pages[self._last].retrieved)
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
-
-
-def _credit_entity(entity: Entity, lists: dict[str, _PageFinder]) -> Entity:
-    def credit(evidence: tuple[Evidence, ...], is_on_last_page: bool = False) -> tuple[Evidence, ...]:
-        return tuple(lists[one.source].credit(one, is_on_last_page) if one.source in lists else one for one in evidence)
-
-    own = credit(entity.evidence)
-    # A short value, such as a year, may stand on every page. It is on its row's, if that is one row.
-    is_one_row = sum(one.source in lists for one in entity.evidence) == 1
-    attributes = {
-        column: tuple(replace(value, evidence=credit(value.evidence, is_one_row)) for value in values)
-        for column, values in entity.attributes.items()
-    }
-    return replace(entity, evidence=own, attributes=attributes)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from suchas.sources.files.locations import is_on_web
+
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 
 def site_of(source: str) -> str:
     """The registered domain of an address, such as "bbc.co.uk" or "ada.github.io". A local file is its own site."""
-    return (
-        _registered(source.split("/", 3)[2].lower()) if source.lower().startswith(("http://", "https://")) else source
-    )
+    return _registered(source.split("/", 3)[2].lower()) if is_on_web(source) else source
 
 
 @lru_cache(maxsize=1 << 12)

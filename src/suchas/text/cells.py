@@ -1,16 +1,45 @@
-"""Cut the cells of a column into their values."""
+"""Cut a cell into its several values: alone, or by what the rest of its column shows."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
 
-from suchas.text.values import split_values
+from suchas.text.dates import COMMA_IN_DATE
+from suchas.text.wordlists import NAME_SUFFIXES
 
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|“[^“”]*”|\"[^\"]*\"")
+_SUFFIX = rf"(?!(?:(?i:{'|'.join(NAME_SUFFIXES.split())})|II|III|The|D\.C)\b\.?(?:$|[,;]| and ))"
+_JOIN = re.compile(rf"\s*[\n\t;；、，،•]\s*(?:and )?|,\s+(?:and |& )?{_SUFFIX}(?<!, (?=and ))| [/|·] ")
 _MAY_BE_SEVERAL = re.compile(r"[\n\t;；、，،•·]|, | (?:and|[&/|]) |/[^\W\d]")
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _AND = re.compile(" (?:and|&) ")
 _SLASH = re.compile(r"(?<=[^\W\d]{3})/(?=[^\W\d]{3})")
+
+
+def split_values(text: str, *, at_and: bool = True) -> list[str]:
+    """The several values of one field, each a part of `text`. Dates, numbers and brackets stay whole.
+
+    Without `at_and`, "Trinidad and Tobago" stays whole too, and "and" parts only the end of a longer list.
+    """
+    masked = COMMA_IN_DATE.sub(_mask, mask_brackets(text))
+    cuts = [join.span() for join in _JOIN.finditer(masked)]
+    last_start = cuts[-1][1] if cuts else 0
+    closes_list = bool(cuts) and masked[slice(*cuts[-1])] == ", "
+    if at_and or closes_list:
+        cuts = sorted(cuts + [join.span() for join in _AND.finditer(masked, 0 if at_and else last_start)])
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    parts = (text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [part for part in parts if part]
+
+
+def mask_brackets(text: str) -> str:
+    """`text` with underscores for whatever stands in brackets or double quotes, so that no cut falls there."""
+    return _BRACKETED.sub(_mask, text)
+
+
+def _mask(found: re.Match[str]) -> str:
+    return "_" * len(found[0])
 
 
 class ColumnSplitter:
@@ -28,7 +57,7 @@ class ColumnSplitter:
         self.at_slash = several and not any("/" in value for value in given)
 
     def _has_lists(self) -> bool:
-        """Lists are made of short names, in any order. Addresses and sentences do not."""
+        """Whether the column's commas part short names in any order, as they do not in addresses and sentences."""
         lists = [parts for cell in self.sample if ", " in cell and len(parts := split_values(cell)) > 1]
         parts = [part for own in lists for part in own]
         if not parts or sum(len(part.split()) > 5 or part[:1].islower() for part in parts) > len(parts) / 4:

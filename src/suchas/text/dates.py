@@ -11,21 +11,7 @@ from suchas.text.folding import fold
 
 Order = Literal["dmy", "mdy", "ymd"]
 
-_OTHER_LANGUAGES = (
-    "januar janvier enero gennaio janeiro januari январь января",
-    "februar février febrero febbraio fevereiro februari февраль февраля",
-    "märz mars marzo março maart март марта",
-    "avril abril aprile апрель апреля",
-    "mai mayo maggio maio mei май мая",
-    "juni juin junio giugno junho июнь июня",
-    "juli juillet julio luglio julho июль июля",
-    "août agosto augustus август августа",
-    "septembre septiembre settembre setembro сентябрь сентября",
-    "oktober octobre octubre ottobre outubro октябрь октября",
-    "novembre noviembre novembro ноябрь ноября",
-    "dezember décembre diciembre dicembre dezembro декабрь декабря",
-)
-MONTHS = {fold(name): month for month, names in enumerate(_OTHER_LANGUAGES, 1) for name in names.split()}
+MONTHS = {fold(name): month for month, names in enumerate(wordlists.MONTHS_ABROAD, 1) for name in names.split()}
 MONTHS |= {
     word: month
     for month, name in enumerate(wordlists.MONTH_NAMES.lower().split(), 1)

@@ -4,20 +4,11 @@ from __future__ import annotations
 
 import re
 
-_TITLES = (
-    "mr mrs ms mx miss dr prof professor sir dame lord lady hon honourable honorable rt senator sen rep congressman "
-    "congresswoman councillor councilor cllr alderman mayor governor judge justice rev reverend fr amb ambassador gen "
-    "col capt maj lt eng engr ing mgr mag dott avv dip lic sr sra dra mme herr frau shri smt sushri datuk dato h.e "
-    "excellency assoc asst adv med phil rer nat jur"
-)
-_BEFORE_TITLES = "the right most very his her associate assistant"
-_LETTERS = (
-    "MP MEP MSP MLA MLC MPP MNA MS TD MdB MdL KC QC SC PC JP OBE MBE CBE KBE DBE CB CMG AC AO AM OAM FRS Esq "
-    "MD DO DDS DMD DVM PhD EdD PsyD JD MBA MPH MSc BSc MA RN NP FNP PA-C CPA CFA PE FACS FACP FAAP"
-)
-_ANY_TITLE = "|".join(map(re.escape, _TITLES.split()))
-_PREFIX = rf"(?i:(?:(?:{'|'.join(_BEFORE_TITLES.split())}) ){{0,3}}(?:{_ANY_TITLE})(?:\.-?| |\. |'s? ))+"
-_ANY_LETTERS = "|".join(r"\.?".join(letters) for letters in _LETTERS.split())
+from suchas.text.wordlists import BEFORE_HONORIFICS, HONORIFICS, POST_NOMINALS
+
+_ANY_TITLE = "|".join(map(re.escape, HONORIFICS.split()))
+_PREFIX = rf"(?i:(?:(?:{'|'.join(BEFORE_HONORIFICS.split())}) ){{0,3}}(?:{_ANY_TITLE})(?:\.-?| |\. |'s? ))+"
+_ANY_LETTERS = "|".join(r"\.?".join(letters) for letters in POST_NOMINALS.split())
 _OPENING = re.compile(rf"{_PREFIX}(?=[^\W\d])")
 _JUST_BEFORE = re.compile(rf"(?<!\w){_PREFIX}$")
 _JUST_AFTER = re.compile(rf"(?:,? (?:{_ANY_LETTERS})\b\.?)+")

@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
+from suchas.text.folding import words
+from suchas.text.wordlists import STOP_WORDS
+
+_NUMBER_ENDING = re.compile(r"(?:(?<=ss|ch|sh)es|(?<=\w\w[^s])s|(?<=\w\w)(?:ies|ie|y))$")
 _PLURALS = (("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x"), ("men", "man"), ("s", ""))
 _PLACE_ENDINGS = ("", "a", "e", "y", "o")
 _PEOPLE_ENDINGS = ("n", "an", "ian", "ese", "ish")
@@ -13,6 +19,11 @@ def singular(word: str) -> str:
             if word.endswith(plural):
                 return word[: -len(plural)] + ending
     return word
+
+
+def stems(text: str) -> list[str]:
+    """The content words of `text`, folded and with singular and plural made alike."""
+    return [_NUMBER_ENDING.sub("", word) for word in words(text) if word not in STOP_WORDS]
 
 
 def forms(word: str) -> list[str]:

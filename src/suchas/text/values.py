@@ -1,4 +1,4 @@
-"""Attribute values: their normal form, when two are the same, and how several in one field come apart."""
+"""Attribute values: their normal form, and when two are the same."""
 
 from __future__ import annotations
 
@@ -7,18 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
-from suchas.text.dates import COMMA_IN_DATE, Date, Order, date_readings
+from suchas.text.dates import Date, Order, date_readings
 from suchas.text.names import same_name
 from suchas.text.numbers import number_readings
-from suchas.text.wordlists import NAME_SUFFIXES, NO_VALUE
+from suchas.text.wordlists import NO_VALUE
 
 _Convention = TypeVar("_Convention")
 _DIGIT = re.compile(r"\d")
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|“[^“”]*”|\"[^\"]*\"")
-_SUFFIX = rf"(?!(?:(?i:{'|'.join(NAME_SUFFIXES.split())})|II|III|The|D\.C)\b\.?(?:$|[,;]| and ))"
-_JOIN = re.compile(rf"\s*[\n\t;；、，،•]\s*(?:and )?|,\s+(?:and |& )?{_SUFFIX}(?<!, (?=and ))| [/|·] ")
 _NO_VALUE = frozenset(NO_VALUE.split())
-_AND = re.compile(r" (?:and|&) ")
 
 
 def normalise(text: str) -> str:
@@ -83,28 +79,3 @@ def _decimals(text: str) -> list[str]:
 def is_no_value(text: str) -> bool:
     """Whether a word may stand for a missing figure. It is still kept as it is written."""
     return text.lower() in _NO_VALUE
-
-
-def split_values(text: str, *, at_and: bool = True) -> list[str]:
-    """The several values of one field, each a part of `text`. Dates, numbers and brackets stay whole.
-
-    Without `at_and`, "Trinidad and Tobago" stays whole too, and "and" parts only the end of a longer list.
-    """
-    masked = COMMA_IN_DATE.sub(_mask, mask_brackets(text))
-    cuts = [join.span() for join in _JOIN.finditer(masked)]
-    last_start = cuts[-1][1] if cuts else 0
-    closes_list = bool(cuts) and masked[slice(*cuts[-1])] == ", "
-    if at_and or closes_list:
-        cuts = sorted(cuts + [join.span() for join in _AND.finditer(masked, 0 if at_and else last_start)])
-    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
-    parts = (text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return [part for part in parts if part]
-
-
-def mask_brackets(text: str) -> str:
-    """`text` with underscores for whatever stands in brackets or double quotes, so that no cut falls there."""
-    return _BRACKETED.sub(_mask, text)
-
-
-def _mask(found: re.Match[str]) -> str:
-    return "_" * len(found[0])

@@ -1,4 +1,4 @@
-"""The closed word classes that stand in for a tagger. English but for the particles of names."""
+"""The word lists: closed classes that stand in for a tagger, and the usual words of names, dates and headers."""
 
 ARTICLES = "a an the"
 COPULAS = "is was are were"
@@ -10,6 +10,16 @@ PARTICLES = "de del della der den di da das dos do du van von bin ibn al el la l
 GENERATIONS = "jr sr"
 NAME_SUFFIXES = f"{GENERATIONS} inc ltd llc corp"
 ABBREVIATIONS = f"mr mrs ms dr prof st mt ft sgt lt col gen capt gov sen rev no vs co bros {NAME_SUFFIXES}"
+# Before and after a person's name: "The Rt Hon Dr Jo Day KC MP".
+BEFORE_HONORIFICS = "the right most very his her associate assistant"
+HONORIFICS = """mr mrs ms mx miss dr prof professor sir dame lord lady hon honourable honorable rt senator sen rep
+congressman congresswoman councillor councilor cllr alderman mayor governor judge justice rev reverend fr amb ambassador
+gen col capt maj lt eng engr ing mgr mag dott avv dip lic sr sra dra mme herr frau shri smt sushri datuk dato h.e
+excellency assoc asst adv med phil rer nat jur"""
+POST_NOMINALS = """MP MEP MSP MLA MLC MPP MNA MS TD MdB MdL KC QC SC PC JP OBE MBE CBE KBE DBE CB CMG AC AO AM OAM FRS
+Esq MD DO DDS DMD DVM PhD EdD PsyD JD MBA MPH MSc BSc MA RN NP FNP PA-C CPA CFA PE FACS FACP FAAP"""
+# Where a definition turns from what its subject is to what it has to do with: "a band named after a film".
+DIGRESSIONS = "named inspired based taken from about for by that which whose"
 # What stands before and after a list that runs along a sentence.
 LIST_OPENERS = (
     "such as",
@@ -27,6 +37,20 @@ LIST_CLOSERS = ("etc", "others", "more", "so on", "among others")
 NO_VALUE = "n/a na none unknown tba tbd"
 MONTH_NAMES = "January February March April May June July August September October November December"
 MONTHS = f"{MONTH_NAMES.lower()} jan feb mar apr jun jul aug sep sept oct nov dec"
+MONTHS_ABROAD = (
+    "januar janvier enero gennaio janeiro januari январь января",
+    "februar février febrero febbraio fevereiro februari февраль февраля",
+    "märz mars marzo março maart март марта",
+    "avril abril aprile апрель апреля",
+    "mai mayo maggio maio mei май мая",
+    "juni juin junio giugno junho июнь июня",
+    "juli juillet julio luglio julho июль июля",
+    "août agosto augustus август августа",
+    "septembre septiembre settembre setembro сентябрь сентября",
+    "oktober octobre octubre ottobre outubro октябрь октября",
+    "novembre noviembre novembro ноябрь ноября",
+    "dezember décembre diciembre dicembre dezembro декабрь декабря",
+)
 FUNCTION_WORDS = f"""{ARTICLES} {COPULAS} {CONJUNCTIONS} {CONNECTORS}
 about above across after again against all along already also although always am among another any anyone anything
 around as be because been before behind being below beside besides between beyond both but can cannot could despite
@@ -43,6 +67,7 @@ gone got held include includes including keep kept knew know known led made make
 said saw say says see seem seems seen sent show shown shows take taken takes taking think thought told took try use
 uses using want wants went won wrote written born grew grow grown grows sold sell sells buy buys bought eat eats
 ate"""
+STOP_WORDS = frozenset(FUNCTION_WORDS.split())
 # Before a verb, these say that it was only wished, planned or denied.
 UNREALISED = "to not never will might should"
 PRONOUNS = "he she it they his her its their"
@@ -68,3 +93,23 @@ England English, Scotland Scottish, Wales Welsh, Ireland Irish, Denmark Danish, 
 Finland Finnish, Poland Polish, Switzerland Swiss, Portugal Portuguese, Belgium Belgian, Thailand Thai, Israel Israeli,
 Pakistan Pakistani, Iraq Iraqi, Peru Peruvian, Argentina Argentine, Philippines Philippine Filipino,
 Netherlands Dutch"""
+# Headers of a user's sheet: over the names, over things of a kind, and over their attributes. Then its labels.
+NAME_HEADERS = "name entity seed nom nombre nome naam namn navn nazwa имя название 名称 名前 姓名 이름"
+TITLE_HEADERS = "title titre titel titulo label"
+KIND_HEADERS = """actor album animal artist article athlete author band book brand city company compound country disease
+drug element entry event example film game gene item keyword language laureate member movie musician nation organisation
+organization people person place player product school song species state subject team term thing university winner
+word"""
+ATTRIBUTE_HEADERS = """address age alias area birthplace born capital category code comment currency date description
+died director email founded genre height id link location nationality note number population price rank region released
+score source status symbol type url value website year"""
+YES_WORDS = "1 1.0 + +1 y yes t true accept accepted positive correct ✓"
+NO_WORDS = "0 0.0 - -1 n no f false reject rejected negative incorrect ✗"
+# Fields of an infobox that hold its subject's name, and words of those that only lay the box out.
+INFOBOX_NAMES = "name title commonname nativename nom nombre nome titel titre"
+INFOBOX_LAYOUT = """image img logo photo picture caption cap alt size width px upright map pushpin mapframe relief
+signature embed child module footnote footnotes note notes background bg ref refs reference
+references header italic landscape nocat display collapsible coordinates coord coords
+website url homepage link flag seal shield emblem audio sound qid fetchwikidata onlysourced suppressfields
+bild bildbeschreibung bildunterschrift bildname breite karte legende taille carte imagen pie tamano immagine didascalia
+imagem legenda afbeelding onderschrift изображение подпись ширина файл 画像"""

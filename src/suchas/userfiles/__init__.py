@@ -1,6 +1,6 @@
 """Seeds, labels, gold and names to exclude, from the files that people keep them in."""
 
-from suchas.userfiles.readers import parse_rows, parse_seeds, read_gold, read_labels, read_names, read_rows, read_seeds
+from suchas.userfiles.readers import parse_rows, read_gold, read_labels, read_names, read_rows, read_seeds
 from suchas.userfiles.seeds import SeedLike, as_rows, as_seeds
 
 __all__ = [
@@ -8,7 +8,6 @@ __all__ = [
     "as_rows",
     "as_seeds",
     "parse_rows",
-    "parse_seeds",
     "read_gold",
     "read_labels",
     "read_names",

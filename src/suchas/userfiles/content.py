@@ -8,6 +8,7 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from suchas import limits
@@ -21,7 +22,8 @@ Row = tuple[int, list[str]]  # a line or row number, counted from 1, and its cel
 _Corner = tuple[int, int]  # a row and a column, counted from 0
 
 STANDARD_INPUT = "-"
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # xls and doc, and any Office file that has a password
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # comes along with text copied from Markdown
 
 
@@ -34,7 +36,7 @@ def read_bytes(path: str | Path) -> bytes:
             with open(os.path.expanduser(path), "rb") as file:
                 data = file.read(limits.USER_FILE_BYTES + 1)
     except FileNotFoundError as error:
-        raise SuchasError(f"there is no such file.{_nearest(Path(path))}") from error
+        raise SuchasError(f"there is no such file. {nearest_path(path)}") from error
     except IsADirectoryError as error:
         raise SuchasError("it is a folder. Name one file.") from error
     except OSError as error:
@@ -43,12 +45,19 @@ def read_bytes(path: str | Path) -> bytes:
     return data
 
 
-def _nearest(path: Path) -> str:
+def nearest_path(path: str | Path) -> str:
+    """A sentence for a path that does not exist: the likeliest that does, or else advice."""
     from difflib import get_close_matches
 
-    names = os.listdir(path.parent) if os.access(path.parent, os.R_OK) else []
-    near = get_close_matches(path.name, names, n=1, cutoff=0.75)
-    return f' Did you mean "{path.with_name(near[0])}"?' if near else " Check the path."
+    missing = Path(path)
+    while not os.path.exists(missing.parent):
+        missing = missing.parent
+    names = {}
+    with suppress(OSError):
+        names = {name.casefold(): name for name in os.listdir(missing.parent)}
+    for near in get_close_matches(missing.name.casefold(), names, n=1, cutoff=0.7):
+        return f'Did you mean "{missing.parent / names[near] / Path(path).relative_to(missing)}"?'
+    return "Check the path."
 
 
 def check_size(size: int) -> None:
@@ -70,7 +79,7 @@ def decode(data: bytes) -> str:
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return data.startswith((ZIP, OLD_OFFICE))
 
 
 def sheets(data: bytes, fill_merged: bool = False) -> Iterator[tuple[str, Iterator[Row]]]:
@@ -78,13 +87,13 @@ def sheets(data: bytes, fill_merged: bool = False) -> Iterator[tuple[str, Iterat
     import python_calamine as calamine
 
     try:
-        if data.startswith(_ZIP):
+        if data.startswith(ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 check_size(sum(member.file_size for member in archive.infolist()))
                 check_sheet_sizes(archive)
                 data = with_formats_as_text(archive) or data
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        knows_merges = data.startswith(_OLD_EXCEL) or b"xl/workbook.xml" in data  # calamine does not for ods or xlsb
+        knows_merges = data.startswith(OLD_OFFICE) or b"xl/workbook.xml" in data  # calamine does not for ods or xlsb
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=fill_merged and knows_merges)

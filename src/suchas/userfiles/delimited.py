@@ -119,7 +119,7 @@ def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimit
         return False
     if delimiter != "," or sum(map(headers.is_header_word, header)) > 0:
         return True
-    return ", ".join(header) not in text or (bool(body) and header[-1].lower() in headers.YES | headers.NO)
+    return ", ".join(header) not in text or (bool(body) and header[-1].lower() in headers.FLAGS)
 
 
 def _until_error(rows: Iterable[Row]) -> Iterator[Row]:

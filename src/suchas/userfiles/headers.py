@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from suchas.errors import SuchasError
 from suchas.text.folding import fold
+from suchas.text.wordlists import ATTRIBUTE_HEADERS, KIND_HEADERS, NAME_HEADERS, NO_WORDS, TITLE_HEADERS, YES_WORDS
 from suchas.userfiles.layout import OWN_PREFIX
 
 
@@ -15,19 +16,7 @@ def _any_of(words: str) -> str:
     return "(?:" + "|".join(re.sub("y$", "(?:y|ie)", word) + "s?" for word in words.split()) + ")"
 
 
-_NAME = _any_of("name entity seed nom nombre nome naam namn navn nazwa имя название 名称 名前 姓名 이름")
-_TITLE = _any_of("title titre titel titulo label")
-_KIND = _any_of(
-    "actor album animal artist article athlete author band book brand city company compound country disease drug "
-    "element entry event example film game gene item keyword language laureate member movie musician nation "
-    "organisation organization people person place player product school song species state subject team term thing "
-    "university winner word"
-)
-_ATTRIBUTE = _any_of(
-    "address age alias area birthplace born capital category code comment currency date description died director "
-    "email founded genre height id link location nationality note number population price rank region released score "
-    "source status symbol type url value website year"
-)
+_NAME, _TITLE, _KIND, _ATTRIBUTE = map(_any_of, (NAME_HEADERS, TITLE_HEADERS, KIND_HEADERS, ATTRIBUTE_HEADERS))
 _EXACT = re.compile(rf"(?:full |{fold(OWN_PREFIX)} )?{_NAME}")
 _OF_NAMES = re.compile(rf"(?:\w+ )?(?:name|title|label)s?|name of .+|{_TITLE}")
 _OF_THINGS = re.compile(rf"(?:(?:list|name) of )?{_KIND}(?: ?(?:name|title|label)s?)?|{_TITLE}")
@@ -38,8 +27,8 @@ _IDENTIFIER = re.compile(r"https?://\S+|Q\d+")
 _GIVEN_NAME = re.compile(r"(?:first|given) ?names?|forenames?")
 _FAMILY_NAME = re.compile(r"(?:last|family) ?name|surname")
 
-YES = frozenset(["1", "1.0", "+", "+1", "y", "yes", "t", "true", "accept", "accepted", "positive", "correct", "✓"])
-NO = frozenset(["0", "0.0", "-", "-1", "n", "no", "f", "false", "reject", "rejected", "negative", "incorrect", "✗"])
+YES = frozenset(YES_WORDS.split())
+FLAGS = YES | frozenset(NO_WORDS.split())
 
 
 def says_name(cell: str) -> bool:
@@ -67,7 +56,7 @@ def is_data(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     if any(names_things(cell) for cell in first):
         return False
     for place, cell in enumerate(first):
-        is_label = all(row[place].lower() in YES | NO for row in (first, *below) if row[place])
+        is_label = all(row[place].lower() in FLAGS for row in (first, *below) if row[place])
         is_repeated = cell and any(row[place] == cell and row != first for row in below)
         if (cell and is_label) or is_repeated or is_number_or_date(cell):
             return True
@@ -97,7 +86,7 @@ def name_columns(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list
 
 
 def _is_flags_or_numbering(folded: str, cells: Sequence[str]) -> bool:
-    is_flags = all(cell.lower() in YES | NO for cell in cells)
+    is_flags = all(cell.lower() in FLAGS for cell in cells)
     return is_flags or bool(_OF_NUMBERING.fullmatch(folded)) or all(map(_IDENTIFIER.fullmatch, cells))
 
 

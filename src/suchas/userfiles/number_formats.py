@@ -31,11 +31,14 @@ def with_formats_as_text(archive: zipfile.ZipFile) -> bytes | None:
         formats = _xlsx_formats(archive.read("xl/styles.xml")) if "xl/styles.xml" in names else {}
         sheets = [name for name in names if formats and name.startswith("xl/worksheets/")]
         changed = {name: _XLSX_CELL.sub(lambda cell: _xlsx_cell(cell, formats), archive.read(name)) for name in sheets}
-    if not changed:
-        return None
+    return rezipped(archive, changed) if changed else None
+
+
+def rezipped(archive: zipfile.ZipFile, changed: Mapping[str, bytes]) -> bytes:
+    """A copy of `archive` in which some members have new content."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as copy:
-        for name in dict.fromkeys(names):
+        for name in dict.fromkeys(archive.namelist()):
             copy.writestr(name, changed.get(name) or archive.read(name))
     return file.getvalue()
 

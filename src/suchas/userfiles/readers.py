@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
 from suchas import limits
 from suchas.errors import SuchasError
-from suchas.model import Seed
+from suchas.model import Note, Seed, ignore
 from suchas.text.folding import fold
 from suchas.userfiles import content, headers
 from suchas.userfiles.delimited import from_text
@@ -18,46 +18,34 @@ from suchas.userfiles.seeds import distinct, from_fields, name_key, with_every_c
 from suchas.userfiles.structured import from_json, looks_like_json
 from suchas.userfiles.table import SAMPLE, Entry, Table, filled, from_grid
 
-Note = Callable[[str], None]
-
 _LABEL_HEADER = re.compile(r"(is )?(label|member|correct|accept(ed)?|keep|positive|relevant|judge?ment|verdict)s?")
 
 
-def _no_note(sentence: str) -> None:
-    """For a caller that does not ask which choices were made."""
-
-
-def read_seeds(path: str | Path, note: Note = _no_note) -> list[Seed]:
+def read_seeds(path: str | Path, note: Note = ignore) -> list[Seed]:
     """Examples with their attributes. "-" is standard input. `note` hears of each choice that the file left open."""
     with _opened(path, note) as table:
         return _described(table, limits.SEEDS)
 
 
-def parse_seeds(data: bytes, name: str, note: Note = _no_note) -> list[Seed]:
-    """`read_seeds` for an upload or for pasted text. Messages call it `name`, whose ending counts as a file's does."""
-    with _opened(name, note, data) as table:
-        return _described(table, limits.SEEDS)
-
-
-def read_rows(path: str | Path, note: Note = _no_note) -> list[Seed]:
+def read_rows(path: str | Path, note: Note = ignore) -> list[Seed]:
     """Every row of a sheet, in order: repeats, rows without a name, blank cells and empty columns are kept."""
     with _opened(path, note) as table:
         return _rows(table)
 
 
-def parse_rows(data: bytes, name: str, note: Note = _no_note) -> list[Seed]:
-    """`read_rows` for an upload or for pasted text."""
+def parse_rows(data: bytes, name: str, note: Note = ignore) -> list[Seed]:
+    """`read_rows` for an upload or pasted text. Messages call it `name`, whose ending counts as a file's does."""
     with _opened(name, note, data) as table:
         return _rows(table)
 
 
-def read_gold(path: str | Path, note: Note = _no_note) -> list[Seed]:
+def read_gold(path: str | Path, note: Note = ignore) -> list[Seed]:
     """The true members of a set, with any aliases and attributes."""
     with _opened(path, note) as table:
         return _described(table, None)
 
 
-def read_names(path: str | Path, note: Note = _no_note) -> list[str]:
+def read_names(path: str | Path, note: Note = ignore) -> list[str]:
     """Each name and alias in a file, which may hold none."""
     with _opened(path, note) as table:
         names = [table.doubtful_header] if table.doubtful_header else []
@@ -66,7 +54,7 @@ def read_names(path: str | Path, note: Note = _no_note) -> list[str]:
         return list(dict.fromkeys(names))
 
 
-def read_labels(path: str | Path, note: Note = _no_note) -> dict[str, bool]:
+def read_labels(path: str | Path, note: Note = ignore) -> dict[str, bool]:
     """For each labelled name, whether it is a member. A row with an empty label is left out."""
     with _opened(path, note) as table:
         rows = list(_seeds(table))
@@ -74,7 +62,7 @@ def read_labels(path: str | Path, note: Note = _no_note) -> dict[str, bool]:
         labels: dict[str, tuple[str, bool, str]] = {}
         for place, seed in rows:
             for text in seed.attributes.get(column, ()):
-                if text.lower() not in headers.YES | headers.NO:
+                if text.lower() not in headers.FLAGS:
                     raise SuchasError(f'{place} has the label "{text:.40}". Write yes or no, 1 or 0, or nothing.')
                 is_member = text.lower() in headers.YES
                 _, was_member, earlier = labels.setdefault(name_key(seed.name), (seed.name, is_member, place))
@@ -89,7 +77,7 @@ def _label_column(seeds: Sequence[Seed]) -> str:
         for column, texts in seed.attributes.items():
             values.setdefault(column, set()).update(map(str.lower, texts))
     named = [column for column, texts in values.items() if texts and _LABEL_HEADER.fullmatch(fold(column))]
-    of_flags = [column for column, texts in values.items() if texts and texts <= headers.YES | headers.NO]
+    of_flags = [column for column, texts in values.items() if texts and texts <= headers.FLAGS]
     columns = [column for column in named if column in of_flags] or named or of_flags
     if not columns:
         raise SuchasError('it holds no labels. Add a column "label", with yes or no beside each name.')

@@ -82,7 +82,7 @@ def _items(value: Any) -> list[Any]:
 
 
 def _is_label(value: Any) -> bool:
-    return isinstance(value, str | bool) and as_text(value).lower() in headers.YES | headers.NO
+    return isinstance(value, str | bool) and as_text(value).lower() in headers.FLAGS
 
 
 def _in_columns(entity: Any, columns: Any) -> Any:

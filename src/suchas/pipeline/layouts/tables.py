@@ -14,7 +14,7 @@ from suchas.extractors.pages import RecordExtractor
 from suchas.model import ACCEPTED, Document, Entity, Evidence, Progress, RecordSet, Seed, Value
 from suchas.pipeline.table import tabulate
 from suchas.query.search import Query
-from suchas.sources.joining import credit_pages
+from suchas.sources.citing import credit_pages
 from suchas.steps import Answer
 from suchas.text.folding import key
 from suchas.text.values import same_value

@@ -11,13 +11,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from suchas import limits
-from suchas.errors import LimitError, SuchasError
+from suchas.errors import SuchasError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import ChunkReader
 from suchas.sources.files.jsonlines import read_json_lines
 from suchas.sources.files.locations import scratch_copy
-from suchas.sources.files.unpack import BOMB, codec_of, unpack
+from suchas.sources.files.unpack import codec_of, refuse_bomb, unpack
 from suchas.sources.files.warc import read_warc
 
 _WARC = re.compile(r"archive/.*\.warc(\.gz)?")
@@ -31,8 +30,7 @@ def read_wacz(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Iter
             members = [member for member in archive.infolist() if _WARC.fullmatch(member.filename)]
             if not members:
                 raise SuchasError('it holds no WARC file under "archive/"')
-            if sum(member.file_size for member in members) > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size):
-                raise LimitError(BOMB)
+            refuse_bomb(sum(member.file_size for member in members), size)
             for member in members:
                 # The WARC's reader steps back after each record, for which zipfile would start the member again.
                 with archive.open(member) as packed, scratch_copy(packed) as warc:

@@ -35,6 +35,7 @@ from suchas.sources.files.querylog import read_query_log
 from suchas.sources.files.unpack import GAP, Codec, codec_of, cuts, read_whole, unpack
 from suchas.sources.formats import Format
 from suchas.sources.truncation import CUT_SHORT, ends_inside_record, without_last_record
+from suchas.userfiles.content import ZIP
 
 if TYPE_CHECKING:
     from suchas.sources.files.dump import OnPage
@@ -152,7 +153,7 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
         return "dump"
     if shown := next((kind for kind, magic in _MAGIC.items() if re.match(magic, head)), None):
         return shown
-    if head.startswith(formats.ZIP) and (ending == ".wacz" or re.search(rb"archive/[^\0]{1,200}\.warc", head)):
+    if head.startswith(ZIP) and (ending == ".wacz" or re.search(rb"archive/[^\0]{1,200}\.warc", head)):
         return "wacz"
     format = formats.format_of(name, head)
     if format and format != "records":

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 from suchas import limits
 from suchas.errors import SuchasError
 from suchas.markup.wikitext.convert import to_html
-from suchas.model import Document, OnSkip, Skipped
+from suchas.model import Document, OnSkip, Skipped, ignore
 from suchas.sources.files.framing import head, split, too_large, without_bom
 from suchas.sources.files.locations import describe, explain, open_location
 from suchas.sources.files.unpack import codec_of, unpack
@@ -56,7 +56,7 @@ class DumpPage:
 OnPage = Callable[[DumpPage], None]
 
 
-def read_pages(path: str | Path, on_skip: OnSkip = lambda skipped: None) -> Iterator[DumpPage]:
+def read_pages(path: str | Path, on_skip: OnSkip = ignore) -> Iterator[DumpPage]:
     """Every page of a dump, plain or compressed. Corrupt and oversized pages go to `on_skip`."""
     location = str(path)
     site = read_siteinfo(location)
@@ -69,7 +69,7 @@ def read_pages(path: str | Path, on_skip: OnSkip = lambda skipped: None) -> Iter
 def read_siteinfo(path: str | Path) -> SiteInfo:
     """Read a dump's header, and no more of it."""
     try:
-        header = head(_chunks(str(path), lambda skipped: None), _HEADER_BYTES).decode(errors="replace")
+        header = head(_chunks(str(path), ignore), _HEADER_BYTES).decode(errors="replace")
     except OSError as error:
         raise SuchasError(f'Cannot read the dump "{path}": {explain(error)}. Check the path.') from error
     return parse_siteinfo(header, str(path))

@@ -8,7 +8,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -18,6 +17,7 @@ from suchas.errors import SuchasError
 from suchas.model import OnSkip, Skipped
 from suchas.sources.files.own import origin_of
 from suchas.sources.files.side_files import holds_side_files
+from suchas.userfiles.content import nearest_path
 
 INDEX_MARKER = "suchas-index.json"
 """The file that makes a folder an index. An index inside a folder of pages is not one of its pages."""
@@ -65,8 +65,10 @@ def list_files(source: str | Path, on_skip: OnSkip) -> list[str]:
     if os.path.exists(path):
         return [path]
     matches = sorted(glob.glob(path, recursive=True))
+    if not matches and glob.has_magic(path):
+        raise SuchasError(f'No file matches "{path}". Check the pattern.')
     if not matches:
-        raise SuchasError(_absent(path))
+        raise SuchasError(f'"{path}" does not exist. {nearest_path(path)}')
     visited: set[str] = set()
     named = os.path.dirname(re.split(r"[*?[]", path)[0])
 
@@ -158,23 +160,6 @@ def _enter(path: str, on_skip: OnSkip, visited: set[str]) -> Iterator[str]:
             yield from _walk(path, on_skip, visited)
     elif not _ASSET.search(name) and not origin_of(path):
         yield path
-
-
-def _absent(path: str) -> str:
-    if glob.has_magic(path):
-        return f'No file matches "{path}". Check the pattern.'
-    missing = Path(path)
-    while not os.path.exists(missing.parent):
-        missing = missing.parent
-    try:
-        names = {name.casefold(): name for name in os.listdir(missing.parent)}
-    except OSError:
-        names = {}
-    for near in get_close_matches(missing.name.casefold(), names, n=1):
-        return (
-            f'"{path}" does not exist. Did you mean "{missing.parent / names[near] / Path(path).relative_to(missing)}"?'
-        )
-    return f'"{path}" does not exist. Check the path.'
 
 
 def _without_password(url: str) -> str:

@@ -10,7 +10,7 @@ from suchas.errors import LimitError, SuchasError, require
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import too_large
 from suchas.sources.files.jsonlines import document_of
-from suchas.sources.files.unpack import BOMB
+from suchas.sources.files.unpack import refuse_bomb
 
 _BATCH_ROWS = 1_000
 
@@ -54,8 +54,7 @@ def _documents(rows: Iterator[dict[str, Any]], size: int, location: str, on_skip
             on_skip(Skipped(location, f"row {number}: the text is empty"))
             continue
         total += len(document.content)
-        if total > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size):
-            raise LimitError(BOMB)
+        refuse_bomb(total, size)
         if len(document.content) > limits.PAGE_BYTES:
             on_skip(Skipped(location, f"row {number}: {too_large(limits.PAGE_BYTES)}"))
         else:

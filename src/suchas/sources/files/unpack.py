@@ -22,7 +22,6 @@ OnDamage = Callable[[str], None]
 GAP = b"\0\n"
 """Stands for lost bytes. It spoils the record that it falls in, so that two halves never pass for a whole."""
 
-BOMB = f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does"
 
 _MAGIC: dict[Codec, bytes] = {
     "gz": rb"\x1f\x8b",
@@ -79,9 +78,13 @@ def unpack(
     }
     for chunk in readers[codec]() if codec in readers else _until_damage(raw, codec, on_damage):
         total += len(chunk)
-        if total > limits.UNPACKED_BYTES and total > limits.UNPACKED_RATIO * (raw.tell() - start):
-            raise LimitError(BOMB)
+        refuse_bomb(total, raw.tell() - start)
         yield chunk
+
+
+def refuse_bomb(unpacked: int, packed: int) -> None:
+    if unpacked > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed):
+        raise LimitError(f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does")
 
 
 def cuts(raw: IO[bytes], codec: Codec, size: int, step: int, opening: bytes) -> list[int]:

@@ -13,7 +13,7 @@ from suchas import limits
 from suchas.errors import LimitError, SuchasError, require
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import too_large
-from suchas.sources.files.unpack import BOMB
+from suchas.sources.files.unpack import refuse_bomb
 
 _CONTENT = ("C", "A")  # the namespace of pages, and that of files from before 2021
 # A redirect to a section is stored as a small page that only refreshes.
@@ -30,7 +30,7 @@ def read_zim(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Itera
     pyzim = library()
     try:
         archive = pyzim.Zim(raw)
-        about = {key: _metadata(archive, key) for key in ("Scraper", "Source", "Date")}
+        about = {key: archive.get_metadata(key) or "" for key in ("Scraper", "Source", "Date")}
         # Pages are packed in clusters, in an order of their own. Each cluster should be unpacked once.
         places = sorted(
             (entry.cluster_number, entry.blob_number, entry.url, entry.title)
@@ -48,8 +48,7 @@ def read_zim(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Itera
             for _, blob, path, title in members:
                 source = f"https://{host[1]}/wiki/{quote(path, safe='/:,()!*;@$')}" if host else f"{location}#{path}"
                 total += (blob_size := cluster.get_blob_size(blob))
-                if total > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size):
-                    raise LimitError(BOMB)
+                refuse_bomb(total, size)
                 if blob_size > limits.PAGE_BYTES:
                     on_skip(Skipped(source, too_large(limits.PAGE_BYTES)))
                 elif (body := cluster.read_blob(blob)).strip() and not (len(body) < 2048 and _REDIRECT.search(body)):
@@ -58,7 +57,3 @@ def read_zim(raw: IO[bytes], size: int, location: str, on_skip: OnSkip) -> Itera
             raise
         except Exception:
             on_skip(Skipped(location, f"cluster {number} is damaged or cut short"))
-
-
-def _metadata(archive: Any, key: str) -> str:
-    return archive.get_metadata(key) or ""

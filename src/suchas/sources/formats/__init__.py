@@ -12,14 +12,13 @@ from suchas import limits
 from suchas.collector import collector_paused
 from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip
+from suchas.userfiles.content import OLD_OFFICE, ZIP
 
 Format = Literal["csv", "workbook", "records", "word", "pdf", "mhtml"]
 """Each is the name of a module here whose `convert(data, source, on_skip)` gives Documents."""
 
 FORMATS: tuple[Format, ...] = get_args(Format)
 
-ZIP = b"PK\x03\x04"
-OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # xls and doc, and any Office file that has a password
 
 _ENDINGS: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),

@@ -7,7 +7,7 @@ import zipfile
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
-from suchas.sources.formats import OLD_OFFICE
+from suchas.userfiles.content import OLD_OFFICE
 
 ENCRYPTED = "it is encrypted; save a copy without the password"
 DAMAGED = "it is damaged or cut short"

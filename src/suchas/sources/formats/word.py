@@ -12,8 +12,10 @@ import mammoth
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip
-from suchas.sources.formats import OLD_OFFICE, html
+from suchas.sources.formats import html
 from suchas.sources.formats.office import DAMAGED, check_package
+from suchas.userfiles.content import OLD_OFFICE
+from suchas.userfiles.number_formats import rezipped
 
 # A table of contents is not one of the document's own lists.
 _STYLES = "\n".join(["p[style-name='Title'] => h1:fresh", "p[style-name^='toc '] => nav > p:fresh"])
@@ -45,17 +47,11 @@ def _prepared(data: bytes) -> io.BytesIO:
 
     mammoth does not see text that is merely raised, so such a footnote mark would become a number's last digit.
     """
-    file = io.BytesIO(data)
-    with zipfile.ZipFile(file) as archive:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml")) > limits.WORD_BYTES:
             raise LimitError(
                 f"its text unpacks to more than the limit of {limits.WORD_BYTES // limits.MB} MB; split it"
             )
         body = archive.read(_BODY) if _BODY in archive.namelist() else b""
         marked, count = _RAISED.subn(b'<w:vertAlign w:val="superscript"/>', body)
-        if count:
-            file = io.BytesIO()
-            with zipfile.ZipFile(file, "w") as copy:
-                for name in archive.namelist():
-                    copy.writestr(name, marked if name == _BODY else archive.read(name))
-    return file
+        return io.BytesIO(rezipped(archive, {_BODY: marked}) if count else data)

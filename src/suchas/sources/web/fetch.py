@@ -30,7 +30,7 @@ _RUN_CHARS = 256 * limits.MB
 def fetch_urls(
     urls: Sequence[str], settings: WebSettings, on_skip: OnSkip, progress: Progress = no_progress
 ) -> list[Document]:
-    """The pages that the user typed. Pass the entities found in them through `joining.credit_pages`."""
+    """The pages that the user typed. Pass the entities found in them through `Sources.cite_pages`."""
     return Fetcher(settings, on_skip, progress, typed=urls).fetch(urls)
 
 

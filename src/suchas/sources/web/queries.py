@@ -11,10 +11,9 @@ from itertools import combinations
 
 from suchas.model import Seed
 from suchas.text.names import strip_qualifier
-from suchas.text.wordlists import CONNECTORS, FUNCTION_WORDS
+from suchas.text.wordlists import CONNECTORS, STOP_WORDS
 
 PAIRS = 5
-_FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
 _CONNECTORS = frozenset(CONNECTORS.split())
 _WORD = re.compile(r"[^\s\"“”()|:;,!<>*?~\\-]+")  # without the signs that engines read as operators
 _PARTICIPLE = re.compile(r"[a-z]{3,}[^e]ed")
@@ -32,7 +31,7 @@ def seed_pairs(seeds: Sequence[Seed]) -> list[tuple[Seed, Seed]]:
 def nouns(about: str) -> list[str]:
     """With no tagger, every word but the function words and participles."""
     found = _WORD.findall(about)
-    is_noun = (word for word in found if word.isupper() or word.lower() not in {*_FUNCTION_WORDS, "list"})
+    is_noun = (word for word in found if word.isupper() or word.lower() not in STOP_WORDS | {"list"})
     return [word[:_NOUN_CHARS] for word in is_noun if not _PARTICIPLE.fullmatch(word)][:_NOUNS]
 
 

@@ -12,7 +12,7 @@ from itertools import zip_longest
 from math import ceil
 
 from suchas.errors import SuchasError
-from suchas.model import Document, OnSkip, Progress, Seed, Skipped, no_progress
+from suchas.model import Document, Note, OnSkip, Progress, Seed, Skipped, no_progress
 from suchas.sources.web.addresses import FetchError, canonical, host_of
 from suchas.sources.web.cache import DAY, Cache
 from suchas.sources.web.fetch import Fetcher
@@ -44,7 +44,7 @@ class WebSearch:
     """One run's searches. They share `max_hits`, and `pages` gathers what they find, each page once.
 
     `beyond_wiki` is the address of a wiki whose gaps are sought. Its pages, Wikipedia's and their mirrors are then left
-    out, unless the provider is that wiki's own search. Pass the entities found through `joining.credit_pages`.
+    out, unless the provider is that wiki's own search. Pass the entities found through `Sources.cite_pages`.
     """
 
     def __init__(
@@ -101,7 +101,7 @@ class WebSearch:
             else:
                 self.pages.append(page)
 
-    def report(self, on_skip: OnSkip, note: Callable[[str], None]) -> None:
+    def report(self, on_skip: OnSkip, note: Note) -> None:
         for each in self.skipped:
             on_skip(each)
         wider = f" {WIDER_WEB}" if isinstance(self._provider, WikipediaSearch) else ""
@@ -118,7 +118,7 @@ def search_web(
     about: str,
     settings: WebSettings,
     on_skip: OnSkip,
-    note: Callable[[str], None],
+    note: Note,
     progress: Progress = no_progress,
     *,
     beyond_wiki: str | None = None,
@@ -135,7 +135,7 @@ def search_rows(
     about: str,
     settings: WebSettings,
     on_skip: OnSkip,
-    note: Callable[[str], None],
+    note: Note,
     progress: Progress = no_progress,
     *,
     fetched: Collection[str] = (),

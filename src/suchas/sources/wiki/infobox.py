@@ -12,19 +12,14 @@ from mwparserfromhell.nodes import Template
 from suchas.markup.page import one_line, read_page
 from suchas.markup.wikitext.convert import to_html
 from suchas.markup.wikitext.templates import INFOBOX
+from suchas.text.cells import split_values
 from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
-from suchas.text.values import split_values
+from suchas.text.wordlists import INFOBOX_LAYOUT
 
 _OTHER_BOX = re.compile(r"cit|quote|multiple|sidebar|navbox|image|listen|external|location map|redirect|coord")
 _FEWEST_FIELDS = 4  # of a template that is not called an infobox
-_LAYOUT_WORDS = """image img logo photo picture caption cap alt size width px upright map pushpin mapframe relief
-signature embed child module footnote footnotes note notes background bg ref refs reference
-references header italic landscape nocat display collapsible coordinates coord coords
-website url homepage link flag seal shield emblem audio sound qid fetchwikidata onlysourced suppressfields
-bild bildbeschreibung bildunterschrift bildname breite karte legende taille carte imagen pie tamano immagine didascalia
-imagem legenda afbeelding onderschrift изображение подпись ширина файл 画像"""
-_LAYOUT = frozenset(map(key, _LAYOUT_WORDS.split()))
+_LAYOUT = frozenset(map(key, INFOBOX_LAYOUT.split()))
 _LAYOUT_NAME = re.compile(
     r"(?:image|img|logo|caption|bild|label\d|data\d).*|.*(?:[a-z]style|(?:box|text|title|header|bg|label)_?colou?r|_source|_id)"
     r"|(?:lat|long?)_?(?:[dms]|deg|min|sec|ns|ew|itude)?"

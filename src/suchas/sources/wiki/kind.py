@@ -8,17 +8,17 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 
 from suchas.model import Entity
-from suchas.sources.wiki.titles import head_noun, qualifier, stems
+from suchas.sources.wiki.titles import head_noun, qualifier
 from suchas.sources.wiki.wiki import Article
 from suchas.text.dates import date_readings, find_dates, is_date
 from suchas.text.folding import fold
+from suchas.text.inflection import stems
 from suchas.text.values import same_value
-from suchas.text.wordlists import COPULAS
+from suchas.text.wordlists import COPULAS, DIGRESSIONS
 
 _COPULA = re.compile(rf"^.*? (?:{'|'.join(COPULAS.split())}) ")
 _RESEMBLES = 0.5
-# Where a definition turns from what the subject is to what it has to do with: "a band named after a film".
-_DIGRESSION = re.compile(r" (?:named|inspired|based|taken|from|about|for|by|that|which|whose) ")
+_DIGRESSION = re.compile(rf" (?:{'|'.join(DIGRESSIONS.split())}) ")
 
 
 class Verdict(Enum):

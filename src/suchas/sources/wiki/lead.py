@@ -11,10 +11,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from suchas.text.cells import split_values
 from suchas.text.dates import DATE_LIKE, YEAR, find_dates, is_date
 from suchas.text.folding import words
-from suchas.text.values import same_value, split_values
-from suchas.text.wordlists import FUNCTION_WORDS, PARTICLES
+from suchas.text.values import same_value
+from suchas.text.wordlists import PARTICLES, STOP_WORDS
 
 Fields = Mapping[str, tuple[str, ...]]
 
@@ -26,7 +27,6 @@ _LIFE = re.compile(
 )
 _PASSIVE = re.compile(r"(\w{3,}ed|written|built|born) (by|on|in)")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
-_FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
 _MANY_EXAMPLES = 4  # among this many, one match of a cue and a field is chance
 _ROOT = 4  # letters that "written" shares with "writer"
 
@@ -52,7 +52,7 @@ class LeadReader:
         self._learned_cues = [
             (cue, dated, name)
             for (cue, dated, name), count in votes.most_common()
-            if count >= enough and (dated or not _FUNCTION_WORDS.issuperset(cue.split()))
+            if count >= enough and (dated or not STOP_WORDS.issuperset(cue.split()))
         ]
 
     def read(self, text: str) -> dict[str, tuple[str, ...]]:
@@ -91,7 +91,7 @@ def _mentions(text: str) -> list[_Mention]:
     dates = list(spans)
     for found in _NAMES.finditer(text):
         after = _NEXT_WORD.match(text, found.end())
-        is_adjective = after and after[1] not in _FUNCTION_WORDS and not after[1].endswith("ed")  # "American actor"
+        is_adjective = after and after[1] not in STOP_WORDS and not after[1].endswith("ed")  # "American actor"
         if not is_adjective and not any(start <= found.start() < end for start, end, _ in dates):
             spans.append((*found.span(), False))
     mentions: dict[tuple[str, bool], _Mention] = {}

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from suchas.errors import SuchasError
 from suchas.model import OnSkip, Progress
+from suchas.sources.files.locations import is_on_web
 from suchas.sources.web.mediawiki import MediaWikiApi, NotAWikiError
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.wiki.dumped import read_dump
@@ -20,7 +21,7 @@ from suchas.sources.wiki.wikidata import WIKIDATA_API, Wikidata
 DEFAULT_WIKI = "https://en.wikipedia.org"  # not "en", which may be the name of a folder
 _LOOKUPS = 150
 _UNIDENTIFIED_LOOKUPS = 25  # Wikimedia may allow only 10 requests a minute to a client that gives no contact
-_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple", re.IGNORECASE)
+LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple", re.IGNORECASE)
 _WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+)(?:\.m)?\.wikipedia\.org(?:/|$)", re.IGNORECASE)
 
 
@@ -30,19 +31,19 @@ def _exists(wiki: str | Path) -> bool:
 
 
 def _is_address(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://")) or (bool(_WIKIPEDIA.match(text)) and not _exists(text))
+    return is_on_web(text) or (bool(_WIKIPEDIA.match(text)) and not _exists(text))
 
 
 def is_local(wiki: str | Path) -> bool:
     """Whether `wiki` names files, here or at an address, and not a live wiki."""
     if isinstance(wiki, Path) or _exists(wiki):
         return True
-    return bool(re.search(r"\.xml[^/?]*$", wiki)) if _is_address(wiki) else not _LANGUAGE.fullmatch(wiki)
+    return bool(re.search(r"\.xml[^/?]*$", wiki)) if _is_address(wiki) else not LANGUAGE_CODE.fullmatch(wiki)
 
 
 def is_wikipedia(wiki: str | Path) -> bool:
     """Whether `wiki` names a live Wikipedia."""
-    return not is_local(wiki) and bool(_LANGUAGE.fullmatch(str(wiki)) or _WIKIPEDIA.match(str(wiki)))
+    return not is_local(wiki) and bool(LANGUAGE_CODE.fullmatch(str(wiki)) or _WIKIPEDIA.match(str(wiki)))
 
 
 def split_category(category: str, wiki: str | Path) -> tuple[str, str | Path]:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
-from suchas.model import Progress
+from suchas.model import Note, Progress
 from suchas.sources.wiki.kind import Kind
 from suchas.sources.wiki.seeds import DESCRIBED
-from suchas.sources.wiki.titles import is_legal, is_list, qualifier, stems, tidy
+from suchas.sources.wiki.titles import is_legal, is_list, qualifier, tidy
 from suchas.sources.wiki.wiki import Article, Entry, Listing, Wiki, without_prefix
 from suchas.text.folding import fold
+from suchas.text.inflection import stems
 from suchas.text.names import strip_qualifier
+from suchas.text.wording import some
 
 _MOST_CATEGORIES = 500
 _NEAR = 75
@@ -48,7 +49,7 @@ def too_large(category: str) -> LimitError:
     )
 
 
-def read_category(wiki: Wiki, title: str, depth: int, note: Callable[[str], None], progress: Progress) -> Category:
+def read_category(wiki: Wiki, title: str, depth: int, note: Note, progress: Progress) -> Category:
     title, listing = _locate(wiki, wiki.normalise(without_prefix(title, wiki.category_prefixes)), note)
     entries = {entry.title: entry for entry in listing.entries}
     left_out = _non_members(title, listing)
@@ -84,7 +85,7 @@ def read_category(wiki: Wiki, title: str, depth: int, note: Callable[[str], None
     return category
 
 
-def _locate(wiki: Wiki, title: str, note: Callable[[str], None]) -> tuple[str, Listing]:
+def _locate(wiki: Wiki, title: str, note: Note) -> tuple[str, Listing]:
     if not is_legal(title):
         raise SuchasError(f'"{title[:80]}" cannot be the title of a category. Give one such as "Fields Medalists".')
     listing = wiki.listing(title)
@@ -155,6 +156,5 @@ def _read_members(wiki: Wiki, title: str, entries: dict[str, Entry], left_out: d
 
 
 def _left_out_note(left_out: dict[str, str]) -> str:
-    named = ", ".join(f'"{title}" ({why})' for title, why in list(left_out.items())[:_NAMED])
-    more = f" and {len(left_out) - _NAMED:,} more" if len(left_out) > _NAMED else ""
-    return f"Not taken as members: {named}{more}."
+    pages = [f'"{title}" ({why})' for title, why in left_out.items()]
+    return f"Not taken as members: {some(pages, _NAMED)}."

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from suchas.model import ACCEPTED, Entity
+from suchas.model import ACCEPTED, Entity, Note
 from suchas.sources.wiki.members import Category
 from suchas.sources.wiki.spellings import short_title
+from suchas.text.cells import split_values
 from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
-from suchas.text.values import split_values
+from suchas.text.wording import some
 
 _BELOW_THE_CUT = ACCEPTED - 0.01
 _NAMED = 10
@@ -19,7 +20,7 @@ _USES_OF_A_VALUE = 1.5  # on average, in a field that sorts the members into gro
 
 
 def demote_other_kinds(
-    entities: Sequence[Entity], category: Category, by_article: Collection[str], note: Callable[[str], None]
+    entities: Sequence[Entity], category: Category, by_article: Collection[str], note: Note
 ) -> list[Entity]:
     """`entities`, with those of another kind put below the cut-off. `by_article` names some that are known to be."""
     values = _attribute_values(category)
@@ -31,9 +32,8 @@ def demote_other_kinds(
 
     others = dict.fromkeys(entity.name for entity in entities if is_another_kind(entity))
     if others:
-        named = ", ".join(f'"{name}"' for name in list(others)[:_NAMED])
-        more = f" and {len(others) - _NAMED:,} more" if len(others) > _NAMED else ""
-        note(f"Put below the cut-off, as the wiki shows them to be things of another kind: {named}{more}.")
+        named = some(list(others), _NAMED, quote='"')
+        note(f"Put below the cut-off, as the wiki shows them to be things of another kind: {named}.")
     return [replace(each, score=_BELOW_THE_CUT) if each.name in others else each for each in entities]
 
 

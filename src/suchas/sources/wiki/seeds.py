@@ -15,12 +15,12 @@ from suchas.sources.wiki.titles import is_list
 from suchas.sources.wiki.wiki import Article
 from suchas.text.folding import fold, key
 from suchas.text.names import same_name, strip_qualifier
+from suchas.text.wordlists import INFOBOX_NAMES
 
 DESCRIBED = 30  # members whose infoboxes are read
 COLUMNS = 20
 _ALIASES = 12
 _SHORTEST_ALIAS = 3
-_NAME_FIELDS = frozenset({"name", "title", "commonname", "nativename", "nom", "nombre", "nome", "titel", "titre"})
 # Fields that repeat for each office or era, and those that only name, date or rank another field.
 _AUXILIARY = re.compile(
     r".*(?:(?<!_km)(?<!_m)\d|[-_ ](?:type|title|rank|lang|as[-_ ]of|change|prefix|suffix|magnitude|sq_mi))"
@@ -61,7 +61,7 @@ def _infobox_fields(article: Article) -> Fields:
     return {
         name: values
         for name, values in fields.items()
-        if key(name) not in _NAME_FIELDS
+        if key(name) not in INFOBOX_NAMES.split()
         and not ("name" in name.lower() and same_name(values[0], article.title))
         and values[0] not in fields  # "largest_city = capital" points at another field
     }

@@ -11,7 +11,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from suchas.errors import SuchasError
-from suchas.model import Entity, Progress, WikiMatch
+from suchas.model import Entity, Note, Progress, WikiMatch
 from suchas.sources.web.mediawiki import BATCH
 from suchas.sources.wiki.kind import Verdict
 from suchas.sources.wiki.member_names import MemberNames, match_article
@@ -90,7 +90,7 @@ class StatusCheck:
         wikidata: Wikidata | None,
         category: Category,
         most_lookups: int | None,
-        note: Callable[[str], None],
+        note: Note,
         progress: Progress,
     ) -> None:
         self._wiki, self._wikidata, self._category, self._kind = wiki, wikidata, category, category.kind

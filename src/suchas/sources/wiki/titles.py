@@ -7,9 +7,8 @@ import unicodedata
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from suchas.sources.web.queries import nouns
-from suchas.text.folding import words
 from suchas.text.names import natural_order, strip_qualifier
-from suchas.text.wordlists import ARTICLES, CONNECTORS, FUNCTION_WORDS, PARTICLES
+from suchas.text.wordlists import ARTICLES, CONNECTORS, PARTICLES
 
 DISAMBIGUATION_TEMPLATES = (
     *("Disambiguation", "Disambig", "Dab", "Disamb", "Hndis", "Geodis"),
@@ -28,8 +27,6 @@ _ILLEGAL = re.compile(r"[#<>\[\]|{}\x00-\x1f\x7f\ufffd]")
 _TITLE_BYTES = 255
 _PAGE_PATH = re.compile(r".*?/(?:wiki|index\.php)/(.+)")
 _SMALL_WORDS = frozenset(f"{CONNECTORS} {PARTICLES} or".split())
-_FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
-_PLURAL = re.compile(r"(?:(?<=ss|ch|sh)es|(?<=\w\w[^s])s|(?<=\w\w)(?:ies|ie|y))$")
 
 
 def tidy(title: str, capitalise: bool = True) -> str:
@@ -69,11 +66,6 @@ def likely_titles(name: str) -> list[str]:
     guesses = [name, plain, headline, plain.capitalize(), natural_order(plain), strip_qualifier(plain)]
     guesses.append(bare if article.lower() in ARTICLES.split() else "")
     return [title for title in dict.fromkeys(tidy(guess, capitalise=False) for guess in guesses) if is_legal(title)]
-
-
-def stems(text: str) -> list[str]:
-    """The content words of `text`, folded and with singular and plural made alike."""
-    return [_PLURAL.sub("", word) for word in words(text) if word not in _FUNCTION_WORDS]
 
 
 def head_noun(category: str) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from suchas.errors import SuchasError
-from suchas.sources.wiki.titles import stems
 from suchas.text.folding import key
+from suchas.text.inflection import stems
 
 _NOUNS = "data.noun"
 

@@ -21,9 +21,9 @@ from suchas.index.read.corpus import Corpus
 from suchas.index.schema import ListKind, Reading
 from suchas.markup.page import GAP
 from suchas.model import Seed
+from suchas.text.cells import split_values
 from suchas.text.folding import key
 from suchas.text.names import strip_qualifier
-from suchas.text.values import split_values
 
 _FEWEST_ROWS, _MOST_ROWS = 8, 24
 _LONGEST_CELL = 6  # words

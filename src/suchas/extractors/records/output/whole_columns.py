@@ -13,8 +13,9 @@ from suchas.extractors.records.finding import Finder
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Column, Region, Stretch
 from suchas.markup.page import one_line
+from suchas.text.cells import split_values
 from suchas.text.folding import fold, key, words
-from suchas.text.values import same_value, split_values
+from suchas.text.values import same_value
 
 _MOST_SEEDS = 8
 _MOST_COMPARED = 12  # columns for each attribute

@@ -11,8 +11,8 @@ from suchas.extractors.records.characters import ARABIC_AND
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Item, Mention, Stretch
 from suchas.extractors.records.text_shape import shape_distance, text_shapes
+from suchas.text.cells import mask_brackets
 from suchas.text.sentences import reads_as_sentence, sentence_stops
-from suchas.text.values import mask_brackets
 from suchas.text.wordlists import LIST_CLOSERS, LIST_OPENERS
 
 _DELIMITERS = {

@@ -1,8 +1,8 @@
 """A PDF's text layer. A PDF places letters and knows no tables, so these are worked out from where the letters stand.
 
 `fragments` joins letters into pieces of lines, `rows` joins those into cells and rows, `tables` finds the columns,
-and `markup` writes the page. The whole file is one page, so that a table which runs on is one table; `citing` later
-gives each quote the number of the page that it is on.
+and `markup` writes the page. The whole file is one page, so that a table which runs on is one table.
+`sources/citing.py` later gives each quote the number of the page that it is on.
 """
 
 from __future__ import annotations
@@ -12,6 +12,9 @@ from collections.abc import Iterator
 from suchas.errors import SuchasError
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.formats import html
+
+PAGE_MARK = "<!--page {}-->"
+"""Stands in the HTML where a page of the PDF starts."""
 
 
 def convert(data: bytes, source: str, on_skip: OnSkip) -> Iterator[Document]:

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 
 from suchas.sources.formats import html
 from suchas.sources.formats.grid import is_header
-from suchas.sources.formats.pdf.citing import page_mark
+from suchas.sources.formats.pdf import PAGE_MARK
 from suchas.sources.formats.pdf.fragments import LOWERED, RAISED, Fragment
 from suchas.sources.formats.pdf.rows import Row
 from suchas.sources.formats.pdf.tables import Table, column_widths, find_tables, wraps
@@ -41,7 +41,7 @@ def body_html(rows: Sequence[Row]) -> Iterator[str]:
     for number, markup in _pieces(parts):
         if number and number != page:
             page = number
-            yield page_mark(page)
+            yield PAGE_MARK.format(page)
         yield markup.translate(_LIGATURES).replace(RAISED, "<sup>").replace(LOWERED, "</sup>")
 
 
