@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from suchas.query.search import Query
     from suchas.steps import System
 
+_FIRST_PAGES = 15  # that name two seeds. They show the surest members, and all the pages are indexed again afterwards
+
 
 def search_sources(
     query: Query,
@@ -28,7 +30,9 @@ def search_sources(
     search = WebSearch(query.seeds, settings or WebSettings(), progress, beyond_wiki)
     search.ask_with_seeds(query.about)
     if search.can_go_on:
-        search.ask_with_members(_new_members(query, search.pages, system, progress), query.about)
+        lists = search.lists(_FIRST_PAGES)
+        pages = lists if len(lists) == _FIRST_PAGES else search.pages
+        search.ask_with_members(_new_members(query, pages, system, progress), query.about)
     skipped: list[Skipped] = []
     notes: list[str] = []
     search.report(skipped.append, notes.append)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import html
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from math import ceil
 
 from suchas.errors import SuchasError
@@ -79,7 +79,7 @@ class WebSearch:
         urls = self.hits.gather(queries, self._share(_AFTER_PAIRS), _MOST_RESULT_PAGES)
         urls += self.hits.gather([plain_query(about)], self._share(_AFTER_ABOUT))
         self.fetch(urls)
-        if not _has_enough(self.pages, self._is_list):
+        if len(self.lists(_ENOUGH_LISTS)) < _ENOUGH_LISTS:
             self.fetch(self.hits.gather(looser_queries(pairs, about), self._share(_AFTER_LOOSENING)))
         if not self.pages:
             raise _nothing_found(self._provider, self.hits, synthetic_query(pairs[0], []), self.skipped)
@@ -89,6 +89,10 @@ class WebSearch:
         members = [Seed(name) for name in names[: 2 * _MEMBER_PAIRS]]
         pairs = seed_pairs(members if len(members) != 1 else [*members, self._seeds[0]])[:_MEMBER_PAIRS]
         self.fetch(self.hits.gather([synthetic_query(pair, nouns(about)) for pair in pairs], self._most))
+
+    def lists(self, most: int) -> list[Document]:
+        """The best hits among the pages that name two seeds."""
+        return list(islice(filter(self._is_list, self.pages), most))
 
     @property
     def can_go_on(self) -> bool:
@@ -232,11 +236,6 @@ def _spellings(seeds: Sequence[Seed]) -> list[list[str]]:
 def _names_two(seeds: list[list[str]], page: Document) -> bool:
     text = fold(html.unescape(page.content))
     return sum(any(spelling in text for spelling in seed) for seed in seeds) >= 2
-
-
-def _has_enough(pages: list[Document], is_list: Callable[[Document], bool]) -> bool:
-    lists = filter(is_list, pages)
-    return all(next(lists, None) for _ in range(_ENOUGH_LISTS))
 
 
 def _nothing_found(provider: Provider, hits: _Hits, query: str, skipped: list[Skipped]) -> SuchasError:
