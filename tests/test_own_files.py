@@ -141,6 +141,20 @@ def test_a_redirected_list_is_known_but_not_the_users_own_list_of_the_same_names
     assert listed() == ["mine.txt", "planets.html"]
 
 
+@pytest.mark.parametrize("format", ["list", "table"])
+def test_a_copy_of_a_piped_list_is_known(format):
+    Path("pages/copy.txt").write_bytes(expand("--from", "pages", "--format", format).stdout_bytes)
+    assert listed() == ["planets.html"]
+
+
+def test_a_source_that_its_export_repeats_stays_a_source():
+    Path("lists").mkdir()
+    Path("lists/moons.txt").write_text("Io\nEuropa\nGanymede\nCallisto\nTitan\n")
+    suchas.expand(["Io", "Europa"], sources="lists").save("moons.txt")
+    assert Path("moons.txt").read_bytes() == Path("lists/moons.txt").read_bytes()
+    assert listed("lists") == ["moons.txt"]
+
+
 def test_an_export_that_is_named_as_an_input_is_not_replaced():
     expand("--from", "pages", "-o", "result.csv")
     assert "is one of the inputs" in expand("--from", "pages", "--exclude", "result.csv", "-o", "result.csv").stderr

@@ -149,6 +149,6 @@ def download() -> Response:
         result = chosen_rows(document.table, document.review, which)
     if _field("count", int | None) not in (None, len(result)):
         raise SuchasError("The table has changed since these rows were counted. Close this box and export again.")
-    content, spec = export.render(result, format, options), export.FORMATS[format]
+    content, spec = export.remembered(result, export.render(result, format, options)), export.FORMATS[format]
     name = "-".join(words(document.review.title))[:60] or "suchas"
     return send_file(BytesIO(content), spec.media_type, as_attachment=True, download_name=name + spec.endings[0])

@@ -23,7 +23,7 @@ from suchas.export import atomic
 from suchas.export.controls import one_line, printable
 from suchas.export.overwriting import check_replaceable, lost_input
 from suchas.export.rows import has_wiki, tally, unexplained_seeds
-from suchas.sources.files.own import origin_of, remember
+from suchas.sources.files.own import origin_of
 from suchas.text.wording import counted, some
 from suchas.userfiles.content import STANDARD_INPUT
 
@@ -71,11 +71,13 @@ class Output:
     def _show_result(self, result: Result, summary: str | None) -> None:
         hidden: Sequence[str] = ()
         if self.format != TABLE:
-            self._write(export.render(result, self.format, self.options))
+            self._write(export.remembered(result, export.render(result, self.format, self.options)))
         elif self.path:
-            self._write(click.unstyle(table.draw(result, None)[0]).encode())
+            self._write(export.remembered(result, click.unstyle(table.draw(result, None)[0]).encode()))
         elif len(result):
             text, hidden = table.draw(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
+            if not sys.stdout.isatty():  # as in `> pages/table.txt`
+                export.remembered(result, click.unstyle(text).encode())
             say(text)
         note((summary or _summary(result)) + (f" Wrote {self.path}." if self.path else ""))
         if not summary and (empty := _unfilled(result)):
@@ -146,10 +148,6 @@ def say(content: str | bytes) -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    with suppress(OSError, ValueError):  # standard output may be a file, as in `> pages/names.txt`
-        remember(
-            content if isinstance(content, bytes) else click.unstyle(content).encode(), os.fstat(sys.stdout.fileno())
-        )
 
 
 def note(message: str) -> None:

@@ -14,9 +14,9 @@ from suchas.export.options import ExportOptions
 from suchas.export.overwriting import check_replaceable
 from suchas.export.rows import cited_sources
 from suchas.model import ResultTable
-from suchas.sources.files.own import origin_of
+from suchas.sources.files.own import origin_of, remember
 
-__all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "left_out", "render", "write"]
+__all__ = ["FORMATS", "ExportOptions", "Format", "check", "format_of", "left_out", "remembered", "render", "write"]
 
 
 @dataclass(frozen=True)
@@ -103,4 +103,10 @@ def write(result: ResultTable, path: str | Path, format: str | None = None, opti
     check_writable(path)
     if origin_of(os.path.expanduser(path)) != "export":
         check_replaceable(path, cited_sources(result))
-    write_atomically(path, render(result, format, options))
+    write_atomically(path, remembered(result, render(result, format, options)))
+
+
+def remembered(result: ResultTable, content: bytes) -> bytes:
+    """`content`, an export of `result`, which no folder will now offer as a source, wherever it is saved or copied."""
+    remember(content, cited_sources(result))
+    return content

@@ -7,7 +7,6 @@ import stat
 from pathlib import Path
 
 from suchas.errors import SuchasError
-from suchas.sources.files.own import remember
 
 
 def check_writable(path: str | Path) -> None:
@@ -29,7 +28,6 @@ def write_atomically(path: str | Path, content: bytes) -> None:
             target.write_bytes(content)
         else:
             _replace(target, content)
-            remember(content, target.stat())
     except OSError as error:
         raise SuchasError(
             f'Cannot write "{path}": {error.strerror}. Close any program that has it open, or choose another place.'

@@ -1,7 +1,7 @@
 """Recognise the files that suchas wrote, so that a folder's results are not read back as its sources.
 
 Most formats show their origin in their first bytes. A plain list cannot without gaining a line that is no name, so
-such a file is known by a fingerprint that is kept in the user's state folder.
+its size and SHA-256 are kept in the user's state folder, with the time when it was first written.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import hashlib
 import os
 import re
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from io import BufferedReader
 from pathlib import Path
@@ -23,6 +24,7 @@ Origin = Literal["export", "decisions"]
 """An export can be made again. A review or a labelling sheet holds the user's decisions, which cannot."""
 
 _HEAD_BYTES = 1 << 15  # room for the header of a table of a thousand columns
+_CLOCK_SLACK = 2.0  # seconds; some file systems keep times no finer
 _BETWEEN = '"?[,;\t]"?'  # a spreadsheet may have saved the table again, in its own dialect
 _BOM = '(?:\ufeff)?"?'
 
@@ -64,32 +66,32 @@ def origin_of(path: str | Path) -> Origin | None:
         return None
 
 
-def remember(content: bytes, status: os.stat_result) -> None:
-    """Note that the file of this status was just written with `content`, unless that shows anyway."""
-    if stat.S_ISREG(status.st_mode) and status.st_size == len(content) and not _origin_shown(content[:_HEAD_BYTES]):
-        with suppress(OSError):  # a home folder that is read-only must not cost the export
-            fingerprint = Path(_fingerprint(status))
-            fingerprint.parent.mkdir(parents=True, exist_ok=True)
-            fingerprint.write_bytes(hashlib.sha256(content).digest())
+def remember(content: bytes, sources: Iterable[str]) -> None:
+    """Note an export that is about to be written, unless its origin shows or it is a copy of one of its `sources`."""
+    with suppress(OSError):  # a home folder that is read-only must not cost the export
+        alike = (
+            Path(source) for source in sources if os.path.isfile(source) and os.path.getsize(source) == len(content)
+        )
+        if not _origin_shown(content[:_HEAD_BYTES]) and not any(path.read_bytes() == content for path in alike):
+            os.makedirs(folder := _fingerprints(len(content)), exist_ok=True)
+            Path(folder, hashlib.sha256(content).hexdigest()).touch(exist_ok=False)
 
 
 def _origin_shown(head: bytes) -> Origin | None:
     return next((origin for origin, pattern in _PATTERNS.items() if pattern.match(head)), None)
 
 
-def _fingerprint(status: os.stat_result) -> str:
-    """Size and time survive a move, and tell an export from a list of the user's that has the same names."""
-    return os.path.join(platformdirs.user_state_dir("suchas"), "written", f"{status.st_size}-{status.st_mtime_ns}")
+def _fingerprints(size: int) -> str:
+    return os.path.join(platformdirs.user_state_dir("suchas"), "written", str(size))
 
 
 def _is_remembered(file: BufferedReader, status: os.stat_result) -> bool:
-    try:
-        with open(_fingerprint(status), "rb") as fingerprint:
-            digest = fingerprint.read()
-    except OSError:
+    """A copy is no older than the export. An older file with the same names is the user's own list."""
+    if not os.path.isdir(folder := _fingerprints(status.st_size)):
         return False
     file.seek(0)
-    return digest == hashlib.file_digest(file, "sha256").digest()
+    fingerprint = Path(folder, hashlib.file_digest(file, "sha256").hexdigest())
+    return fingerprint.exists() and status.st_mtime >= fingerprint.stat().st_mtime - _CLOCK_SLACK
 
 
 def _is_frame(file: IO[bytes]) -> bool:
