@@ -35,3 +35,20 @@ def test_pasted_text_is_read_as_a_file_and_named_in_messages():
     assert parse_rows(b"name\tcapital\nGhana\tAccra", "Pasted text") == [Seed("Ghana", {"capital": ("Accra",)})]
     with pytest.raises(SuchasError, match=r"^Pasted text: it holds no names"):
         parse_rows(b"", "Pasted text")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Country,capital,area\nGhana,Accra,238\nTogo,Lomé,57",
+        "Village;capital;area\nGhana;Accra;238,5\nTogo;Lomé;57",
+        "name\tcapital\tarea\nGhana\tAccra\t238,533\nTogo\tLomé\t56,785",
+    ],
+)
+def test_a_title_with_a_comma_is_no_header(table):
+    rows = parse_rows(f"Countries, 2024\n{table}".encode(), "a.csv")
+    assert [(row.name, *row.attributes["capital"]) for row in rows] == [("Ghana", "Accra"), ("Togo", "Lomé")]
+
+
+def test_a_year_can_head_a_column():
+    assert parse_rows(b"Country,2024\nGhana,34\nTogo,9", "a.csv")[0] == Seed("Ghana", {"2024": ("34",)})

@@ -81,7 +81,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _find_delimiter(text: str, is_table_file: bool) -> str | None:
-    """None for a plain list. The sniffer cannot tell a list from a table, so it chooses among the best tables only."""
+    """None for a plain list. A sniffer takes lists for tables and is misled by titles, so it only breaks ties."""
     fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
     best = [delimiter for delimiter, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:
@@ -90,8 +90,8 @@ def _find_delimiter(text: str, is_table_file: bool) -> str | None:
     return best[0] if best else None
 
 
-def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float] | None:
-    """How well `delimiter` gives a table: whether its header is a known one, then the share of even rows."""
+def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, bool, float] | None:
+    """How good a table `delimiter` gives: if most rows fit the header, if that is known, how even they are."""
     sample = list(islice(filled(_until_error(_rows(text, delimiter))), SAMPLE))
     if not sample:
         return None
@@ -110,7 +110,8 @@ def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float] |
             f'"{", ".join(header):.60}" could be one name or a header. Put "name" on a line above a list of names; '
             'in a table, call the column of names "name".'
         )
-    return (is_known, even) if is_table else None
+    are_rows = sum(1 < len(cells) <= len(header) for cells in body) >= 0.8 * len(body)
+    return (are_rows, is_known, even) if is_table else None
 
 
 def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimiter: str, text: str) -> bool:

@@ -66,8 +66,9 @@ def _is_title(cells: Sequence[str], below: Sequence[Row], usual: int) -> bool:
         return any(width(other) > 1 for _, other in below)
     if is_comment(cells) or next(filter(None, cells)).endswith(":"):
         return True
-    if any(map(headers.names_things, cells)):
-        return False
+    if any(map(headers.names_things, cells)):  # as the title "Countries, 2024" does too, above the real header
+        is_above_header = any(sum(map(headers.is_header_word, other)) > 1 for _, other in below[:1])
+        return is_above_header and any(map(headers.is_number_or_date, cells))
     is_narrow = width(cells) + (not cells[0]) < usual  # the header of a data frame's index is empty
     return is_narrow and any(width(other) >= usual and not headers.is_data(other, []) for _, other in below[:5])
 
