@@ -220,7 +220,7 @@ def read_members(
 
 
 def _without(seeds: Sequence[Seed], strays: Iterable[object]) -> list[Seed]:
-    """A category may hold a page that the user knows to be no member."""
+    """The seeds less those that the user ruled out, since a category may hold a page that is no member."""
     unwanted = {key(strip_qualifier(str(name))) for name in strays}
     return [seed for seed in seeds if key(seed.name) not in unwanted]
 

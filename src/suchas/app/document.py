@@ -24,7 +24,7 @@ class NameTakenError(SuchasError):
 
 
 class Document:
-    """`table` is the one in `file`, if the caller has it. Not thread-safe: the session's lock guards it."""
+    """An open review, guarded by the session's lock. Passing its `table` saves parsing that from `file` again."""
 
     def __init__(self, file: ReviewFile, folder: ReviewFolder, table: Table | None = None) -> None:
         self.file, self._folder = file, folder

@@ -11,7 +11,7 @@ from suchas.review.file import looks_like_review
 
 
 class ReviewFolder:
-    """With `resume_any`, a restart may resume any review in the folder, and not only those named after `first`."""
+    """The reviews beside the file `first`. With `resume_any`, a restart may resume one of any name."""
 
     def __init__(self, first: Path, resume_any: bool = False) -> None:
         self.first = first
@@ -28,7 +28,7 @@ class ReviewFolder:
         return next((path for path in self.paths() if self._resume_any or self._own_names.fullmatch(path.name)), None)
 
     def find(self, name: str) -> Path:
-        """The page names a review by its file's name, and can reach no other file by it."""
+        """The review with this file name. Only listed reviews are found, so the page can reach no other file."""
         path = next((path for path in self.paths() if path.name == name), None)
         if path is None:
             raise SuchasError(f'There is no review "{name}" in the folder any more. Pick one from the list.')

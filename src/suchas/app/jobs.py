@@ -10,7 +10,7 @@ from typing import Literal
 
 
 class _Cancelled(BaseException):
-    """Not an Exception, so that a step that skips a bad page cannot skip this."""
+    """Ends a cancelled job. It is no Exception, so the handlers that skip a bad page do not catch it."""
 
 
 @dataclass

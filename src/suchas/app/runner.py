@@ -33,7 +33,7 @@ class _Opened(NamedTuple):
 
 
 class Runner:
-    """`sources` and `wiki` are those of the command. They serve new queries; a saved review names its own."""
+    """Runs queries. New ones use the command's `sources` and `wiki`; a saved review names its own."""
 
     def __init__(
         self,

@@ -76,7 +76,7 @@ def changes(found: Changes) -> Json:
 
 
 def _summary(path: Path, checks_rows: bool) -> Json:
-    """Reading every row takes time, so that is done only to say why a review did not open."""
+    """A review's entry in the list. `checks_rows` also parses its table, which is slow, to say why it did not open."""
     try:
         file = ReviewFile.read(path)
         if checks_rows:

@@ -95,7 +95,7 @@ class Output:
 
 
 def _with_columns(result: Result, wanted: Sequence[str]) -> Result:
-    """A wrong name is only reported, so that it does not cost the run."""
+    """`result` with only the `wanted` columns. An unknown one gets a note, since an error would waste the run."""
     known = {column.casefold(): column for column in result.columns}
     if unknown := [name for name in wanted if name.casefold() not in {"name", *known}]:
         note(f"There is no column {_quoted(unknown)}. The attributes are: {_quoted(result.columns, 30) or 'none'}.")
@@ -128,7 +128,7 @@ def _read_through(given: str) -> list[str]:
 
 
 def _is_on_standard_input(path: Path) -> bool:
-    """By content, since `cat FILE |` hides the file. What is read here is put back for the command."""
+    """Whether standard input has the content of `path`, as after `cat FILE |`. The input can still be read."""
     if not path.is_file() or not 0 < path.stat().st_size <= limits.USER_FILE_BYTES:
         return False
     given = sys.stdin.buffer.read(limits.USER_FILE_BYTES + 1)

@@ -53,18 +53,18 @@ class Question:
 
     @functools.cached_property
     def seeds(self) -> list[Seed]:
-        """A review's accepted rows are labels here, not examples as they are for `suchas expand`."""
+        """The examples given, and the review's own. Its accepted rows are not among them: here they are labels."""
         given = [seed for path in self.seed_files for seed in userfiles.read_seeds(path, note)]
         kept = [seed for seed in self.reviewed.query.seeds if seed.name not in self.reviewed.negatives]
         return userfiles.as_seeds([*given, *self.names, *kept])
 
     def labels(self) -> dict[str, bool]:
-        """A later file overrules an earlier one."""
+        """Whether each labelled name is a member. A later file overrules an earlier one."""
         files = [userfiles.read_labels(path, note) for path in self.label_files]
         return {name: member for labels in (self.reviewed.labels(), *files) for name, member in labels.items()}
 
     def open(self, progress: Progress, *answers: str) -> tuple[Query, Sources]:
-        """The labels, and any other files of `answers`, are no sources, even in a source folder."""
+        """The query and its sources. Files of seeds, labels and `answers` are left out of a source folder."""
         from suchas import api
         from suchas.query.sources import open_sources
 

@@ -51,7 +51,7 @@ class ReviewFile:
 
     @classmethod
     def read(cls, path: Path, skip_damaged: bool = False) -> ReviewFile:
-        """The table's rows are only parsed by `table`, since few readers need them."""
+        """Read the file and its entries. The rows are left for `table` to parse, since few readers need them."""
         file = cls(path)
         content, file._stat = _read(path)
         whole = _whole_lines(content)

@@ -117,7 +117,7 @@ def _holders(nodes: list[LexborNode], depth: int) -> list[LexborNode]:
 
 
 def _append_items(later: LexborHTMLParser, twin: LexborNode, holder: LexborNode) -> None:
-    """A later page repeats the list's header, and may have a heading of its own, which would start another list."""
+    """Append the items of a later page's list, `twin`, to the first's, without its repeated header or heading."""
     items = list(twin.iter(include_text=True))
     headings = [item.mem_id for item in items if item.tag in HEADINGS]
     title = headings[0] if len(headings) == 1 and sum(bool(item.text().strip()) for item in items) > 3 else None

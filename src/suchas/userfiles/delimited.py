@@ -25,7 +25,7 @@ _END = "\0"  # no decoded text holds this, so a cell that ends with it has an un
 
 
 def from_text(text: str, is_table_file: bool) -> Table:
-    """`is_table_file` says that the file's ending promises a table."""
+    """The table or the list in `text`. `is_table_file` says that the file's ending promises a table."""
     if not _DECLARED.match(text) and (names := _names_in_one_line(text)):
         return Table(Entry("line 1", name, {}) for name in names)
     rows = _table_rows(text, is_table_file)
@@ -49,7 +49,7 @@ def _table_rows(text: str, is_table_file: bool) -> Iterator[Row] | None:
 
 
 def _names_in_one_line(text: str) -> list[str]:
-    """As in "Ghana, Kenya, Togo". One comma and a space more often stand inside a name."""
+    """The names of a text like "Ghana, Kenya, Togo". A single ", " is taken as part of one name."""
     line = text.strip()
     if "\n" in line or not (delimiter := next((each for each in DELIMITERS if each in line), None)):
         return []
@@ -115,7 +115,7 @@ def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, bool, fl
 
 
 def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimiter: str, text: str) -> bool:
-    """Without a known header. Names hold commas too: "Ahlfors, Lars", "Washington, D.C."."""
+    """Whether rows under an unknown header are a table, and not names with commas, such as "Ahlfors, Lars"."""
     if sum(len(cells) > 1 for cells in body) < 0.8 * len(body) or titles > len(body):
         return False
     if delimiter != "," or sum(map(headers.is_header_word, header)) > 0:
@@ -124,7 +124,7 @@ def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimit
 
 
 def _until_error(rows: Iterable[Row]) -> Iterator[Row]:
-    """What looks like a fault under the wrong delimiter is none. Under the right one, it is met again."""
+    """The rows before the first fault, for trying a delimiter. A real fault is raised when the file is read."""
     try:
         yield from rows
     except SuchasError:

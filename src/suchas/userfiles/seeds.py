@@ -88,7 +88,7 @@ def as_text(value: object) -> str:
 
 
 def _each(examples: Any) -> Iterable[object]:
-    """Iterating would give the letters of a name, the keys of a mapping and the columns of a data frame."""
+    """The examples one by one: a lone name or mapping as itself, and a data frame's rows."""
     if isinstance(examples, str | Mapping | Seed):
         return [examples]
     if hasattr(examples, "to_dicts"):

@@ -78,7 +78,7 @@ def is_comment(cells: Sequence[str]) -> bool:
 
 
 def from_grid(rows: Iterable[Row], unit: str, is_table_file: bool = True) -> Table:
-    """`unit` is what a message calls a row. Outside a table file, a single column is less likely to have a header."""
+    """The table in rows of cells. `unit` is what messages call a row; see `list_start` for a single column."""
     rest = filled(rows)
     sample = list(islice(rest, SAMPLE))
     if not sample:
@@ -132,7 +132,7 @@ def _entries(
 
 
 def _every_row(header: list[str], names: Sequence[int], rows: Iterable[Row], unit: str) -> Iterator[Entry]:
-    """Each column keeps its own cells, and a cell is split only if joining the parts gives it back."""
+    """The rows of a sheet to fill. No columns are merged, and a cell is split only if that can be undone."""
     columns = {
         f"{column} ({count})" if count > 1 else column: place
         for column, places in _attribute_columns(header, names if len(names) == 1 else ())

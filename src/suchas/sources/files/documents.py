@@ -172,7 +172,7 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
 
 
 def _check_readable(kind: Kind, codec: Codec) -> None:
-    """Raised while files are looked at, so that a build tries the file again once the extra is installed."""
+    """Refuse a file that needs a missing extra or unpacking. Raised this early, a later build tries it again."""
     if kind in ("wacz", "parquet", "zim") and codec != "plain":
         raise SuchasError("it is compressed a second time; unpack it first")
     if kind in ("parquet", "zim"):
@@ -221,7 +221,7 @@ def _converted(raw: IO[bytes], span: Span, on_skip: OnSkip) -> list[Document]:
 
 
 def _from_container(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterator[Document]:
-    """These keep their table of contents at the end, so a remote one is downloaded first."""
+    """The documents of a Parquet, ZIM or WACZ file. Its index is at its end, so a remote one is downloaded first."""
     with scratch_copy(raw) if is_url(span.location) else nullcontext(raw) as file:
         if span.kind == "parquet":
             from suchas.sources.files.parquet import read_parquet
@@ -238,7 +238,7 @@ def _from_container(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterator[Doc
 
 
 def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSkip) -> Iterator[bytes]:
-    """Neighbouring spans agree on their border: the first record mark at or after the cut."""
+    """The unpacked bytes of the whole records that start in `span`. Each starts with `mark`."""
 
     def content() -> Iterator[bytes]:
         yield from unpack(raw, span.codec, span.start, span.end, lambda why: on_skip(Skipped(span.location, why)))

@@ -20,7 +20,7 @@ _NO_TEXT = 'no "text" or "html" field that holds a string'
 
 
 def read_json_lines(chunks: Iterator[bytes], location: str, start: int, on_skip: OnSkip) -> Iterator[Document]:
-    """`start` is the byte at which the chunks begin: lines can be counted from there only."""
+    """The documents or the table in JSON Lines. The chunks begin at byte `start`, and lines count from there."""
     place = f"byte={start}&line=" if start else "line="
     reader = _Reader(location, on_skip)
     last_good = size = 0
@@ -83,7 +83,7 @@ def document_of(record: Any, place: str) -> Document | None:
 
 
 class _Reader:
-    """Holds the records without text until a document shows them to be faults, or the end shows them to be rows."""
+    """Turns records into documents. Those with no text make a table if no record has text, and else are skipped."""
 
     def __init__(self, location: str, on_skip: OnSkip, are_rows: bool = False) -> None:
         self._location, self._on_skip, self._are_rows = location, on_skip, are_rows

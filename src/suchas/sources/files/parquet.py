@@ -21,7 +21,7 @@ def library() -> Any:
 
 
 def read_parquet(path: str, size: int, location: str, on_skip: OnSkip) -> Iterator[Document]:
-    """`path` is a local file; `location` is how it is cited."""
+    """The documents of the local file `path`, cited as `location`."""
     polars = library()
     try:
         frame = polars.scan_parquet(path, glob=False, hive_partitioning=False)

@@ -14,7 +14,7 @@ _CRAWLS = "crawl-data/"
 
 
 def read_path_list(location: str) -> list[str]:
-    """Common Crawl's paths lead to the mirror that holds the list, or else to its own server."""
+    """The locations in a list. Common Crawl's are sought in the mirror that holds the list, else on its server."""
     try:
         with open_location(location) as raw:
             data, is_cut_short = read_whole(raw, limits.PAGE_BYTES)

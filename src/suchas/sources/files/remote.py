@@ -155,7 +155,7 @@ def _request(session: requests.Session, method: str, url: str, headers: dict[str
 
 
 def _was_interrupted(error: BaseException) -> bool:
-    """A server that cannot be reached at all is more likely at another address, and the user should hear so at once."""
+    """Whether a connection broke or stalled, and so is worth retrying. One that was never made is not."""
     is_dropped = isinstance(error, requests.ConnectionError) and isinstance(
         error.args[0], urllib3.exceptions.ProtocolError
     )

@@ -19,7 +19,7 @@ _SHELL_CHARS = 200  # a page that says no more than this only frames its content
 
 
 def holds_side_files(folder: str) -> bool:
-    """False where the page is a mere frame, as Excel's "Web page" is: then the folder holds the content."""
+    """Whether `folder` is such a folder. It is not if its page is only a frame for it, as Excel's "Web page" is."""
     stem, count = _SUFFIX.subn("", folder.rstrip(os.sep))
     if not count:
         return False

@@ -39,7 +39,7 @@ class _Damaged(Exception):
 
 
 def codec_of(raw: IO[bytes]) -> Codec:
-    """By content, since browsers unpack a download and keep its name."""
+    """How a file is compressed, by its first bytes: browsers unpack a download and keep its name."""
     raw.seek(0)
     head = raw.read(10)
     return next((codec for codec, magic in _MAGIC.items() if re.match(magic, head)), "plain")

@@ -42,7 +42,7 @@ _PAGE = re.compile(rb"\s*<(?:!doctype html|html|head|body|table|meta)[\s>]", re.
 
 
 def format_of(name: str, head: bytes, media_type: str = "") -> Format | None:
-    """The first bytes decide where they can: sites serve CSV as ".xls", and a login page as ".pdf"."""
+    """A file's format, or None for a page or a text. Its first bytes overrule its name: sites serve CSV as ".xls"."""
     claimed = _claimed(name, media_type)
     if head.startswith(b"%PDF-") or (claimed == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"

@@ -28,7 +28,7 @@ def grid_html(rows: Iterable[Row]) -> Iterator[str]:
 
 
 def is_header(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Only where that is plain. In doubt a row is left to the page's reader, which knows the seeds."""
+    """Whether the first row is plainly a header. A doubtful one is left to the record extractor, which has seeds."""
     if any(map(headers.names_things, first)) and not any(row[0] == first[0] for row in below[1:2]):
         return True
     if headers.is_data(first, below):
@@ -53,7 +53,7 @@ def _bounded(rows: Iterable[Row]) -> list[Row]:
 
 
 def _blocks(rows: list[Row]) -> Iterator[list[Row]]:
-    """An empty row starts a new table only if a header of its own follows."""
+    """The rows of each of a sheet's tables. An empty row starts another only if a header follows it."""
     starts = [0]
     for place, ((above, cells_above), (number, _)) in enumerate(pairwise(rows), 1):
         if number > above + 1 and width(cells_above) > 1 and _opens_table(rows[place : place + _TITLE_ROWS + 6]):
@@ -67,7 +67,7 @@ def _opens_table(rows: Sequence[Row]) -> bool:
 
 
 def _end_of_table(block: Sequence[Row]) -> int:
-    """Notes follow a table after an empty row, each in one cell."""
+    """Where the notes under a table start: after an empty row, each in one cell."""
     last_wide = max((place for place, (_, cells) in enumerate(block) if width(cells) > 1), default=len(block))
     apart = (place for place in range(last_wide + 1, len(block)) if block[place][0] > block[place - 1][0] + 1)
     return next(apart, len(block))

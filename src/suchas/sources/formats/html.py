@@ -13,7 +13,7 @@ def page(title: str, body: Iterable[str]) -> str:
 
 
 def title_of(source: str) -> str:
-    """A file's name often says what its table lists, as a page's title does."""
+    """A page title made of the file's name, which often says what its table lists."""
     return re.sub(r"(\.\w{2,5})+$", "", os.path.basename(source.partition("?")[0])).replace("_", " ")
 
 

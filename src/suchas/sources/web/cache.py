@@ -20,7 +20,7 @@ _FOLDER = "web-v1"
 
 
 class Cache:
-    """A damaged entry is a miss, and a folder that cannot be written is no cache: neither fails a run."""
+    """Values by key, each with an expiry. A damaged entry or an unwritable folder is a miss, never an error."""
 
     def __init__(self, settings: WebSettings) -> None:
         self._folder = os.path.join(settings.cache, _FOLDER) if settings.cache else ""

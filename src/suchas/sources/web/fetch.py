@@ -173,7 +173,7 @@ class Fetcher:
         return fetched
 
     def _distinct(self, lists: list[list[Document]]) -> list[Document]:
-        """A page that is both a hit and part of a longer list must not vote twice."""
+        """Each list joined into a document, less the pages that a longer list or an earlier call has given."""
         kept: dict[int, list[Document]] = {}
         for n, pages in sorted(enumerate(lists), key=lambda each: -len(each[1])):
             if pages and pages[0].source not in self._returned:

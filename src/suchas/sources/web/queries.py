@@ -29,7 +29,7 @@ def seed_pairs(seeds: Sequence[Seed]) -> list[tuple[Seed, Seed]]:
 
 
 def nouns(about: str) -> list[str]:
-    """With no tagger, every word but the function words and participles."""
+    """The likely nouns of `about`: every word but the function words and participles."""
     found = _WORD.findall(about)
     is_noun = (word for word in found if word.isupper() or word.lower() not in STOP_WORDS | {"list"})
     return [word[:_NOUN_CHARS] for word in is_noun if not _PARTICIPLE.fullmatch(word)][:_NOUNS]

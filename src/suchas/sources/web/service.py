@@ -26,7 +26,7 @@ def is_busy(reply: Reply) -> bool:
 
 
 class Service:
-    """An API is no page: robots.txt does not apply to it, and it may be on a private network."""
+    """A search provider's or a wiki's API. Unlike a page, it is exempt from robots.txt and may be private."""
 
     def __init__(self, name: str, url: str, settings: WebSettings, pace: Pace, tries: int = 4) -> None:
         try:
@@ -57,7 +57,7 @@ class Service:
             raise SuchasError(f"No answer from {where}: {error}. Try again, or raise --timeout.") from None
 
     def _is_transient(self, error: BaseException) -> bool:
-        """A service that has never answered is more likely at another address, and the user should hear so at once."""
+        """Whether to retry after `error`. Not if the service never answered: its address is then likely wrong."""
         return self._has_answered and isinstance(error, FetchError)
 
     def _send(self, request: requests.Request) -> Reply:

@@ -58,7 +58,7 @@ def _is_called_infobox(template: Template) -> bool:
 
 
 def _looks_like_infobox(template: Template) -> bool:
-    """Many wikis name a box after its subject alone. It still has a field on each line."""
+    """Whether a template of another name has a field on each line, as many wikis' infoboxes do."""
     lines = sum(parameter.showkey and "\n" in str(parameter.value) for parameter in template.params)
     return lines >= _FEWEST_FIELDS and not _OTHER_BOX.match(_name(template))
 

@@ -88,7 +88,7 @@ class Kind:
         return Verdict.NAMESAKE if stems(label) else Verdict.UNSURE
 
     def judge_description(self, entity: Entity, description: str) -> Verdict:
-        """A Wikidata description has a few words at most: "1957 animated short film"."""
+        """Whether a Wikidata description, such as "1957 animated short film", is of `entity`."""
         agreed, _ = self._facts(entity, {}, description)
         years, ours = _years(description), {year for each in _cells(entity) if is_date(each) for year in _years(each)}
         if self.fits(description):
@@ -115,7 +115,7 @@ class Kind:
         return agreed, contradicted
 
     def _is_distinctive(self, value: str) -> bool:
-        """A value that most members have, such as their country, tells nothing about which one this is."""
+        """Whether `value` tells members apart. One that most have, such as their country, does not."""
         return self._value_counts[fold(value)] <= max(2, self._members // 2)
 
 
@@ -137,14 +137,14 @@ def _cells(entity: Entity) -> list[str]:
 
 
 def _overlap(one: str, other: str) -> bool:
-    """Sources give dates a day apart and names in part, so a shared year or surname is agreement."""
+    """Whether two values roughly agree. A shared year or word is enough, since sources differ in detail."""
     if is_date(one) and is_date(other):
         return same_value(one, other) or not _years(one).isdisjoint(_years(other))
     return same_value(one, other) or not set(stems(one)).isdisjoint(stems(other))
 
 
 def _can_conflict(one: str, other: str) -> bool:
-    """Two dates or two names can. Quantities differ with their unit and the year of the count."""
+    """Whether a difference counts: it does for dates and names, but quantities vary with unit and year."""
     return (is_date(one) and is_date(other)) or not re.search(r"\d", one + other)
 
 

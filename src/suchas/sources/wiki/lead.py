@@ -38,7 +38,7 @@ class _Mention(NamedTuple):
 
 
 class LeadReader:
-    """`examples` are the fields and the opening paragraph of each seed that has an infobox."""
+    """Reads fields from a lead. `examples` are the fields and first paragraph of each seed with an infobox."""
 
     def __init__(self, examples: Sequence[tuple[Fields, str]]) -> None:
         self._is_dated = {name: is_date(values[0]) for fields, _ in examples for name, values in fields.items()}

@@ -87,7 +87,7 @@ def choose_columns(infoboxes: Sequence[Fields]) -> list[str]:
 
 
 def _is_small_constant(values: set[tuple[str, ...]]) -> bool:
-    """A small number that every example shares would match any column of small numbers."""
+    """Whether all members share one small number, which would match any column of small numbers."""
     return len(values) == 1 and bool(re.fullmatch(r"[+−-]?\d\d?", next(iter(values))[0]))
 
 

@@ -82,7 +82,7 @@ class _Requests:
 
 
 class StatusCheck:
-    """`most_lookups` is how many names may have a request to themselves; None for any number."""
+    """Gives each entity its status. At most `most_lookups` names get a search of their own; None is no limit."""
 
     def __init__(
         self,
@@ -121,7 +121,7 @@ class StatusCheck:
         ]
 
     def _by_name(self, entity: Entity) -> _Lookup:
-        """A seed is a member under any of its names. Another entity may only share an alias with one."""
+        """Start a look-up from the members' names. A shared alias settles a seed, and puts another row in doubt."""
         match, titles = self._member_names.closest(entity.name)
         links_elsewhere = self._wiki.normalise(self._linked_title(entity)) not in ("", *titles)
         is_sure = match > Match.NEAR and len(titles) == 1
@@ -243,7 +243,7 @@ class StatusCheck:
         return found("ambiguous" if lookup.items or lookup.in_doubt or is_foreign else "missing")
 
     def _with_claims(self, matches: Sequence[WikiMatch]) -> list[WikiMatch]:
-        """An export must know what each item claims already. An item whose claims were not read has None."""
+        """`matches` with their Wikidata items' claims, which exports need; None where those were not read."""
         gaps_first = sorted(matches, key=lambda match: match.status == "in_category")
         ids = list(dict.fromkeys(match.item for match in gaps_first if match.item))
         claims: dict[str, Mapping[str, tuple[str, ...]]] = {}

@@ -24,7 +24,7 @@ class Item:
 
 
 class Wikidata:
-    """Its calls carry no maxlag: Wikidata's lag includes the query service's, and can last for minutes."""
+    """Wikidata's API. Calls carry no maxlag, since its lag includes the query service's and can last minutes."""
 
     def __init__(self, url: str, language: str, site_id: str, settings: WebSettings) -> None:
         self._api = MediaWikiApi(url, settings, "Wikidata")

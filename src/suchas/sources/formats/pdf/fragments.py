@@ -46,7 +46,7 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads
 
 @dataclass(slots=True)
 class Fragment:
-    """Measures are in points, from the top left corner of the page as it is shown."""
+    """A run of text on one line. Measures are in points, from the top left corner of the page as it is shown."""
 
     text: str
     left: float
@@ -93,7 +93,7 @@ def read_pages(data: bytes) -> tuple[str, list[PdfPage]]:
 
 
 def _refuse_bomb(data: bytes) -> None:
-    """PDFium unpacks a stream whole, however large it grows. The streams of pictures pack far less than a bomb."""
+    """Raise if a stream unpacks past the limit. PDFium would unpack it whole, however large it grows."""
     view, total = memoryview(data), 0
     for stream in _STREAM.finditer(data):
         inflater, size = zlib.decompressobj(), 0
@@ -219,7 +219,7 @@ def _draws_spaces(letters: Sequence[_Letter], order: _Order) -> bool:
 
 
 def _fragments(text: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> Iterator[Fragment]:
-    """Most programs draw their spaces, so a gap without one parts two cells however narrow it is. TeX draws none."""
+    """A page's fragments. Where spaces are drawn, as by all but TeX, even a narrow gap without one ends a fragment."""
 
     order = _Order(text, page)
     letters = list(_letters(text, page, order))

@@ -89,7 +89,7 @@ def _as_text(row: Row) -> Row:
 
 
 def _end_of_table(rows: Sequence[Row], start: int) -> int:
-    """A table runs until a wide gap, a heading or a line of prose. A page break alone does not end it."""
+    """Where the table at `start` ends: at a wide gap, a heading or prose, but not at a mere page break."""
     widest, gaps = rows[start], [0.0]
     for end in range(start + 1, len(rows)):
         above, row = rows[end - 1], rows[end]
@@ -124,7 +124,7 @@ def _lines_up(cells: Sequence[Cell], others: Sequence[Cell]) -> bool:
 
 
 def _tables(rows: Sequence[Row]) -> Iterator[Table]:
-    """Pages may set one table's columns at other places, or leave one of them empty."""
+    """The tables in a run of rows. Pages with as many columns are joined, wherever they place them."""
     pages = [list(group) for _, group in groupby(rows, lambda row: row.page)]
     grids = [_grid(page) for page in pages]
     sizes = {len(grid[0].cells) for grid in grids}
@@ -177,7 +177,7 @@ def _are_one(first: Fragment, second: Fragment, rows: Sequence[Row]) -> bool:
 
 
 def _join_stray_headings(grid: list[GridRow], columns: list[Fragment]) -> None:
-    """A heading set flush left or centred may stand clear of its numbers, which are flush right, and so on."""
+    """Join a column that has only a heading to the headless one beside it, as when they are aligned differently."""
     header = grid[0].texts
     body = [row for row in grid if row.texts != header]
     for place in reversed(range(len(columns))):
@@ -193,7 +193,7 @@ def _join_stray_headings(grid: list[GridRow], columns: list[Fragment]) -> None:
 
 
 def _with_wrapped_lines(grid: list[GridRow], rows: Sequence[Row]) -> list[GridRow]:
-    """Some programs draw a table line by line. A part-filled line that is closer than rows are belongs to the last."""
+    """Join each part-filled line to the row above if it is nearer than rows are: it is the rest of wrapped cells."""
     gaps = [below.top - above.bottom for above, below in pairwise(rows)]
     between_rows = sorted(gap for gap, row in zip(gaps, grid[1:], strict=True) if all(row.cells[:2]))
     usual = between_rows[len(between_rows) // 4] if between_rows else 0.0
