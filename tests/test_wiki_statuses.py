@@ -136,6 +136,13 @@ def test_a_regnal_name_matches_a_member_but_not_a_foreign_king(wiki):
     }
 
 
+def test_a_name_with_and_without_its_epithet_is_missing_once(dump):
+    rows = "Henry VIII", "Henry VIII of England", "Louis II of Anjou", "Louis II of Hungary", "Louis II"
+    found = statuses(compared(dump, "English monarchs", *rows))
+    assert [found[row][0] for row in rows] == ["missing", "ambiguous", "missing", "missing", "ambiguous"]
+    assert statuses(compared(dump, "English monarchs", "Mary II of England"))["Mary II of England"][0] == "ambiguous"
+
+
 def test_things_of_another_kind_are_no_gaps_and_auxiliary_fields_no_columns(dump):
     city = Entity("Kharkiv", 0.9, link="http://wiki.example/wiki/Kharkiv")
     result = compared(dump, "Rock bands", "Lviv", city, "Drudkh")

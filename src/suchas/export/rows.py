@@ -38,10 +38,10 @@ def is_plain_number(text: str) -> bool:
 
 
 def tally(result: ResultTable) -> tuple[int, int, int]:
-    """How many entities are seeds, how many others are in the set, and how many are below the cut-off."""
-    seeds = sum(entity.seed for entity in result)
-    found = sum(not entity.seed and entity.score >= ACCEPTED for entity in result)
-    return seeds, found, len(result) - seeds - found
+    """How many entities are seeds or a category's members, how many others are in the set, and how many below it."""
+    new = [entity for entity in result if not (entity.seed or (entity.wiki and entity.wiki.status == "in_category"))]
+    found = sum(entity.score >= ACCEPTED for entity in new)
+    return len(result) - len(new), found, len(new) - found
 
 
 def unexplained_seeds(result: ResultTable) -> list[str]:

@@ -16,7 +16,7 @@ from suchas.sources.web.mediawiki import BATCH
 from suchas.sources.wiki.kind import Verdict
 from suchas.sources.wiki.member_names import MemberNames, match_article
 from suchas.sources.wiki.members import Category
-from suchas.sources.wiki.spellings import Match, compare, script_of, sound_key
+from suchas.sources.wiki.spellings import Match, compare, script_of, short_title, sound_key
 from suchas.sources.wiki.titles import is_list, likely_titles, qualifier, title_in
 from suchas.sources.wiki.wiki import Article, Wiki
 from suchas.sources.wiki.wikidata import Item, Wikidata
@@ -133,6 +133,8 @@ class StatusCheck:
             self._member_names.closest(alias) for alias in entity.aliases[: None if entity.seed else _ALIASES_TRIED]
         ]
         shared = [found[0] for how, found in by_alias if how is Match.EXACT]
+        if not titles and (short := _without_epithet(entity.name)) != entity.name:  # "James I of England"
+            titles = [title for title in self._member_names.closest(short)[1] if short_title(title) == title]
         return _Lookup(entity, shared[0] if shared and entity.seed else "", in_doubt=bool(titles or shared))
 
     def _linked_title(self, entity: Entity) -> str:
@@ -276,13 +278,27 @@ class StatusCheck:
 
 
 def _missing_once(entities: Sequence[Entity], matches: Sequence[WikiMatch]) -> list[WikiMatch]:
-    """Two spellings of one gap must not become two articles, so only the first is called missing."""
-    first: dict[str, int] = {}
-    checked = []
-    for n, (entity, match) in enumerate(zip(entities, matches, strict=True)):
-        is_repeated = match.status == "missing" and first.setdefault(sound_key(entity.name) or entity.name, n) != n
-        checked.append(replace(match, status="ambiguous") if is_repeated else match)
+    """Two spellings of one gap must not become two articles, so only the first is called missing.
+
+    "Louis II of Anjou" may be the same as "Louis II", but not as "Louis II of Hungary".
+    """
+    wholes: set[str] = set()
+    shorts: set[str] = set()
+    checked = list(matches)
+    for n, entity in enumerate(entities):
+        if matches[n].status == "missing":
+            whole, short = (sound_key(name) or name for name in (entity.name, _without_epithet(entity.name)))
+            if whole in wholes or whole in shorts or short in wholes:
+                checked[n] = replace(matches[n], status="ambiguous")
+            else:
+                wholes.add(whole)
+                shorts.add(short)
     return checked
+
+
+def _without_epithet(name: str) -> str:
+    """The "Mary II" of "Mary II of England". A single word, such as the "Bank" of "Bank of Italy", is too little."""
+    return short if " " in (short := short_title(name)) else name
 
 
 def _items_named(wikidata: Wikidata, name: str) -> tuple[list[Item], bool]:
