@@ -72,13 +72,9 @@ def read_siteinfo(path: str | Path) -> SiteInfo:
         header = head(_chunks(str(path), ignore), _HEADER_BYTES).decode(errors="replace")
     except OSError as error:
         raise SuchasError(f'Cannot read the dump "{path}": {explain(error)}. Check the path.') from error
-    return parse_siteinfo(header, str(path))
-
-
-def parse_siteinfo(header: str, location: str) -> SiteInfo:
     root = re.search(r"<mediawiki\b[^>]*>", header)
     if not root:
-        raise SuchasError(f'"{location}" is not a MediaWiki XML dump. Give a pages-articles dump or an export.')
+        raise SuchasError(f'"{path}" is not a MediaWiki XML dump. Give a pages-articles dump or an export.')
     language = re.search(r"""xml:lang=["']([^"']*)""", root[0])
     try:
         info = ElementTree.fromstring("".join(header[header.find("<siteinfo>") :].partition("</siteinfo>")[:2]))

@@ -11,6 +11,8 @@ from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import too_large
 from suchas.sources.files.jsonlines import document_of
 from suchas.sources.files.unpack import refuse_bomb
+from suchas.sources.formats.records import table_page
+from suchas.userfiles.seeds import as_text
 
 _BATCH_ROWS = 1_000
 
@@ -62,8 +64,6 @@ def _documents(rows: Iterator[dict[str, Any]], size: int, location: str, on_skip
 
 
 def _table(frame: Any, location: str) -> Iterator[Document]:
-    from suchas.sources.formats.records import table_page
-
     rows, size = [], 0
     for row in _rows(frame):
         rows.append({name: _as_json(cell) for name, cell in row.items()})
@@ -77,8 +77,6 @@ def _table(frame: Any, location: str) -> Iterator[Document]:
 
 
 def _as_json(cell: Any) -> Any:
-    from suchas.userfiles.seeds import as_text
-
     if isinstance(cell, dict):
         return {name: _as_json(inner) for name, inner in cell.items()}
     return list(map(_as_json, cell)) if isinstance(cell, list) else "" if isinstance(cell, bytes) else as_text(cell)

@@ -13,7 +13,6 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
 import requests
@@ -63,11 +62,8 @@ class Reply:
 
     def retry_after(self, default: float) -> float:
         """The seconds that the server asks us to wait, which it may give as a number or a date."""
-        given = self.headers.get("retry-after", "").strip()
-        if given.isdecimal():
-            return float(given)
-        with suppress(ValueError, OverflowError):
-            return max(0.0, parsedate_to_datetime(given).timestamp() - time.time())
+        with suppress(KeyError, ValueError, OverflowError, urllib3.exceptions.InvalidHeader):
+            return urllib3.Retry().parse_retry_after(self.headers["retry-after"])
         return default
 
     def json(self) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def body_html(rows: Sequence[Row]) -> Iterator[str]:
     prose_width = max((row.cells[0].right - row.cells[0].left for row in rows if len(row.cells) == 1), default=0.0)
     parts: list[Table | _Block] = []
     for part in find_tables(rows):
-        parts += [part] if isinstance(part, Table) else _blocks(part, usual_height, prose_width)
+        parts += [part] if isinstance(part, list) else _blocks(part, usual_height, prose_width)
     page = 0
     for number, markup in _pieces(parts):
         if number and number != page:
@@ -52,7 +52,7 @@ def _pieces(parts: Sequence[Table | _Block]) -> Iterator[tuple[int, str]]:
         is_list = is_item and len(run) > 2
         yield 0, "<ul>\n" * is_list
         for part in run:
-            if isinstance(part, Table):
+            if isinstance(part, list):
                 yield from _table(part)
             else:
                 yield part.page, html.element("p" if is_item and not is_list else part.tag, part.text)
@@ -60,13 +60,13 @@ def _pieces(parts: Sequence[Table | _Block]) -> Iterator[tuple[int, str]]:
 
 
 def _table(table: Table) -> Iterator[tuple[int, str]]:
-    rooms = column_widths(table.rows)
+    rooms = column_widths(table)
     texts = [
-        ["\n".join(_unwrapped(lines, room)) for lines, room in zip(row.cells, rooms, strict=True)] for row in table.rows
+        ["\n".join(_unwrapped(lines, room)) for lines, room in zip(row.cells, rooms, strict=True)] for row in table
     ]
     has_header = is_header(texts[0], texts[1:SAMPLE])
     yield 0, "<table>\n"
-    for place, (row, cells) in enumerate(zip(table.rows, texts, strict=True)):
+    for place, (row, cells) in enumerate(zip(table, texts, strict=True)):
         yield row.page, html.row(cells, "th" if has_header and not place else "td")
     yield 0, "</table>\n"
 

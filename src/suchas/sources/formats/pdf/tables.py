@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from suchas.sources.formats.pdf.fragments import Fragment
@@ -25,9 +25,7 @@ class GridRow:
         return [[line.text for line in lines] for lines in self.cells]
 
 
-@dataclass(slots=True)
-class Table:
-    rows: list[GridRow] = field(default_factory=list)
+Table = list[GridRow]
 
 
 def find_tables(rows: Sequence[Row]) -> Iterator[Table | Row]:
@@ -131,7 +129,7 @@ def _tables(rows: Sequence[Row]) -> Iterator[Table]:
     if len(sizes) > 1 and len((together := _grid(rows))[0].cells) == max(sizes) and _keeps_cells(together, rows):
         grids = [together]
     for _, alike in groupby(grids, lambda grid: len(grid[0].cells)):
-        yield Table(_without_repeats([row for grid in alike for row in grid]))
+        yield _without_repeats([row for grid in alike for row in grid])
 
 
 def _keeps_cells(grid: Sequence[GridRow], rows: Sequence[Row]) -> bool:
