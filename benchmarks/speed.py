@@ -103,24 +103,28 @@ class Benchmark:
         sizes = [SIZES.index(self.options.size)] if self.options.size else [0, 1]
         print_header("Path", "Rows", "API", "Command", "App", "App, after a verdict")
         for name in names:
+            # Another question loads the path's modules. On the index, the same one would also decode its pages.
+            for asked in getattr(workloads, "folder" if name in ("index", "category", "exports") else name)(0):
+                self.through.api(asked)
             for size in sizes:
                 if name == "exports":
                     self._exports(*workloads.files(size, ["html"]))
                     continue
                 for asked in getattr(workloads, name)(size):
-                    if size == sizes[0]:
-                        self.through.api(asked)  # loads the modules of this path
                     seconds, result = self.through.api(asked)
                     timings = seconds, self.through.command(asked), *self.through.app(asked)
                     print_row(asked.title, f"{len(result):,}", *map(self._against_floor, timings))
 
     def _exports(self, asked):
-        result = self.through.api(asked)[1]
-        for format in sorted(export.FORMATS.keys() - {"quickstatements"}):  # which takes only a category's result
+        result, seconds = self.through.api(asked)[1], {}
+        for format in export.FORMATS.keys() - {"quickstatements"}:  # which takes only a category's result
             started = self.through.clock()
             export.render(result, format)
-            seconds = self._against_floor(self.through.clock() - started)
-            print_row(f"Export as {format}", f"{len(result):,}", seconds, None, None, None)
+            seconds[format] = self.through.clock() - started
+        for format in sorted(seconds, key=seconds.get)[-2:]:
+            print_row(
+                f"Slowest exports: {format}", f"{len(result):,}", self._against_floor(seconds[format]), *[None] * 3
+            )
 
     def _against_floor(self, seconds):
         return seconds and f"{seconds:.{2 if seconds >= 0.1 else 3}f} s, {as_ratio(seconds / self.floor, '').strip()}"
