@@ -7,6 +7,7 @@ import tomllib
 
 import click
 import pytest
+from click.testing import CliRunner
 from manual import PAGES, ROOT, blocks, links, prose, sections
 
 import suchas
@@ -70,7 +71,7 @@ def test_the_limits_are_those_of_the_code():
 
 
 def test_the_formats_versions_are_those_of_the_code():
-    assert dict(re.findall(r"^\| \[([\w ]+)\]\S+ \| (\d+) \|", prose(DOCS / "formats.md"), re.MULTILINE)) == {
+    assert dict(re.findall(r"^\| \[([\w ]+)\]\S+ \| (\d+) \|", prose(DOCS / "limits.md"), re.MULTILINE)) == {
         "Index": str(manifest.FORMAT_VERSION),
         "Ranker": str(trees.FORMAT),
         "Review": str(review_file.VERSION),
@@ -96,3 +97,16 @@ def test_the_readme_lists_every_page_and_gives_the_test_command_of_ci():
     readme = ROOT / "README.md"
     assert set(PAGES) - {readme} <= {path for path, _ in links(readme, prose(readme))}
     assert f"\n{blocks(readme)[1][1].strip()} " in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
+
+
+def test_the_readmes_table_is_the_demos():
+    rows = re.findall(r"^\| \w+ \w+ \| Apollo .* \|$", prose(ROOT / "README.md"), re.MULTILINE)
+    printed = CliRunner().invoke(main, ["demo", "--format", "markdown"]).stdout
+    assert rows
+    assert [row for row in rows if row not in printed] == []
+
+
+def test_the_readmes_figures_are_those_of_the_benchmarks():
+    figures = re.compile(r"\d?\.\d+|\d+%")
+    measured = figures.findall(prose(DOCS / "benchmarks.md"))
+    assert set(figures.findall(sections(ROOT / "README.md")["figures"])) <= set(measured)
