@@ -10,7 +10,11 @@ from local_sites import dns, quick, reply, searxng, serve  # noqa: F401
 
 import suchas
 from suchas.cli import main
+from suchas.cli.table import draw
+from suchas.export import render
 from suchas.model import Document
+from suchas.userfiles import parse_rows, read_rows
+from suchas.userfiles.content import sheets
 
 CAPITALS = {"Ghana": "Accra", "Kenya": "Nairobi", "Mali": "Bamako", "Togo": "Lomé", "Uganda": "Kampala"}
 EXAMPLES = [{"name": "Ghana", "capital": "Accra"}, {"name": "Kenya", "capital": "Nairobi"}]
@@ -89,6 +93,39 @@ def test_the_command_fills_a_sheet_and_never_writes_over_it(tmp_path):
     again = CliRunner().invoke(main, ["fill", str(sheet), "--from", str(tmp_path / "a.html"), "-o", str(sheet)])
     assert again.exit_code == 1
     assert "Togo,\n" in sheet.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Country,score,Capital\n7,Ghana,x,Accra\n8,Kenya,y,Nairobi\n9,Togo,z,{}\n",
+        "Capital,Name,aka\nAccra,Ghana,Gold Coast\nNairobi,Kenya,\n{},Togo,\n",
+    ],
+)
+def test_a_sheet_comes_back_under_its_own_headings(tmp_path, text, ending):
+    (tmp_path / "sheet.csv").write_text(text.format(""), encoding="utf-8")
+    result = suchas.fill(read_rows(tmp_path / "sheet.csv"), sources=ONE_PAGE)
+    assert suchas.Result.from_dict(result.to_dict()) == result
+    result.save(path := tmp_path / f"filled.{ending}")
+    if ending == "csv":
+        assert path.read_text(encoding="utf-8") == text.format("Lomé")
+    else:
+        _, rows = next(sheets(path.read_bytes()))
+        assert "".join(",".join(cells) + "\n" for _, cells in rows) == text.format("Lomé")
+
+
+def test_given_and_family_names_stay_in_their_columns():
+    rows = parse_rows(b"Surname,First name,Seat\nLind,Ada,A1\nMoss,Bo,B2\nNash,Cy,\n", "sheet.csv")
+    source = page("a.html", table([("Ada Lind", "A1"), ("Bo Moss", "B2"), ("Cy Nash", "C3")], ("Name", "Seat")))
+    lines = render(suchas.fill(rows, sources=[source]), "markdown").decode().splitlines()
+    assert (lines[0], lines[-1]) == ("| Surname | First name | Seat |", "| Nash | Cy | C3 |")
+
+
+def test_mappings_keep_the_order_of_their_keys():
+    result = suchas.fill([{"capital": "Accra", "Name": "Ghana"}, *EXAMPLES[1:], "Togo"], sources=ONE_PAGE)
+    assert result.to_polars().rows(named=True)[-1] == {"capital": "Lomé", "Name": "Togo"}
+    assert draw(result, None)[0].splitlines()[-1].split() == ["3", "Lomé", "Togo"]
 
 
 def test_on_the_web_only_blank_rows_are_searched_for_within_the_budget(serve):

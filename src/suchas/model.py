@@ -139,6 +139,15 @@ class Report:
     notes: tuple[str, ...] = ()  # sentences for the user, such as why the result is empty
 
 
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The header of a table that the user gave to be filled."""
+
+    header: tuple[str, ...]
+    names: str  # the heading over the names; empty if they are joined from two columns
+    aliases: str = ""  # the heading over their other names, if there is one
+
+
 @dataclass(frozen=True)
 class ResultTable:
     """What a result holds, and all that an export needs: entities in rank order, seeds included."""
@@ -147,6 +156,7 @@ class ResultTable:
     columns: tuple[str, ...] = ()  # the seeds' attributes in their order, then the well-filled new ones
     report: Report = field(default_factory=Report)
     about: str = ""
+    sheet: Sheet | None = field(default=None, kw_only=True)  # only if the entities are the user's own rows
 
     def __iter__(self) -> Iterator[Entity]:
         return iter(self.entities)

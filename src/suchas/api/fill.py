@@ -17,6 +17,7 @@ from suchas.query.sources import SourceLike, Sources, open_sources
 from suchas.result import Result
 from suchas.text.folding import key
 from suchas.userfiles import SeedLike, as_rows
+from suchas.userfiles.seeds import Rows
 
 if TYPE_CHECKING:
     from suchas.sources.web.settings import WebSettings
@@ -55,10 +56,10 @@ def fill(
         tuple(opened.skipped),
         (*opened.notes, *(_count(column, sheet, filled) for column in columns)),
     )
-    return Result(entities, columns, report, topic, partial(_explain, sheet, filled))
+    return Result(entities, columns, report, topic, partial(_explain, sheet, filled), sheet=sheet.sheet)
 
 
-def checked_rows(rows: Iterable[SeedLike]) -> list[Seed]:
+def checked_rows(rows: Iterable[SeedLike]) -> Rows:
     """The rows, each with every column. Raises if they leave nothing to fill."""
     sheet = as_rows(rows)
     if not any(key(row.name) for row in sheet):

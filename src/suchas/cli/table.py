@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from suchas.export.controls import one_line
-from suchas.export.rows import cell_text, has_wiki, score_text, status_text
+from suchas.export.rows import cell_text, has_wiki, score_text, sheet_rows, status_text, wide_header
 from suchas.model import ACCEPTED
 
 if TYPE_CHECKING:
@@ -28,6 +28,9 @@ def draw(result: Result, width: int | None) -> tuple[str, Sequence[str]]:
     ending.append(["score", *map(score_text, result)])
 
     flexible = [names, *attributes]
+    if result.sheet:
+        by_column = zip(wide_header(result), *sheet_rows(result, result.sheet), strict=True)
+        flexible, ending = [list(map(one_line, column)) for column in by_column], []
     if width is None:
         widths = [min(_widest(column), WIDEST) for column in flexible]
     else:
@@ -39,7 +42,7 @@ def draw(result: Result, width: int | None) -> tuple[str, Sequence[str]]:
         *[_fit(column, _widest(column), cut=False) for column in ending],
     ]
     lines = [GAP.join(row).rstrip() for row in zip(*columns, strict=True)]
-    return _decorate(lines, result), result.columns[len(widths) - 1 :]
+    return _decorate(lines, result), tuple(column[0] for column in flexible[len(widths) :])
 
 
 def _length(text: str) -> int:
@@ -89,7 +92,7 @@ def _decorate(lines: list[str], result: Result) -> str:
     styled = [click.style(header, bold=True), click.style("─" * width, dim=True)]
     past_cut_off = False
     for entity, row in zip(result, rows, strict=True):
-        if entity.seed:
+        if entity.seed and not result.sheet:
             styled.append(click.style(row, fg="cyan"))
         elif entity.score >= ACCEPTED:
             styled.append(row)

@@ -43,5 +43,7 @@ def _rows(result: ResultTable) -> list[list[Cell | None]]:
 
 def _types(result: ResultTable, text: object) -> dict[str, object]:
     header = _header(result)
+    if result.sheet:
+        return dict.fromkeys(header, text)
     own = dict(zip(OWN_COLUMNS, header[-len(OWN_COLUMNS) :], strict=True))
     return dict.fromkeys(header, text) | {own["score"]: float, own["seed"]: bool}

@@ -21,6 +21,7 @@ from suchas.export.rows import (
     is_web_address,
     quote_address,
     score_text,
+    sheet_rows,
     status_text,
     wide_header,
     wide_rows,
@@ -96,6 +97,11 @@ def names(result: ResultTable, options: ExportOptions) -> bytes:
 
 
 def markdown(result: ResultTable, options: ExportOptions) -> bytes:
+    if result.sheet:
+        first, *rest = [
+            list(map(_markdown_text, row)) for row in (wide_header(result), *sheet_rows(result, result.sheet))
+        ]
+        return _markdown_table([first, ["---"] * len(first), *rest])
     with_wiki = has_wiki(result)
     header = ["name", *map(_markdown_text, result.columns), *["wiki"] * with_wiki, "score", "source"]
     rows = [header, [*["---"] * (len(header) - 2), "---:", "---"]]
@@ -105,6 +111,10 @@ def markdown(result: ResultTable, options: ExportOptions) -> bytes:
         source = entity.evidence[0].source if entity.evidence else ""
         source = f"<{quote_address(source)}>" if is_web_address(source) else _markdown_text(source)
         rows.append([*map(_markdown_text, cells), score_text(entity), source])
+    return _markdown_table(rows)
+
+
+def _markdown_table(rows: Sequence[Sequence[str]]) -> bytes:
     return encode("".join([f"| {' | '.join(row)} |\n" for row in rows]))
 
 

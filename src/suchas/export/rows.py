@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from suchas.model import ACCEPTED, Entity, Evidence, ResultTable, Value
+from suchas.model import ACCEPTED, Entity, Evidence, ResultTable, Sheet, Value
 from suchas.text.folding import words
 from suchas.userfiles.layout import OWN_COLUMNS, OWN_PREFIX, SEPARATOR, WIKI_COLUMNS
 
@@ -71,7 +71,13 @@ def has_wiki(result: ResultTable) -> bool:
 
 
 def wide_header(result: ResultTable) -> list[str]:
-    """The name, the attributes in their order, then our own columns, renamed where an attribute has their name."""
+    """The name, the attributes in their order, then our own columns, renamed where an attribute has their name.
+
+    A filled sheet has only the user's headings, in their order.
+    """
+    if sheet := result.sheet:
+        kept = {sheet.names, sheet.aliases, *result.columns}
+        return [heading for heading in dict.fromkeys((*sheet.header, *result.columns)) if heading in kept]
     taken = {column.lower() for column in result.columns}
     own = ["name", *(WIKI_COLUMNS if has_wiki(result) else ()), *OWN_COLUMNS]
     name, *rest = [OWN_PREFIX + column if column in taken else column for column in own]
@@ -80,6 +86,9 @@ def wide_header(result: ResultTable) -> list[str]:
 
 def wide_rows(result: ResultTable) -> Iterator[list[Cell]]:
     """A row for each entity, under `wide_header`."""
+    if result.sheet:
+        yield from map(list, sheet_rows(result, result.sheet))
+        return
     with_wiki = has_wiki(result)
     for entity in result:
         row: list[Cell] = [entity.name, *[cell_text(entity, column) for column in result.columns]]
@@ -88,6 +97,14 @@ def wide_rows(result: ResultTable) -> Iterator[list[Cell]]:
         source = entity.evidence[0].source if entity.evidence else ""
         row += (round(float(entity.score), 4), bool(entity.seed), SEPARATOR.join(entity.aliases), entity.link, source)
         yield row
+
+
+def sheet_rows(result: ResultTable, sheet: Sheet) -> Iterator[list[str]]:
+    """The rows of a filled sheet, under `wide_header`."""
+    header = wide_header(result)
+    for entity in result:
+        own = {sheet.names: entity.name, sheet.aliases: SEPARATOR.join(entity.aliases)}
+        yield [own[heading] if heading in own else cell_text(entity, heading) for heading in header]
 
 
 def claims(entity: Entity, columns: Sequence[str]) -> Iterator[tuple[str, Value]]:

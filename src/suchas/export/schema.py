@@ -8,7 +8,7 @@ from typing import Any
 
 from suchas.collector import collector_paused
 from suchas.errors import SuchasError
-from suchas.model import Entity, Evidence, Report, ResultTable, Skipped, Value, WikiMatch
+from suchas.model import Entity, Evidence, Report, ResultTable, Sheet, Skipped, Value, WikiMatch
 from suchas.userfiles.layout import SCHEMA, check_schema
 
 
@@ -19,6 +19,7 @@ def dump(result: ResultTable) -> dict[str, Any]:
         "schema": SCHEMA,
         "about": result.about,
         "columns": list(result.columns),
+        **({"sheet": {**asdict(result.sheet), "header": list(result.sheet.header)}} if result.sheet else {}),
         "entities": entities,
         "report": {
             "seeds_not_found": list(result.report.seeds_not_found),
@@ -88,6 +89,7 @@ def load(data: Mapping[str, Any]) -> dict[str, Any]:
             "columns": tuple(data.get("columns", every_column)),
             "report": _load_report(data.get("report", {})),
             "about": data.get("about", ""),
+            "sheet": Sheet(**{**sheet, "header": tuple(sheet["header"])}) if (sheet := data.get("sheet")) else None,
         }
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise SuchasError(

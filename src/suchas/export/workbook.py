@@ -38,7 +38,7 @@ def xlsx(result: ResultTable, options: ExportOptions) -> bytes:
 def _entity_rows(result: ResultTable) -> list[list[Cell]]:
     """An attribute becomes numbers only if every one of its cells would read back exactly as it is."""
     rows = list(wide_rows(result))
-    for place in range(1, len(result.columns) + 1):
+    for place in map(wide_header(result).index, result.columns):
         if all(is_plain_number(str(row[place])) for row in rows if row[place]):
             for row in rows:
                 row[place] = row[place] and float(row[place])

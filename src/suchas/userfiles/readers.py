@@ -14,7 +14,7 @@ from suchas.model import Seed
 from suchas.text.folding import fold
 from suchas.userfiles import content, headers
 from suchas.userfiles.delimited import from_text
-from suchas.userfiles.seeds import distinct, from_fields, name_key, with_every_column
+from suchas.userfiles.seeds import Rows, distinct, from_fields, name_key
 from suchas.userfiles.structured import from_json, looks_like_json
 from suchas.userfiles.table import SAMPLE, Entry, Table, filled, from_grid
 
@@ -107,7 +107,8 @@ def _described(table: Table, most: int | None) -> list[Seed]:
 
 
 def _rows(table: Table) -> list[Seed]:
-    rows = with_every_column(_seed(entry, needs_name=False) for entry in table.every_row or table.entries)
+    seeds = (_seed(entry, needs_name=False) for entry in table.every_row or table.entries)
+    rows = Rows(seeds, table.header, table.names)
     _check_usable([row for row in rows if row.name], table)
     return rows
 

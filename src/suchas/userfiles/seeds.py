@@ -5,15 +5,16 @@ from __future__ import annotations
 import datetime
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
-from suchas.model import Seed
+from suchas.model import Seed, Sheet
 from suchas.text.folding import key
+from suchas.userfiles.layout import OWN_PREFIX
 
 SeedLike = str | Mapping[str, Any] | Seed
 
@@ -27,18 +28,32 @@ def as_seeds(examples: Iterable[SeedLike]) -> list[Seed]:
     return distinct((as_seed(example) for example in _each(examples)), most=limits.SEEDS)
 
 
-def as_rows(examples: Iterable[SeedLike]) -> list[Seed]:
+class Rows(list[Seed]):
+    """The rows of a sheet, each given the columns that only others have, as blanks."""
+
+    def __init__(self, seeds: Iterable[Seed], header: Sequence[str] = (), names: str = "name") -> None:
+        """`header` orders the columns that it has, and `names` is the heading over the names."""
+        rows = list(islice(seeds, limits.SEEDS + 1))
+        if len(rows) > limits.SEEDS:
+            raise LimitError(f"There are more than {limits.SEEDS:,} rows. Split the table.")
+        blanks: dict[str, tuple[str, ...]] = {column: () for row in rows for column in row.attributes}
+        super().__init__(replace(row, attributes={**blanks, **row.attributes}) for row in rows)
+        names = OWN_PREFIX + names if names in blanks else names
+        unnamed = ["aliases"] * any(row.aliases for row in rows)
+        aliases = next(filter(_ALIAS_COLUMN.fullmatch, (*header, *unnamed)), "")
+        self.sheet = Sheet(tuple(filter(None, dict.fromkeys((*(header or [names]), *blanks, aliases)))), names, aliases)
+
+
+def as_rows(examples: Iterable[SeedLike]) -> Rows:
     """One seed for each row, in order. Repeats and rows without a name stay, and every row has every column."""
-    return with_every_column(as_seed(example, needs_name=False) for example in _each(examples))
-
-
-def with_every_column(seeds: Iterable[Seed]) -> list[Seed]:
-    """The rows, each given the columns that only others have, as blanks."""
-    rows = list(islice(seeds, limits.SEEDS + 1))
-    if len(rows) > limits.SEEDS:
-        raise LimitError(f"There are more than {limits.SEEDS:,} rows. Split the table.")
-    blanks: dict[str, tuple[str, ...]] = {column: () for row in rows for column in row.attributes}
-    return [replace(row, attributes={**blanks, **row.attributes}) for row in rows]
+    header: Sequence[str]
+    given = list(islice(_each(examples), limits.SEEDS + 1))
+    if isinstance(examples, Rows):
+        header, names = examples.sheet.header, examples.sheet.names
+    else:
+        header = list(map(as_text, next((row for row in given if isinstance(row, Mapping)), ())))
+        names = _name_column(header) or "name"
+    return Rows((as_seed(row, needs_name=False) for row in given), header, names)
 
 
 def distinct(seeds: Iterable[Seed], most: int | None = None) -> list[Seed]:
@@ -102,10 +117,13 @@ def _each(examples: Any) -> Iterable[object]:
 
 def _from_mapping(example: Mapping[Any, Any], needs_name: bool) -> Seed:
     fields = {as_text(column): value for column, value in example.items()}
-    column = "name" if "name" in fields else next((each for each in fields if each.lower() == "name"), None)
-    if column is None:
+    if (column := _name_column(list(fields))) is None:
         raise SuchasError(f'The seed {dict(example)!r:.80} has no "name". Put the thing\'s name under that key.')
     return from_fields(fields.pop(column), fields, needs_name)
+
+
+def _name_column(header: Sequence[str]) -> str | None:
+    return "name" if "name" in header else next((each for each in header if each.lower() == "name"), None)
 
 
 def from_fields(name: object, fields: Mapping[str, Any], needs_name: bool = True) -> Seed:

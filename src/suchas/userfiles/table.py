@@ -38,6 +38,8 @@ class Table:
     notes: Sequence[str] = ()  # choices that the file left open; complete once the entries are read
     doubtful_header: str = ""  # the name column's header, where it could as well be a name
     every_row: Iterable[Entry] | None = None  # the sheet with nothing merged or left out; read this or `entries`
+    header: Sequence[str] = ()  # of `every_row`, with the heading over the names in its place
+    names: str = "name"  # that heading; empty if they are joined from two columns
 
 
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -109,8 +111,13 @@ def _from_headed(header: list[str], sample: Sequence[list[str]], rows: Iterable[
     if len(names) == 1 and not headers.says_name(title):
         notes.append(f'the names are taken from the column "{title}". To choose another, call it "name".')
     doubtful = "" if any(map(headers.is_header_word, header)) else title
-    entries, every_row = _entries(header, names, rows, unit, notes), _every_row(header, names, rows, unit)
-    return Table(entries, notes=notes, doubtful_header=doubtful, every_row=every_row)
+    columns = _sheet_columns(header, names)
+    entries, every_row = _entries(header, names, rows, unit, notes), _every_row(header, names, columns, rows, unit)
+    over_names = (title or "name") if len(names) == 1 else ""
+    if over_names in columns:
+        over_names = f"{over_names} (1)"
+    places = {over_names: names[0]} | columns
+    return Table(entries, True, notes, doubtful, every_row, sorted(places, key=places.__getitem__), over_names)
 
 
 def _entries(
@@ -130,13 +137,19 @@ def _entries(
         yield Entry(f"{unit} {number}", name, fields)
 
 
-def _every_row(header: list[str], names: Sequence[int], rows: Iterable[Row], unit: str) -> Iterator[Entry]:
-    """Each column keeps its own cells, and a cell is split only if joining the parts gives it back."""
-    columns = {
+def _sheet_columns(header: list[str], names: Sequence[int]) -> dict[str, int]:
+    """The place of each attribute. Columns that share a header stay apart."""
+    return {
         f"{column} ({count})" if count > 1 else column: place
         for column, places in _attribute_columns(header, names if len(names) == 1 else ())
         for count, place in enumerate(places, 1)
     }
+
+
+def _every_row(
+    header: list[str], names: Sequence[int], columns: Mapping[str, int], rows: Iterable[Row], unit: str
+) -> Iterator[Entry]:
+    """Each column keeps its own cells, and a cell is split only if joining the parts gives it back."""
     for number, cells in rows:
         cells = _padded(cells, len(header))
         if (is_comment(cells) and width(cells) == 1) or cells[: len(header)] == header:
