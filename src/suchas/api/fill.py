@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from suchas.api import with_page_credits
 from suchas.errors import SuchasError
 from suchas.model import Document, Entity, Progress, Report, Seed, Skipped, Value, no_progress
 from suchas.pipeline.fill import FilledRow, examples_among, fill_rows
@@ -17,6 +16,7 @@ from suchas.query.sources import SourceLike, Sources, open_sources
 from suchas.result import Result
 from suchas.text.folding import key
 from suchas.userfiles import SeedLike, as_rows
+from suchas.userfiles.seeds import Rows
 
 if TYPE_CHECKING:
     from suchas.sources.web.settings import WebSettings
@@ -46,7 +46,7 @@ def fill(
     else:
         opened = open_sources(sources, web=web, progress=progress)
     filled = fill_rows(sheet, topic, opened, progress)
-    entities = with_page_credits(tuple(map(_entity, sheet, filled)), opened)
+    entities = opened.cite_pages(map(_entity, sheet, filled))
     columns = tuple(sheet[0].attributes)
     cited = (value.evidence for entity in entities for column in columns for value in entity.cell(column))
     report = Report(
@@ -55,10 +55,10 @@ def fill(
         tuple(opened.skipped),
         (*opened.notes, *(_count(column, sheet, filled) for column in columns)),
     )
-    return Result(entities, columns, report, topic, partial(_explain, sheet, filled))
+    return Result(entities, columns, report, topic, partial(_explain, sheet, filled), sheet=sheet.sheet)
 
 
-def checked_rows(rows: Iterable[SeedLike]) -> list[Seed]:
+def checked_rows(rows: Iterable[SeedLike]) -> Rows:
     """The rows, each with every column. Raises if they leave nothing to fill."""
     sheet = as_rows(rows)
     if not any(key(row.name) for row in sheet):

@@ -11,11 +11,12 @@ from suchas.app.document import Document
 from suchas.app.messages import doubts_in, error_message
 from suchas.app.runner import DEMO
 from suchas.app.session import Session
-from suchas.app.wording import describe_changes, describe_decision, describe_sources, some, source_label
+from suchas.app.wording import describe_changes, describe_decision, describe_sources, source_label
 from suchas.errors import SuchasError
 from suchas.review import ReviewFile
 from suchas.review.file import DamagedReviewError
 from suchas.review.table import Changes
+from suchas.text.wording import some
 
 Json = dict[str, Any]
 
@@ -75,7 +76,7 @@ def changes(found: Changes) -> Json:
 
 
 def _summary(path: Path, checks_rows: bool) -> Json:
-    """Reading every row takes time, so that is done only to say why a review did not open."""
+    """A review's entry in the list. `checks_rows` also parses its table, which is slow, to say why it did not open."""
     try:
         file = ReviewFile.read(path)
         if checks_rows:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,7 @@ import click
 
 from suchas import userfiles
 from suchas.cli.output import note
-from suchas.cli.query_options import query_options
+from suchas.cli.query_options import Command, check_standard_input, query_options, with_options
 from suchas.cli.web_options import web_options
 from suchas.model import Progress, Seed
 
@@ -54,18 +53,18 @@ class Question:
 
     @functools.cached_property
     def seeds(self) -> list[Seed]:
-        """A review's accepted rows are labels here, not examples as they are for `suchas expand`."""
+        """The examples given, and the review's own. Its accepted rows are not among them: here they are labels."""
         given = [seed for path in self.seed_files for seed in userfiles.read_seeds(path, note)]
         kept = [seed for seed in self.reviewed.query.seeds if seed.name not in self.reviewed.negatives]
         return userfiles.as_seeds([*given, *self.names, *kept])
 
     def labels(self) -> dict[str, bool]:
-        """A later file overrules an earlier one."""
+        """Whether each labelled name is a member. A later file overrules an earlier one."""
         files = [userfiles.read_labels(path, note) for path in self.label_files]
         return {name: member for labels in (self.reviewed.labels(), *files) for name, member in labels.items()}
 
     def open(self, progress: Progress, *answers: str) -> tuple[Query, Sources]:
-        """The labels, and any other files of `answers`, are no sources, even in a source folder."""
+        """The query and its sources. Files of seeds, labels and `answers` are left out of a source folder."""
         from suchas import api
         from suchas.query.sources import open_sources
 
@@ -89,14 +88,13 @@ _OPTIONS = (
 )
 
 
-def question_options(function: Callable[..., Any]) -> Callable[..., Any]:
+def question_options(function: Command) -> Command:
     """Add a query's options to a command that has --preset and --model. It receives them all as `question`."""
 
     @functools.wraps(function)
     def with_question(**options: Any) -> Any:
         question = Question(**{each.name: options.pop(each.name) for each in fields(Question)})
-        if [*question.seed_files, *question.label_files].count("-") > 1:
-            raise click.UsageError('Standard input can be read once. Give "-" to only one option.')
+        check_standard_input(*question.seed_files, *question.label_files)
         return function(question=question, **options)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), web_options(with_question))
+    return with_options(web_options(with_question), _OPTIONS)

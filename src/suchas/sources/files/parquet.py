@@ -10,7 +10,9 @@ from suchas.errors import LimitError, SuchasError, require
 from suchas.model import Document, OnSkip, Skipped
 from suchas.sources.files.framing import too_large
 from suchas.sources.files.jsonlines import document_of
-from suchas.sources.files.unpack import BOMB
+from suchas.sources.files.unpack import refuse_bomb
+from suchas.sources.formats.records import table_page
+from suchas.userfiles.seeds import as_text
 
 _BATCH_ROWS = 1_000
 
@@ -21,7 +23,7 @@ def library() -> Any:
 
 
 def read_parquet(path: str, size: int, location: str, on_skip: OnSkip) -> Iterator[Document]:
-    """`path` is a local file; `location` is how it is cited."""
+    """The documents of the local file `path`, cited as `location`."""
     polars = library()
     try:
         frame = polars.scan_parquet(path, glob=False, hive_partitioning=False)
@@ -54,8 +56,7 @@ def _documents(rows: Iterator[dict[str, Any]], size: int, location: str, on_skip
             on_skip(Skipped(location, f"row {number}: the text is empty"))
             continue
         total += len(document.content)
-        if total > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * size):
-            raise LimitError(BOMB)
+        refuse_bomb(total, size)
         if len(document.content) > limits.PAGE_BYTES:
             on_skip(Skipped(location, f"row {number}: {too_large(limits.PAGE_BYTES)}"))
         else:
@@ -63,8 +64,6 @@ def _documents(rows: Iterator[dict[str, Any]], size: int, location: str, on_skip
 
 
 def _table(frame: Any, location: str) -> Iterator[Document]:
-    from suchas.sources.formats.records import table_page
-
     rows, size = [], 0
     for row in _rows(frame):
         rows.append({name: _as_json(cell) for name, cell in row.items()})
@@ -78,8 +77,6 @@ def _table(frame: Any, location: str) -> Iterator[Document]:
 
 
 def _as_json(cell: Any) -> Any:
-    from suchas.userfiles.seeds import as_text
-
     if isinstance(cell, dict):
         return {name: _as_json(inner) for name, inner in cell.items()}
     return list(map(_as_json, cell)) if isinstance(cell, list) else "" if isinstance(cell, bytes) else as_text(cell)

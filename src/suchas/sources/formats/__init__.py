@@ -12,14 +12,13 @@ from suchas import limits
 from suchas.collector import collector_paused
 from suchas.errors import LimitError, SuchasError
 from suchas.model import Document, OnSkip
+from suchas.userfiles.content import OLD_OFFICE, ZIP
 
 Format = Literal["csv", "workbook", "records", "word", "pdf", "mhtml"]
 """Each is the name of a module here whose `convert(data, source, on_skip)` gives Documents."""
 
 FORMATS: tuple[Format, ...] = get_args(Format)
 
-ZIP = b"PK\x03\x04"
-OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # xls and doc, and any Office file that has a password
 
 _ENDINGS: dict[str, Format] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
@@ -43,7 +42,7 @@ _PAGE = re.compile(rb"\s*<(?:!doctype html|html|head|body|table|meta)[\s>]", re.
 
 
 def format_of(name: str, head: bytes, media_type: str = "") -> Format | None:
-    """The first bytes decide where they can: sites serve CSV as ".xls", and a login page as ".pdf"."""
+    """A file's format, or None for a page or a text. Its first bytes overrule its name: sites serve CSV as ".xls"."""
     claimed = _claimed(name, media_type)
     if head.startswith(b"%PDF-") or (claimed == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"

@@ -30,7 +30,7 @@ _RUN_CHARS = 256 * limits.MB
 def fetch_urls(
     urls: Sequence[str], settings: WebSettings, on_skip: OnSkip, progress: Progress = no_progress
 ) -> list[Document]:
-    """The pages that the user typed. Pass the entities found in them through `joining.credit_pages`."""
+    """The pages that the user typed. Pass the entities found in them through `Sources.cite_pages`."""
     return Fetcher(settings, on_skip, progress, typed=urls).fetch(urls)
 
 
@@ -173,7 +173,7 @@ class Fetcher:
         return fetched
 
     def _distinct(self, lists: list[list[Document]]) -> list[Document]:
-        """A page that is both a hit and part of a longer list must not vote twice."""
+        """Each list joined into a document, less the pages that a longer list or an earlier call has given."""
         kept: dict[int, list[Document]] = {}
         for n, pages in sorted(enumerate(lists), key=lambda each: -len(each[1])):
             if pages and pages[0].source not in self._returned:

@@ -11,12 +11,12 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from suchas.errors import SuchasError
-from suchas.model import Entity, Progress, WikiMatch
+from suchas.model import Entity, Note, Progress, WikiMatch
 from suchas.sources.web.mediawiki import BATCH
 from suchas.sources.wiki.kind import Verdict
 from suchas.sources.wiki.member_names import MemberNames, match_article
 from suchas.sources.wiki.members import Category
-from suchas.sources.wiki.spellings import Match, compare, script_of, sound_key
+from suchas.sources.wiki.spellings import Match, compare, script_of, short_title, sound_key
 from suchas.sources.wiki.titles import is_list, likely_titles, qualifier, title_in
 from suchas.sources.wiki.wiki import Article, Wiki
 from suchas.sources.wiki.wikidata import Item, Wikidata
@@ -82,7 +82,7 @@ class _Requests:
 
 
 class StatusCheck:
-    """`most_lookups` is how many names may have a request to themselves; None for any number."""
+    """Gives each entity its status. At most `most_lookups` names get a search of their own; None is no limit."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class StatusCheck:
         wikidata: Wikidata | None,
         category: Category,
         most_lookups: int | None,
-        note: Callable[[str], None],
+        note: Note,
         progress: Progress,
     ) -> None:
         self._wiki, self._wikidata, self._category, self._kind = wiki, wikidata, category, category.kind
@@ -121,7 +121,7 @@ class StatusCheck:
         ]
 
     def _by_name(self, entity: Entity) -> _Lookup:
-        """A seed is a member under any of its names. Another entity may only share an alias with one."""
+        """Start a look-up from the members' names. A shared alias settles a seed, and puts another row in doubt."""
         match, titles = self._member_names.closest(entity.name)
         links_elsewhere = self._wiki.normalise(self._linked_title(entity)) not in ("", *titles)
         is_sure = match > Match.NEAR and len(titles) == 1
@@ -133,6 +133,8 @@ class StatusCheck:
             self._member_names.closest(alias) for alias in entity.aliases[: None if entity.seed else _ALIASES_TRIED]
         ]
         shared = [found[0] for how, found in by_alias if how is Match.EXACT]
+        if not titles and (short := _without_epithet(entity.name)) != entity.name:  # "James I of England"
+            titles = [title for title in self._member_names.closest(short)[1] if short_title(title) == title]
         return _Lookup(entity, shared[0] if shared and entity.seed else "", in_doubt=bool(titles or shared))
 
     def _linked_title(self, entity: Entity) -> str:
@@ -243,7 +245,7 @@ class StatusCheck:
         return found("ambiguous" if lookup.items or lookup.in_doubt or is_foreign else "missing")
 
     def _with_claims(self, matches: Sequence[WikiMatch]) -> list[WikiMatch]:
-        """An export must know what each item claims already. An item whose claims were not read has None."""
+        """`matches` with their Wikidata items' claims, which exports need; None where those were not read."""
         gaps_first = sorted(matches, key=lambda match: match.status == "in_category")
         ids = list(dict.fromkeys(match.item for match in gaps_first if match.item))
         claims: dict[str, Mapping[str, tuple[str, ...]]] = {}
@@ -276,13 +278,27 @@ class StatusCheck:
 
 
 def _missing_once(entities: Sequence[Entity], matches: Sequence[WikiMatch]) -> list[WikiMatch]:
-    """Two spellings of one gap must not become two articles, so only the first is called missing."""
-    first: dict[str, int] = {}
-    checked = []
-    for n, (entity, match) in enumerate(zip(entities, matches, strict=True)):
-        is_repeated = match.status == "missing" and first.setdefault(sound_key(entity.name) or entity.name, n) != n
-        checked.append(replace(match, status="ambiguous") if is_repeated else match)
+    """Two spellings of one gap must not become two articles, so only the first is called missing.
+
+    "Louis II of Anjou" may be the same as "Louis II", but not as "Louis II of Hungary".
+    """
+    wholes: set[str] = set()
+    shorts: set[str] = set()
+    checked = list(matches)
+    for n, entity in enumerate(entities):
+        if matches[n].status == "missing":
+            whole, short = (sound_key(name) or name for name in (entity.name, _without_epithet(entity.name)))
+            if whole in wholes or whole in shorts or short in wholes:
+                checked[n] = replace(matches[n], status="ambiguous")
+            else:
+                wholes.add(whole)
+                shorts.add(short)
     return checked
+
+
+def _without_epithet(name: str) -> str:
+    """The "Mary II" of "Mary II of England". A single word, such as the "Bank" of "Bank of Italy", is too little."""
+    return short if " " in (short := short_title(name)) else name
 
 
 def _items_named(wikidata: Wikidata, name: str) -> tuple[list[Item], bool]:
