@@ -6,7 +6,7 @@ import re
 
 from suchas.errors import LimitError
 from suchas.markup.carried import LITTLE_TEXT, carried_lists, own_content
-from suchas.markup.page import read_page
+from suchas.markup.page import parse, read_page
 
 _FEW_SENTENCES = 400
 _MANY_TAGS = 1_500
@@ -28,6 +28,7 @@ _EMPTY_HOLDER = re.compile(
     r"|<(?:tbody|app-root|(?:ul|ol|table)\b[^<>]{0,200}\bid=)[^<>]{0,200}>\s*</(?:tbody|app-root|ul|ol|table)",
     re.IGNORECASE,
 )
+_PARAGRAPHS = "p:not(:is(nav, header, footer, aside, noscript, form, template) *, :has(script, style))"
 _MOST_LINES = 10
 
 
@@ -36,6 +37,8 @@ def why_empty(html: str) -> str | None:
     if html.count("</") > _MANY_TAGS:
         return None
     try:
+        if sum(len(node.text(strip=True)) for node in parse(html).css(_PARAGRAPHS)) > LITTLE_TEXT:  # a quick test
+            return None
         page = read_page(html)
     except LimitError:  # whoever reads it for its content reports that
         return None

@@ -10,6 +10,7 @@ from itertools import islice
 from suchas.extractors.sites.locators import InAttribute, Spot
 from suchas.extractors.sites.page import ItemPage
 from suchas.extractors.sites.selectors import selectors
+from suchas.sources.files.locations import is_on_web
 
 _MOST_HITS, _MOST_NAMES, _MOST_ELEMENTS = 50, 6, 3
 _LONGEST_TAG = 2000
@@ -20,7 +21,7 @@ _FOR_PROGRAMS = frozenset({"meta", "time", "data"})
 
 def in_attributes(page: ItemPage, value: str, whole: bool) -> Iterator[Spot]:
     """The attributes that are a value, or with `whole` false, that hold it among other text, as a class may."""
-    is_address = value.startswith(("http://", "https://"))
+    is_address = is_on_web(value)
     names = _holding(
         page.document.content, value.rstrip("/").rpartition("/")[2] if is_address else value, whole and not is_address
     )

@@ -19,7 +19,7 @@ MOST_MATCHES = 120  # a locator that finds more on a page points at nothing in p
 LONGEST_LABEL = 50
 COLONS = ":："
 
-_AFTER_LABEL = re.compile(rf"[\s{COLONS}]*")
+_VALUE_START = re.compile(rf"[^\s{COLONS}]")
 _NAMED = re.compile(r'[\w*-]+\[[\w-]+="[^"]*"\]')
 _LINE_END = re.compile(r"[\n\t]|$")
 _LABEL_TAGS = HEADINGS | {"dt", "th"}
@@ -193,7 +193,7 @@ def _stands_alone(page: Page, start: int, end: int) -> bool:
 def value_after(whole: Passage, label_start: int, label_end: int) -> Passage | None:
     """The value of the label at these offsets of an element's page, unless it has none."""
     page, text = whole.page, whole.page.text
-    start = _end_of(_AFTER_LABEL.match(text, label_end))
+    start = found.start() if (found := _VALUE_START.search(text, label_end)) else len(text)
     marked = [at for at in _opening_at(page, label_start) if label_end <= page.ends[at] <= start]
     styles = {(page.tags[at], page.classes[at]) for at in marked}
     end = len(text) if (line := _LINE_END.search(text, start)) is None else line.start()
@@ -203,9 +203,8 @@ def value_after(whole: Passage, label_start: int, label_end: int) -> Passage | N
             end = _block_end(page, opening[0])
         alike = [at for at in opening if (page.tags[at], page.classes[at]) in styles]
         # Between two labels, an empty element is all that is left of the value.
-        if any(page.tags[at] in _LABEL_TAGS or page.starts[at - 1] == page.ends[at - 1] for at in alike) or text[
-            start:end
-        ].rstrip().endswith(tuple(COLONS)):
+        is_label = any(page.tags[at] in _LABEL_TAGS or page.starts[at - 1] == page.ends[at - 1] for at in alike)
+        if is_label or text[start:end].rstrip().endswith(tuple(COLONS)):
             return None
     else:
         inside = range(bisect_left(page.starts, start), bisect_left(page.starts, end))
@@ -213,10 +212,6 @@ def value_after(whole: Passage, label_start: int, label_end: int) -> Passage | N
         end = next((page.starts[at] for at in labels), end)
     value = Passage(page, 0, len(text), whole.node).part(start, end)
     return value if value.text else None
-
-
-def _end_of(match: re.Match[str] | None) -> int:
-    return match.end() if match else 0
 
 
 def _opening_at(page: Page, offset: int) -> list[int]:

@@ -15,7 +15,7 @@ from suchas.extractors.sites.extraction import Ballot
 from suchas.extractors.sites.page import ItemPage
 from suchas.extractors.sites.spots import SeedPage
 from suchas.extractors.sites.template import are_articles
-from suchas.model import Document, OnSkip, RecordSet, Skipped
+from suchas.model import Document, OnSkip, RecordSet, Skipped, ignore
 from suchas.pipeline.layouts.library import FAIR_SHARE, MOST_SEEDS, Library, naming_several, site
 from suchas.pipeline.layouts.tables import Request, item_table
 from suchas.steps import Answer
@@ -116,7 +116,7 @@ def _is_named_apart(
     """Whether a local page of another kind names the seeds together. It may come from any site."""
     named = naming_several(library, request.query.seeds)[:_TRIAL_PAGES]
     local = [number for number, source in zip(named, library.sources(named), strict=True) if not site(source)]
-    records = _records(reader, {**ballots, **dict(_ballots(reader, library, local, {}, lambda skipped: None))})
+    records = _records(reader, {**ballots, **dict(_ballots(reader, library, local, {}, ignore))})
     return any(records[number] is None for number in local)
 
 
@@ -134,12 +134,8 @@ def _ballots(
     reader: ItemReader, library: Library, numbers: Iterable[int], opened: Mapping[int, SeedPage], on_skip: OnSkip
 ) -> Iterator[tuple[int, Ballot | None]]:
     for number in dict.fromkeys(numbers):
-        yield (
-            number,
-            reader.read(opened[number].page)
-            if number in opened
-            else ballot_of(reader, library.document(number), on_skip),
-        )
+        own = opened.get(number)
+        yield number, reader.read(own.page) if own else ballot_of(reader, library.document(number), on_skip)
 
 
 def ballot_of(reader: ItemReader, document: Document, on_skip: OnSkip) -> Ballot | None:

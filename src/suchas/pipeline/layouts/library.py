@@ -14,6 +14,7 @@ from suchas.extractors.sites.own_pages import may_hold
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import DocKind
 from suchas.model import Document, Seed
+from suchas.sources.files.locations import is_on_web
 from suchas.sources.sites import site_of
 
 MOST_SEEDS = 12  # that are looked for
@@ -43,7 +44,7 @@ class Library(Protocol):
 
 
 def site(source: str) -> str:
-    return site_of(source) if source.lower().startswith(("http://", "https://")) else ""
+    return site_of(source) if is_on_web(source) else ""
 
 
 def naming_several(library: Library, seeds: Sequence[Seed]) -> list[int]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urldefrag
 
@@ -64,13 +63,11 @@ def with_linked_columns(request: Request, listing: Listing, sources: Sources) ->
     records = {at: one for at, one in zip(ballots, reader.records(list(ballots.values())), strict=True) if one}
     items = dict(zip(records, map(item_row, finished(list(records.values()), seeds)), strict=True))
 
+    listed_on = {page.source for page in listing.pages}
+
     def filled(row: Entity) -> Entity:
         if (item := items.get(link(row))) is None:
             return row
-        return joined(row, as_seed(item, wanted[numbers[key(row.name)]]) if row.seed else item, _sources(listing.pages))
+        return joined(row, as_seed(item, wanted[numbers[key(row.name)]]) if row.seed else item, listed_on)
 
     return replace(table, entities=list(map(filled, table.entities)))
-
-
-def _sources(pages: Sequence[Document]) -> set[str]:
-    return {page.source for page in pages}

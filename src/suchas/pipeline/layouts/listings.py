@@ -12,7 +12,7 @@ from suchas.errors import LimitError
 from suchas.extractors.sites.own_pages import may_hold
 from suchas.markup.page import read_page
 from suchas.model import ACCEPTED, Document, RecordSet, Seed
-from suchas.pipeline.layouts.library import FAIR_SHARE, MOST_SEEDS, Library, naming_several
+from suchas.pipeline.layouts.library import FAIR_SHARE, MOST_SEEDS, Library, naming_several, site
 from suchas.pipeline.layouts.siblings import page_order, same_address, siblings_among
 from suchas.pipeline.layouts.tables import Listing, Request
 from suchas.query.search import Search
@@ -105,8 +105,9 @@ def agreed_listings(request: Request, library: Library, ranked: Answer, read: It
 
     if len(ranked.seeds_found) == 1 and accepted:
         request = replace(request, stand_in=Seed(accepted[0].name))
-    likeliest = sorted((some for some in read if len(some.records) >= _FEW_ROWS), key=overlap, reverse=True)
-    found = listings(request, library, likeliest=[some.source for some in likeliest])
+    # A local file is the user's own table. Among a search's many hits, the others may outvote any one.
+    own = (some for some in read if len(some.records) >= _FEW_ROWS and not site(some.source))
+    found = listings(request, library, likeliest=[some.source for some in sorted(own, key=overlap, reverse=True)])
     found = [one for one in found if len({r.seed for r in one.records.records} - {None}) >= len(ranked.seeds_found)]
     chooses = query.negatives or (query.about and not _are_labelled_alike(found, query.about))
     if len(found) <= (1 if chooses else 2) and are_the_sources(found, library):

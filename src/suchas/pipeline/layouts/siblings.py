@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from suchas.extractors.sites.own_pages import texts_of
 from suchas.model import Document
+from suchas.sources.files.locations import is_on_web
 from suchas.text.folding import words
 
 # A number that is no year, a letter of the alphabet, or the word for a page.
@@ -74,8 +75,8 @@ def _chained(pages: list[Document], rest: list[Document]) -> list[Document]:
 
 def _address(page: Document) -> str:
     """Links between saved pages are resolved as if a server held them. Nothing is fetched."""
-    is_remote = page.source.startswith(("http://", "https://"))
-    return page.source if is_remote else "http://saved.invalid/" + quote(page.source.replace("\\", "/").lstrip("/"))
+    path = page.source.replace("\\", "/").lstrip("/")
+    return page.source if is_on_web(page.source) else f"http://saved.invalid/{quote(path)}"
 
 
 def same_address(one: str, other: str) -> bool:

@@ -15,6 +15,7 @@ from suchas.model import ACCEPTED, Document, Entity, Evidence, Progress, Record,
 from suchas.pipeline.table import tabulate
 from suchas.query.search import Query
 from suchas.sources.citing import credit_pages
+from suchas.sources.files.locations import is_on_web
 from suchas.steps import Answer
 from suchas.text.folding import key
 from suchas.text.values import same_value
@@ -94,7 +95,7 @@ def item_row(page: RecordSet) -> Entity:
         column: tuple(Value(field.text, field.value, _READ_SCORE, evidence=cite(field.quote)) for field in fields)
         for column, fields in record.fields.items()
     }
-    link = page.source if page.source.startswith(("http://", "https://")) else ""
+    link = page.source if is_on_web(page.source) else ""
     return Entity(record.name, record.confidence, (), False, (FOUND_BY,), cite(record.quote), cells, link)
 
 
@@ -169,8 +170,7 @@ def _pairs(rows: Sequence[Entity], others: Sequence[Entity]) -> Iterator[tuple[i
 def _links(entity: Entity) -> set[str]:
     """The address of a row's own page. A saved page is known by its file's name alone."""
     address = entity.evidence[0].source if FOUND_BY in entity.found_by else entity.link
-    is_remote = address.startswith(("http://", "https://"))
-    return {address if is_remote else address.replace("\\", "/").rpartition("/")[2]} - {""}
+    return {address if is_on_web(address) else address.replace("\\", "/").rpartition("/")[2]} - {""}
 
 
 def joined(row: Entity, other: Entity, own_sources: Collection[str]) -> Entity:

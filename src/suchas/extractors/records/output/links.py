@@ -7,10 +7,11 @@ from urllib.parse import urljoin
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Stretch
+from suchas.sources.files.locations import is_on_web
 
 
 def base_address(source: str, declared: str) -> str:
-    return resolve(source if source.startswith(("http://", "https://")) else "", declared or source)
+    return resolve(source if is_on_web(source) else "", declared or source)
 
 
 def resolve(base: str, href: str) -> str:
@@ -33,6 +34,6 @@ def name_link(outline: Outline, name: Stretch, base: str) -> str:
     href = page.links.get(element, "").strip()
     if not href or href[0] == "#" or 2 * (page.ends[element] - page.starts[element]) < end - start:
         return ""
-    if href.startswith(("http://", "https://")):
+    if is_on_web(href):
         return href
     return "" if ":" in re.split("[/?#]", href, maxsplit=1)[0] else resolve(base, href)

@@ -66,7 +66,7 @@ def place_seeds(
     contexts = {mention: _context(outline, mention) for own in mentions for mention in own}
     most = _MOST_MENTIONS if len(mentions) < 4 else 4
     pairs = [
-        (a.quality + b.quality + _agreement(contexts[a], contexts[b]) - _distance(a, b), a, b)
+        (a.quality + b.quality + _agreement(contexts[a], contexts[b]) - _distance(outline, a, b), a, b)
         for first, second in combinations(mentions[:_PAIRED_SEEDS], 2)
         for a, b in product(first[:most], second[:most])
         if a.end <= b.start or b.end <= a.start
@@ -187,6 +187,10 @@ def _agreement(a: _Context, b: _Context) -> float:
     )
 
 
-def _distance(a: Mention, b: Mention) -> float:
-    """Of equal pairs, the nearer is likelier, unless it is a sentence's."""
-    return 0.1 * math.log1p(abs(a.line - b.line)) + 0.3 * (a.line == b.line)
+def _distance(outline: Outline, a: Mention, b: Mention) -> float:
+    """A cost for each level between a mention and the block that holds both, and for other sections between."""
+    start, end = min(a.start, b.start), max(a.end, b.end)
+    page, block, levels = outline.page, outline.owners[a.line], 0
+    while block and (page.starts[block] > start or page.ends[block] < end) and levels < 8:
+        block, levels = outline.up(block), levels + 1
+    return 0.15 * levels + 0.1 * math.log1p(abs(a.line - b.line)) + 0.3 * (a.line == b.line)
