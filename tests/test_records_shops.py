@@ -53,6 +53,12 @@ def test_a_sign_that_the_examples_leave_out_of_a_column_is_left_out(tmp_path):
     assert table_of(tmp_path, f"<table><tr><th>Lamp<th>Price{body}", seeds_of(LAMPS, "price")) == LAMPS
 
 
+def test_a_remark_that_the_examples_leave_out_of_a_column_is_left_out(tmp_path):
+    rows = [(name, f"{name.split()[0]} Works") for name, _ in LAMPS]
+    body = "".join(f"<tr><td>{name}<td>{maker} ({n + 1})" for n, (name, maker) in enumerate(rows))
+    assert table_of(tmp_path, f"<table><tr><th>Lamp<th>Maker{body}", seeds_of(rows, "maker")) == rows
+
+
 def test_a_missing_field_is_not_filled_from_a_button(tmp_path):
     rows = [(name, "" if n in (3, 5) else "Clearance") for n, (name, _) in enumerate(LAMPS)]
     page = cards(lambda n, badge: f"{badge and f'<p class=badge>{badge}</p>'}<p class=action>Compare</p>", rows)

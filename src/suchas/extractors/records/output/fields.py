@@ -22,6 +22,7 @@ from suchas.text.values import normalise_column
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
 _LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _LONE_DITTO = re.compile(rf"[,;|–—-] ({DITTO.pattern})(?: ?[,;|–—-] |$)")
+_REMARK = re.compile(r" \([^()]*\)$")
 _SAMPLE = 60
 _FEW = 30
 
@@ -52,15 +53,18 @@ def column_fields(outline: Outline, items: list[Item], column: Column, given: Se
 
 
 def _trimmed(text: str, parts: list[list[Stretch]], given: SeedValues) -> list[list[Stretch]]:
-    """Leave out what the examples do: the same signs around each value, and other values of another form."""
-    shown = [(text[slice(*part)], values) for at, values in given.items() for part in parts[at]]
-    kept = [(one, value) for one, values in shown for value in values if value and value in one]
-    unwanted = {form(one) for one, _ in shown} - {form(one) for one, _ in kept} if len(kept) >= len(given) else set()
-    if unwanted:
+    """Leave out what the examples do: values of another form, a remark in brackets, or signs around each value."""
+    shown = {at: [text[slice(*part)] for part in parts[at]] for at in given}
+    kept = [[(one, value) for one in shown[at] for value in given[at] if value and value in one] for at in given]
+    if len(kept) < 2 or not all(kept):
+        return parts
+    if unwanted := {form(one) for own in shown.values() for one in own} - {form(one) for own in kept for one, _ in own}:
         parts = [[part for part in own if form(text[slice(*part)]) not in unwanted] for own in parts]
-    sides = {one.partition(value)[::2] for one, value in kept}
-    if len(sides) == 1 < len(kept) and any(around := sides.pop()):
-        parts = [[without_sides(text, part, *around) or part for part in own] for own in parts]
+    sides = [one.partition(value)[::2] for own in kept for one, value in own]
+    if all(not before and _REMARK.fullmatch(after) for before, after in sides):
+        return [[(a, found.start() if (found := _REMARK.search(text, a, b)) else b) for a, b in own] for own in parts]
+    if any(sides[0]) and len(set(sides)) == 1:
+        return [[without_sides(text, part, *sides[0]) or part for part in own] for own in parts]
     return parts
 
 
