@@ -45,6 +45,8 @@ def test_every_way_of_reading_agrees_with_numpy(tmp_path, monkeypatch, kind, cac
         if array.ndim > 1:
             assert np.array_equal(stored[:, 3][few], array[few, 3])
         assert np.array_equal(stored.read(low, high), array[low:high])
+        for rows in (few[:0], np.sort(few % size), np.sort(np.append(many, [0, 0, size - 1]))):
+            assert np.array_equal(stored.pick(rows), array[rows])
     assert np.array_equal(stored.take(few + size, 0, mode="clip"), array.take(few + size, 0, mode="clip"))
     assert np.array_equal(stored == array[3], array == array[3])
     assert np.array_equal(stored, array)

@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,27 +15,6 @@ from suchas.index.build.receipts import terms_file
 from suchas.index.storage import Arrays, Pieces
 from suchas.index.storage.files import ArrayFile, InShard, write_arrays
 from suchas.index.storage.plain import read_plain, write_plain
-
-
-class Workspace(Protocol):
-    @property
-    def shard_count(self) -> int: ...
-
-    def shard(self, number: int) -> Arrays:
-        """A shard's arrays, with those of its terms until `release` has been called."""
-
-    def release(self, number: int) -> None: ...
-
-    def in_shard(self, number: int, name: str) -> np.ndarray:
-        """A shard's array, as a piece that `save` need not copy."""
-
-    def has(self, name: str) -> bool: ...
-
-    def load(self, name: str) -> Arrays: ...
-
-    def save(self, name: str, pieces: Pieces) -> None: ...
-
-    def drop(self, *names: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -48,6 +27,7 @@ class Folder:
         return len(self.shards)
 
     def shard(self, number: int) -> Arrays:
+        """A shard's arrays, with those of its terms until `release` has been called."""
         paths = self.shards[number], terms_file(self.shards[number])
         return ChainMap(*(cast(Any, ArrayFile(path)) for path in paths[: 1 + paths[1].exists()]))
 
@@ -55,6 +35,7 @@ class Folder:
         terms_file(self.shards[number]).unlink(missing_ok=True)
 
     def in_shard(self, number: int, name: str) -> np.ndarray:
+        """A shard's array, as a piece that `save` need not copy."""
         return cast(np.ndarray, InShard(ArrayFile(self.shards[number])[name], number))
 
     def has(self, name: str) -> bool:
@@ -113,3 +94,6 @@ class Memory:
     def drop(self, *names: str) -> None:
         for name in names:
             del self.results[name]
+
+
+Workspace = Folder | Memory

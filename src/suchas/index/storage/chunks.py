@@ -7,7 +7,7 @@ the pages share: pcodec's model of the numbers, or Zstandard's dictionary. The h
 from __future__ import annotations
 
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, NamedTuple
@@ -95,23 +95,21 @@ class ChunkReader:
     """Decodes the pages of one chunk. A wrong checksum raises ValueError."""
 
     def __init__(self, file: mmap.mmap, offset: int, rows: int, encoding: Encoding) -> None:
-        self._size, count = encoding.page_rows * encoding.width, -(-rows // encoding.page_rows)
+        count = -(-rows // encoding.page_rows)
         body = offset + 4 + int.from_bytes(file[offset : offset + 4], "little")
         header = unsealed(file[offset + 4 : body])
         self._edges = [body, *(np.frombuffer(header, "<u4", count).astype(np.int64) + body).tolist()]
         reader = _number_reader if encoding.codec == "pco" else _byte_reader
         self._decode = reader(header[4 * count :], encoding.number_type)
 
-    def read(self, file: mmap.mmap, pages: list[int], into: np.ndarray, first_page: int = 0) -> None:
-        """Decode pages into a flat array, which starts at `first_page` and ends no later than the chunk."""
-        edges, size, decode = self._edges, self._size, self._decode
-        for page in pages:
+    def read(self, file: mmap.mmap, pages: Iterable[tuple[int, int, int]], into: np.ndarray) -> None:
+        """Decode each (page, start, end) into that range of a flat array."""
+        edges, decode = self._edges, self._decode
+        for page, start, end in pages:
             data = file[edges[page] : edges[page + 1]]
             if crc32(data) != _CHECKED:
                 raise ValueError("wrong checksum")
-            start = (page - first_page) * size
-            values = into[start : start + size]
-            decode(data, len(values), values)
+            decode(data, end - start, into[start:end])
 
 
 _Decode = Callable[[bytes, int, np.ndarray], object]

@@ -27,6 +27,7 @@ _TRAILER = 8
 _HERE = -1  # in place of the number of a shard
 _CHUNK_NUMBERS, _CHUNK_BYTES = 1 << 19, 1 << 24
 _PAGE_NUMBERS, _SCRATCH_PAGE_NUMBERS = 1 << 10, 1 << 14
+_ZSTD_PAGE_NUMBERS = 1 << 16
 _LEVEL, _SCRATCH_LEVEL = 6, 3
 # The arrays of text, and the bytes in a page of each. Small pages are quick to reach, and large ones pack better.
 _TEXT_PAGES = {"text": 1 << 12, "doc.source": 1 << 12, "table.header": 1 << 12}
@@ -140,9 +141,9 @@ def _encoding(name: str, piece: Any, scratch: bool) -> Encoding:
     if name in _TEXT_PAGES:
         return Encoding(array.dtype.str, (), "zstd", _TEXT_PAGES[name])
     width = max(array.shape[1], 1) if array.shape[1:] else 1
-    # Zstandard packs quantised vectors as well as pcodec does, and decodes them quicker.
-    if array.dtype == np.int8:
-        return Encoding(array.dtype.str, array.shape[1:], "zstd", max(_SCRATCH_PAGE_NUMBERS // width, 1))
+    # Zstandard packs quantised vectors as well as pcodec does, and is quicker. So it is for small counts in long runs.
+    if array.dtype == np.int8 or (scratch and (array.dtype.itemsize <= 2 or array.dtype.kind == "f")):
+        return Encoding(array.dtype.str, array.shape[1:], "zstd", max(_ZSTD_PAGE_NUMBERS // width, 1))
     rows = max((_SCRATCH_PAGE_NUMBERS if scratch else _PAGE_NUMBERS) // width, 1)
     return Encoding(array.dtype.str, array.shape[1:], "pco", rows)
 

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -110,8 +110,10 @@ class PagedArray(_Lazy):
         return self._read_chunks()
 
     @cached_property
-    def _chunk_rows(self) -> np.ndarray:
-        return pointers(self.chunks[:, 0])
+    def _page_rows(self) -> np.ndarray:
+        """The first row of each page, and one more at the end. A chunk's last page may be short."""
+        chunk, page = spread(np.zeros(len(self.chunks), np.int64), np.diff(self._chunk_pages))
+        return np.append(pointers(self.chunks[:, 0])[chunk] + page * self.encoding.page_rows, len(self))
 
     @cached_property
     def _chunk_pages(self) -> np.ndarray:
@@ -146,11 +148,8 @@ class PagedArray(_Lazy):
             rows = np.where(rows < 0, rows.astype(np.int64) + len(self), rows)
         if self._fits or rows.size * self._page_bytes <= CACHE_BYTES:
             return self._holding(rows >> self._shift)[key]
-        columns = key[1:] if isinstance(key, tuple) else ()
-        if all(isinstance(column, int | slice) for column in columns):
-            return self._gather(rows, columns)
-        found = self._gather(rows, ()).reshape(-1, *self.shape[1:])
-        return found[(np.arange(rows.size).reshape(rows.shape), *columns)]
+        wanted, which = np.unique(rows, return_inverse=True)
+        return self.pick(wanted)[(which.reshape(rows.shape), *(key[1:] if isinstance(key, tuple) else ()))]
 
     def take(self, indices: Any, axis: int | None = None, out: None = None, mode: Any = "raise") -> np.ndarray:
         if self._whole is not None or mode == "wrap" or axis or (axis is None and self.shape[1:]):
@@ -186,17 +185,19 @@ class PagedArray(_Lazy):
 
     def read(self, start: int, stop: int) -> np.ndarray:
         """A range of rows, decoded without touching the cache."""
-        rows, (width, page) = self._chunk_rows, (self.encoding.width, self.encoding.page_rows)
-        pieces = [np.empty(0, self.encoding.number_type)]
-        for chunk in range(int(rows.searchsorted(start, "right")) - 1, int(rows.searchsorted(stop))):
-            low, high = max(start - int(rows[chunk]), 0), min(stop, int(rows[chunk + 1])) - int(rows[chunk])
-            pages = range(low // page, -(-high // page))
-            count = min(pages.stop * page, int(self.chunks[chunk, 0])) - pages.start * page
-            values = np.empty(count * width, self.encoding.number_type)
-            self._decode({}, chunk, list(pages), values, pages.start)
-            pieces.append(values[(low - pages.start * page) * width : (high - pages.start * page) * width])
-        joined = pieces[1] if len(pieces) == 2 else np.concatenate(pieces)
-        return joined.view(self.dtype).reshape(-1, *self.shape[1:])
+        if start >= stop:
+            return np.empty((0, *self.shape[1:]), self.dtype)
+        first, last = self._page_rows.searchsorted([start, stop - 1], "right") - 1
+        return self._decoded(np.arange(first, last + 1))[start - self._page_rows[first] :][: stop - start]
+
+    def pick(self, rows: np.ndarray) -> np.ndarray:
+        """Some rows in ascending order, decoded a chunk at a time without touching the cache."""
+        found, cuts = np.empty((len(rows), *self.shape[1:]), self.dtype), rows.searchsorted(self._page_rows)
+        wanted = np.flatnonzero(np.diff(cuts))
+        for pages in filter(len, np.split(wanted, wanted.searchsorted(self._chunk_pages))):
+            share = slice(cuts[pages[0]], cuts[pages[-1] + 1])
+            found[share] = self._decoded(pages).take(rows[share] - self._page_rows[pages[0]], 0)
+        return found
 
     def _range(self, start: int, stop: int) -> np.ndarray:
         cache, cells = self._cache, slice(start >> self._shift, (stop - 1 >> self._shift) + 1)
@@ -216,8 +217,8 @@ class PagedArray(_Lazy):
             if not cache or cache.pages * self._page_bytes > CACHE_BYTES:
                 cache = self._cache = self._new_cache()
             missing = distinct(np.compress(~cache.ready.take(cells).ravel(), cells)).astype(np.int64)
-            first, last = missing << self._shift, np.minimum(missing + 1 << self._shift, len(self)) - 1
-            pages = spread(self._page_of(first), self._page_of(last) + 1)[1]
+            starts, edges = missing << self._shift, self._page_rows[:-1]
+            pages = spread(edges.searchsorted(starts, "right") - 1, edges.searchsorted(starts + (1 << self._shift)))[1]
             pages = pages[changes(pages) & ~cache.decoded[pages]]
             # Once nearly all of the array has been wanted, the rest costs less than checking every read.
             if self._fits and cache.pages + len(pages) > _NEARLY_ALL * self._page_count:
@@ -225,19 +226,6 @@ class PagedArray(_Lazy):
             self._fill(cache, pages)
             cache.ready[missing] = True
             return cache.rows
-
-    def _gather(self, rows: np.ndarray, columns: tuple) -> np.ndarray:
-        """Rows from all over an array that the cache cannot hold, one stretch of the array at a time."""
-        found = np.empty((*rows.shape, *np.empty(self.shape[1:])[columns].shape), self.dtype)
-        stretches = rows // (CACHE_BYTES // 2 // self._page_bytes * self.encoding.page_rows)
-        for stretch in np.flatnonzero(np.bincount(stretches.ravel().astype(np.int64))).tolist():
-            within = stretches == stretch
-            found[within] = self._holding(rows[within] >> self._shift)[(rows[within], *columns)]
-        return found
-
-    def _page_of(self, rows: np.ndarray) -> np.ndarray:
-        chunks = self._chunk_rows.searchsorted(rows, "right") - 1
-        return self._chunk_pages[chunks] + (rows - self._chunk_rows[chunks]) // self.encoding.page_rows
 
     def _new_cache(self) -> _Cache:
         count, kind = len(self) * self.encoding.width, self.encoding.number_type
@@ -253,32 +241,43 @@ class PagedArray(_Lazy):
         )
 
     def _fill(self, cache: _Cache, pages: np.ndarray) -> None:
-        chunks = self._chunk_pages.searchsorted(pages, "right") - 1
-        local, edges = (pages - self._chunk_pages[chunks]).tolist(), self._chunk_rows * self.encoding.width
-        for start, end in pairwise([*np.flatnonzero(changes(chunks)).tolist(), len(pages)]):
-            chunk = int(chunks[start])
-            self._decode(cache.readers, chunk, local[start:end], cache.values[edges[chunk] : edges[chunk + 1]])
+        self._decode(pages, cache.values, 0, cache.readers)
         cache.decoded[pages] = True
         cache.pages += len(pages)
 
-    def _decode(
-        self, readers: dict[int, ChunkReader], chunk: int, pages: list[int], into: np.ndarray, first_page: int = 0
-    ) -> None:
-        rows, number, offset, _ = self.chunks[chunk].tolist()
-        file = self.file(number)
-        try:
-            if chunk not in readers:
-                if len(readers) == _OPEN_CHUNKS:
-                    readers.clear()
-                readers[chunk] = ChunkReader(file.data, offset, rows, self.encoding)
-            readers[chunk].read(file.data, pages, into, first_page)
-        except ValueError as error:
-            raise DamagedIndexError(file.path) from error
+    def _decoded(self, pages: np.ndarray) -> np.ndarray:
+        """New rows from the first of some pages to the last. Those of pages between them hold anything."""
+        start, stop = self._page_rows[[pages[0], pages[-1] + 1]].tolist()
+        values = np.empty((stop - start) * self.encoding.width, self.encoding.number_type)
+        self._decode(pages, values, start, {})
+        return values.view(self.dtype).reshape(-1, *self.shape[1:])
+
+    def _decode(self, pages: np.ndarray, into: np.ndarray, first_row: int, readers: dict[int, ChunkReader]) -> None:
+        """Decode ascending pages to their places in a flat array that starts at `first_row`."""
+        chunks = self._chunk_pages.searchsorted(pages, "right") - 1
+        starts, ends = ((self._page_rows[pages + n] - first_row) * self.encoding.width for n in (0, 1))
+        places = zip((pages - self._chunk_pages[chunks]).tolist(), starts.tolist(), ends.tolist(), strict=True)
+        for chunk, group in groupby(chunks.tolist()):
+            rows, number, offset, _ = self.chunks[chunk].tolist()
+            file = self.file(number)
+            try:
+                if chunk not in readers:
+                    if len(readers) == _OPEN_CHUNKS:
+                        readers.clear()
+                    readers[chunk] = ChunkReader(file.data, offset, rows, self.encoding)
+                readers[chunk].read(file.data, islice(places, len(list(group))), into)
+            except ValueError as error:
+                raise DamagedIndexError(file.path) from error
 
 
 def read_range(array: np.ndarray, start: int, stop: int) -> np.ndarray:
     """Rows that will be read only once."""
     return array.read(start, stop) if isinstance(array, PagedArray) else array[start:stop]
+
+
+def read_rows(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Rows in ascending order that will be read only once."""
+    return array.pick(rows) if isinstance(array, PagedArray) else array[rows]
 
 
 def bisect(array: Any, values: np.ndarray, low: np.ndarray, high: np.ndarray, side: str = "left") -> np.ndarray:
