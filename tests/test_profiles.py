@@ -7,9 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchas.index.profiles import build_profiles
-from suchas.index.profiles.senses import Senses, Zone
-from suchas.index.profiles.uses import Uses
+from suchas.index.profiles.senses import Zone, find_senses
+from suchas.index.profiles.uses import describe_uses
 from suchas.index.read.corpus import Corpus
 from suchas.model import Document
 
@@ -20,7 +19,7 @@ def corpus_of(*texts):
 
 
 def zones_of(corpus, name, *words):
-    senses = Senses(build_profiles(corpus))
+    senses = corpus.senses
     return [
         [int(senses.zones(corpus.terms([word]))[sense]) for word in words]
         for sense in senses.of(corpus.terms([name]))[1]
@@ -49,7 +48,7 @@ def test_a_word_and_a_name_have_their_own_neighbours():
         ("Apple", "Nokia", "Sony"): ["Shares in {} fell on weak sales.", "The board of {} hired a new chief."],
     }
     corpus = corpus_of(*(chance.choice(kinds[k]).format(w) + f" {n}" for n in range(6) for k in kinds for w in k))
-    uses, apple = Uses(build_profiles(corpus)), corpus.terms(["apple"])
+    uses, apple = corpus.uses, corpus.terms(["apple"])
     for lower_case, fellow, stranger in ((True, "pear", "Sony"), (False, "Sony", "pear")):
         cosines = uses.cosines("window", uses.vectors("window", uses.exactly(apple, lower_case))[0])
         near, far = cosines[uses.of(corpus.terms([fellow, stranger]), lower_case)]
@@ -75,4 +74,5 @@ def test_recurring_terms_of_prose_are_found_whole(sentence, term):
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.text("aAb sis.,\n\t1'-", max_size=30) | st.just("Bo is a cat."), min_size=1, max_size=3))
 def test_any_text_has_profiles(texts):
-    assert all(np.isfinite(array).all() for array in build_profiles(corpus_of(*texts)).values())
+    corpus = corpus_of(*texts)
+    assert all(np.isfinite(array).all() for array in (find_senses(corpus) | describe_uses(corpus)).values())
