@@ -86,5 +86,7 @@ class Count(IntEnum):
     QUERIES = 11
 
 
+REDUCED_FILES = ("vocabulary", "text", "postings", "contexts")
+
 # The matrices of terms by contexts: the text around a term, the same in Wikipedia, its definitions, its queries.
 FAMILIES = ("web", "wiki", "definitions", "queries")

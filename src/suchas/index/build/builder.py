@@ -138,7 +138,6 @@ class Builder:
         return sorted(jobs, key=lambda job: -job.part.weight / job.turns)
 
     def _reduce(self, shards: list[Path], reduced: Path, pool: Pool) -> None:
-        from suchas.index.build.profiling import write_profile
         from suchas.index.build.reduce import reduce_shards
         from suchas.index.build.workspace import Folder
         from suchas.index.read.corpus import PROFILES
@@ -148,7 +147,7 @@ class Builder:
         draft = draft_in(self.scratch)
         draft.mkdir()
         reduce_shards(Folder(shards, draft), lambda step, function, calls: self._step(pool, step, function, calls))
-        self._step(pool, "Describing terms", write_profile, [(name, shards, draft) for name in PROFILES])
+        self._step(pool, "Describing terms", _write_profile, [(name, shards, draft) for name in PROFILES])
         self.progress("Saving")
         shutil.rmtree(reduced, ignore_errors=True)  # it is damaged
         publish(draft, reduced)
@@ -184,6 +183,15 @@ class Builder:
 def nothing_to_index(skipped: Iterable[Skipped]) -> str:
     reasons = "".join(f' "{entry.source}": {entry.reason}.' for entry in islice(skipped, 3))
     return f"There is nothing to index.{reasons} Give pages, texts, tables, documents, archives of them or a wiki dump."
+
+
+def _write_profile(name: str, shards: Sequence[Path], reduced: Path) -> None:
+    """Describe each term, from the corpus as a query would read it."""
+    from suchas.index.build.workspace import Folder
+    from suchas.index.read.corpus import PROFILES, Corpus
+    from suchas.index.schema import REDUCED_FILES
+
+    Folder(shards, reduced).save(name, PROFILES[name](Corpus.open(shards, reduced, REDUCED_FILES)).items())
 
 
 def _is_intact(reduced: Path) -> bool:

@@ -24,7 +24,7 @@ from suchas import limits
 _WORKER_BYTES = 1024 * limits.MB
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # glibc hands each large array's pages back when it is freed, and the next array must fault them in again.
-_REUSE_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(_WORKER_BYTES)}
+REUSE_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(_WORKER_BYTES)}
 
 
 class WorkerDied(Exception):
@@ -104,7 +104,7 @@ class Processes:
                     [sys.executable, "-P", "-m", __name__],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=_REUSE_MEMORY | os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONPATH": _import_path()},
+                    env=REUSE_MEMORY | os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONPATH": _import_path()},
                     start_new_session=True,  # Ctrl-C is for the parent to handle
                 )
             return self._workers[thread]

@@ -17,13 +17,12 @@ from suchas.index.build.invert import context_slice, invert, posting_slice, weig
 from suchas.index.build.link import Extent, Packing, link_shard
 from suchas.index.build.vocabulary import merge_vocabularies, number_terms, vocabulary_slice
 from suchas.index.build.workspace import Memory, Workspace
-from suchas.index.schema import FAMILIES, is_all_wiki
+from suchas.index.schema import FAMILIES, REDUCED_FILES, is_all_wiki
 from suchas.index.storage import Arrays, Pieces
 from suchas.index.storage.files import Decoded
 
 Run = Callable[[str, Callable[..., Any], Sequence[tuple]], list]
 
-REDUCED_FILES = ("vocabulary", "text", "postings", "contexts")
 _WORDS_IN_A_PART = 12_000_000
 _FEW_PARTS = 8  # a smaller corpus has smaller parts, up to this many, so that several workers can share it
 _MOST_PARTS = 1024

@@ -45,7 +45,7 @@ def build_index(
     folder = Path(os.path.abspath(os.path.expanduser(into)))
     try:
         check_usable(folder)
-        _last_plan(folder, leads_only)  # refuse what cannot be updated before anything is written
+        _last_build(folder, leads_only)  # refuse what cannot be updated before anything is written
         progress("Listing files")
         request = list_request(_each(sources), _each(queries), folder)
         if not request.files:
@@ -55,10 +55,11 @@ def build_index(
             if isinstance(pool, Cluster):
                 pool.prepare([str(folder / INDEX_MARKER), *request.samples], lambda: progress("Waiting for workers"))
             builder = Builder(folder, scratch, pool, progress)
-            if (old := _last_manifest(folder)) and old.info.version < FORMAT_VERSION:
-                migrate(builder, old)
+            old, last = _last_build(folder, leads_only)
+            if old and old.info.version < FORMAT_VERSION:
+                last = Plan.read(migrate(builder, old).plan)
             builder.check_shards()
-            revision = revise(_last_plan(folder, leads_only), request, builder.look, builder.shards, prune)
+            revision = revise(last, request, builder.look, builder.shards, prune)
             return builder.build(*revision).info
     except OSError as error:
         advice = "Free some space" if error.errno in NO_SPACE else "Mend that"
@@ -81,20 +82,13 @@ def _each(sources: Sources) -> Iterable[str | Path]:
     return [sources] if isinstance(sources, str | os.PathLike) else sources
 
 
-def _last_manifest(folder: Path) -> Manifest | None:
+def _last_build(folder: Path, leads_only: bool) -> tuple[Manifest | None, Plan]:
     """A damaged manifest is no loss, so long as a plan is whole."""
-    try:
-        return last_manifest(folder) if is_index(folder) else None
-    except DamagedIndexError:
-        return None
-
-
-def _last_plan(folder: Path, leads_only: bool) -> Plan:
     try:
         manifest = last_manifest(folder) if is_index(folder) else None
         last = Plan.read(manifest.plan, manifest.info.version) if manifest else Plan(leads_only=leads_only)
     except DamagedIndexError:
-        last = newest_plan(folder)
+        manifest, last = None, newest_plan(folder)
     if leads_only and not last.leads_only:
         raise SuchasError(f'The index "{folder}" holds whole documents. To keep only leads, build into a new folder.')
-    return last
+    return manifest, last

@@ -13,14 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from suchas.arrays.ragged import Rows, find, spread
-from suchas.index.build.reduce import REDUCED_FILES, reduce_in_memory
 from suchas.index.profiles.senses import Senses, find_senses
 from suchas.index.profiles.uses import Uses, describe_uses
 from suchas.index.read.matrix import ContextMatrix
 from suchas.index.read.tables import Tables
 from suchas.index.read.texts import Texts
 from suchas.index.read.wiki import WikiStore
-from suchas.index.schema import Cue, DocKind, is_all_wiki
+from suchas.index.schema import REDUCED_FILES, Cue, DocKind, is_all_wiki
 from suchas.index.storage import Arrays
 from suchas.index.storage.files import ArrayFile
 from suchas.index.storage.paged import PagedArray
@@ -89,6 +88,7 @@ class Corpus:
     def of(cls, documents: Iterable[Document], on_skip: OnSkip) -> Corpus:
         """Index some documents in memory."""
         from suchas.index.analyse.shard import analyse
+        from suchas.index.build.reduce import reduce_in_memory
 
         return cls(reduce_in_memory([analyse(batch, on_skip).arrays for batch in _batches(documents)]))
 
