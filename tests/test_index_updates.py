@@ -56,6 +56,17 @@ def test_deleted_files_outlive_changes_to_the_files_that_share_their_shard(corpu
         assert [document for document in documents(index) if document.content != moon] == before
 
 
+def test_wrapped_text_stays_as_it_is_when_it_is_copied_from_a_shard(corpus, index):
+    lines = ["Some of the sources that were consulted list the date of its ", "release as a Monday", "or a Friday."]
+    (corpus / "wrapped.txt").write_text("\n".join(lines))
+    suchas.build_index(corpus, index)
+    before = [document for document in documents(index) if "Monday" in document.content]
+    (corpus / "wrapped.txt").unlink()
+    (corpus / "metals.html").write_text(page(["Gold", "Silver", "Tin"]))
+    suchas.build_index(corpus, index)
+    assert [document for document in documents(index) if "Monday" in document.content] == before != []
+
+
 @pytest.mark.parametrize(
     "move", [shutil.move, lambda old, new: (shutil.copytree(old, new, copy_function=shutil.copy), shutil.rmtree(old))]
 )

@@ -21,6 +21,10 @@ def is_all_wiki(kinds: np.ndarray) -> bool:
     return not np.isin(kinds, (DocKind.HTML, DocKind.TEXT)).any()
 
 
+class StoredText(str):
+    """Plain text as a shard holds it. Its columns and wrapped lines are settled, and a second look would alter them."""
+
+
 class ListKind(IntEnum):
     COLUMN = 0
     ITEMS = 1

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 
 from suchas.errors import SuchasError
-from suchas.index.schema import DocKind
+from suchas.index.schema import DocKind, StoredText
 from suchas.markup.page import Page, mark_columns, read_page
 from suchas.markup.tables import Table, read_tables
 from suchas.model import Document, OnSkip, Skipped
@@ -113,6 +113,8 @@ def lay_out(documents: Iterable[Document], on_skip: OnSkip) -> Layout:
 
 def plain_text(text: str) -> str:
     """Plain text as a page's text is: columns parted by tabs, and a wrapped sentence on one line."""
+    if isinstance(text, StoredText):
+        return text
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "  " in text:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,10 @@ class Stored:
     certain: bool = True  # else they belong to one of several archives, and the shard does not say which
 
     def read(self) -> Iterator[Document]:
-        return map(_open(self.shard, self.version).__getitem__, self.docs)
+        from suchas.index.schema import StoredText
+
+        for document in map(_open(self.shard, self.version).__getitem__, self.docs):
+            yield replace(document, content=StoredText(document.content)) if document.format == "text" else document
 
 
 def stored_documents(part: Part, shards: Sequence[Path], version: int = FORMAT_VERSION) -> dict[str, list[Stored]]:
