@@ -92,5 +92,5 @@ class Count(IntEnum):
 
 REDUCED_FILES = ("vocabulary", "text", "postings", "contexts")
 
-# The matrices of terms by contexts: the text around a term, the same in Wikipedia, its definitions, its queries.
-FAMILIES = ("web", "wiki", "definitions", "queries")
+# The matrices of terms by contexts: the text around a term, the same in Wikipedia, and its queries.
+FAMILIES = ("web", "wiki", "queries")

@@ -13,7 +13,6 @@ import numpy as np
 from suchas.arrays.hashes import hash_cuts, number_hashes
 from suchas.arrays.ragged import spread
 from suchas.index.analyse.chunks import LONGEST_TERM, Chunks, find_chunks, in_prose, is_dash
-from suchas.index.analyse.definitions import find_definitions
 from suchas.index.schema import Chunk, DocKind, ListKind, Reading
 from suchas.index.storage import Arrays
 from suchas.text.tokens import Mark, Tokens
@@ -58,7 +57,7 @@ def restore_terms(shard: Arrays) -> Arrays | None:
 
 
 def find_terms(words: Words, shard: Arrays) -> Arrays:
-    """Number the hashes of the shard's words, chunks, list entries and titles, and find its definitions and queries."""
+    """Number the hashes of the shard's words, chunks, list entries and titles, and find its queries."""
     tokens, chunks = words.tokens, words.chunks
     first = shard["entry.token"].astype(np.int64)
     entries = tokens.hash(first, first + shard["entry.size"])
@@ -76,7 +75,6 @@ def find_terms(words: Words, shard: Arrays) -> Arrays:
     return {
         **vocabulary,
         **_query_arrays(words.text, tokens, words.kinds == DocKind.QUERIES),
-        **find_definitions(tokens, words.prose),
         "token.word": ids["words"],
         "token.prose": words.prose,
         "entry.term": ids["entries"],

@@ -41,35 +41,6 @@ def text_contexts(mentions: Mentions, words: np.ndarray, marks: np.ndarray) -> E
     return np.concatenate(contexts), np.concatenate(terms)
 
 
-def definition_contexts(
-    shard: Arrays, words: np.ndarray, term_at: np.ndarray, size_at: np.ndarray, subjects: np.ndarray
-) -> Events:
-    """The words of each sentence that defines a term. A document's first definition is taken to be of its subject.
-
-    A context's key is twice the word's number, plus one if the word is the head of its phrase.
-    """
-    start, copula, marks = shard["definition.start"], shard["definition.copula"], shard["token.marks"]
-    doc = np.searchsorted(shard["doc.token"], start, "right") - 1
-    opening = start + ((shard["token.classes"][start] & Word.ARTICLES.value > 0) & (term_at[start] < 0))
-    end = opening + size_at[opening]
-    plain = (end == copula) | (marks[end] & Mark.OPEN > 0) & (marks[copula] & Mark.CLOSE > 0)
-    leads = np.searchsorted(start, shard["doc.token"][doc]) == np.arange(len(start))
-    leads &= (subjects[doc] >= 0) & _shares_a_word(shard, words, doc, start, copula)
-    defined = np.where(leads, subjects[doc], np.where(plain, term_at[opening], -1))[shard["definiens.definition"]]
-    contexts = 2 * words[shard["definiens.token"]].astype(np.int64) + shard["definiens.head"]
-    return contexts[(defined >= 0) & (contexts >= 0)], defined[(defined >= 0) & (contexts >= 0)]
-
-
-def _shares_a_word(
-    shard: Arrays, words: np.ndarray, doc: np.ndarray, start: np.ndarray, copula: np.ndarray
-) -> np.ndarray:
-    """Whether a sentence opens with a name that holds the first or last word of its document's title."""
-    title = shard["doc.token"][doc]
-    owner, word = spread(start, np.minimum(copula, start + 8))
-    ends = words[title][owner], words[title + shard["doc.subject_size"][doc] - 1][owner]
-    return np.bincount(owner[(words[word] == ends[0]) | (words[word] == ends[1])], minlength=len(doc)) > 0
-
-
 def query_contexts(shard: Arrays, mentions: Mentions, words: np.ndarray, term_at: np.ndarray) -> Events:
     """The other words and terms of each query that holds a term."""
     query = np.searchsorted(shard["query.token"], mentions.first, "right") - 1

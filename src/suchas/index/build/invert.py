@@ -8,7 +8,7 @@ import numpy as np
 
 from suchas.arrays.ragged import changes, order_by, pointers
 from suchas.index.build.contexts import pmi
-from suchas.index.build.link import POSTINGS, Packing
+from suchas.index.build.link import POSTINGS, Extent, Packing, tallied
 from suchas.index.schema import FAMILIES, Count
 from suchas.index.storage import Arrays
 from suchas.index.storage.paged import read_range
@@ -118,7 +118,7 @@ def weigh(slices: Sequence[Arrays], events: dict[str, float], packing: Packing, 
     """The matrices by term, with each term's total and the length of its vector of weights."""
     low, high = packing.term_bounds[part : part + 2]
     weighed: dict[str, np.ndarray] = {}
-    for family in FAMILIES:
+    for family in events:
         term, counts = _column(slices, f"{family}.term").astype(np.int64) - low, _column(slices, f"{family}.count")
         totals = np.bincount(term, counts, high - low).astype(np.float32)
         weights = pmi(counts, totals[term], _column(slices, f"{family}.total"), events[family])
@@ -131,3 +131,12 @@ def weigh(slices: Sequence[Arrays], events: dict[str, float], packing: Packing, 
             f"{family}.term.count": counts[order],
         }
     return weighed
+
+
+def whole_matrix(family: str, contexts: np.ndarray, terms: np.ndarray, term_count: int) -> dict[str, np.ndarray]:
+    """The arrays of a matrix whose events are few enough to be inverted and weighed in one part."""
+    packing = Packing({"terms": term_count}, Extent(), (0, term_count))
+    by_context, turned = _by_context(family, *tallied((contexts, terms), packing), packing)
+    turned = {**turned, f"{family}.total": turned[f"{family}.total"][turned[f"{family}.context"]]}
+    by_term = weigh([turned], {family: len(terms)}, packing, 0)
+    return {**by_context, **by_term, f"{family}.events": np.array([len(terms)], float)}

@@ -9,7 +9,7 @@ import numpy as np
 
 from suchas.arrays.pairs import distinct_pairs
 from suchas.arrays.ragged import find, order_by, pointers, tally
-from suchas.index.build.contexts import Events, definition_contexts, query_contexts, text_contexts
+from suchas.index.build.contexts import Events, query_contexts, text_contexts
 from suchas.index.build.mentions import Mentions, admitted_chunks, choose_mentions, shorten_titles
 from suchas.index.schema import Chunk, Count, DocKind, ListKind
 from suchas.index.storage import Arrays
@@ -44,10 +44,10 @@ class Packing:
 
     def bounds(self, keys: str) -> list[int]:
         """The ranges of terms, of cues or of one family's contexts that are inverted apart."""
-        if keys in ("cues", "web", "wiki"):
-            limit = self.sizes["cues"] if keys == "cues" else self.context_limit(keys)
-            return [limit * part // self.parts for part in range(self.parts + 1)]
-        return [(2 if keys == "definitions" else 1) * bound for bound in self.term_bounds]
+        if keys in ("terms", "queries"):
+            return list(self.term_bounds)
+        limit = self.sizes["cues"] if keys == "cues" else self.context_limit(keys)
+        return [limit * part // self.parts for part in range(self.parts + 1)]
 
     @property
     def posting_bits(self) -> int:
@@ -58,8 +58,8 @@ class Packing:
         return max(self.sizes["terms"].bit_length(), 1)
 
     def context_limit(self, family: str) -> int:
-        """Contexts in text are hashes, cut to the bits that a term leaves; the others are numbered by word."""
-        return 1 << 64 - self.term_bits if family in ("web", "wiki") else 2 * self.sizes["terms"]
+        """Contexts in text are hashes, cut to the bits that a term leaves; those in queries are terms."""
+        return self.sizes["terms"] if family == "queries" else 1 << 64 - self.term_bits
 
     @property
     def position_type(self) -> type:
@@ -123,7 +123,6 @@ def link_shard(
     events = {
         "web": text_contexts(prose.renumbered(present), words, marks),
         "wiki": text_contexts(in_wiki.renumbered(present), words, marks),
-        "definitions": definition_contexts(shard, words, term_at, size_at, subjects),
         "queries": query_contexts(shard, queried.renumbered(present), words, term_at),
     }
     passages = np.flatnonzero(marks & Mark.SENTENCE > 0)
@@ -133,7 +132,7 @@ def link_shard(
     )
     exchanged = {
         **{name: array for kind, posted in postings.items() for name, array in _packed(kind, *posted, packing).items()},
-        **{name: array for family, seen in events.items() for name, array in _tallied(family, seen, packing).items()},
+        **{name: array for family, seen in events.items() for name, array in _matrix(family, seen, packing).items()},
         **_term_table(present, counted, words, [mentions, entries, named]),
         "term.id.cuts": _cuts(present, packing.bounds("terms")),
     }
@@ -204,8 +203,13 @@ def _packed(name: str, keys: np.ndarray, values: np.ndarray, packing: Packing) -
     return {name: pairs, f"{name}.cuts": cuts}
 
 
-def _tallied(family: str, events: Events, packing: Packing) -> Arrays:
-    pairs, counts = tally(_paired(*events, packing.term_bits))
+def tallied(events: Events, packing: Packing) -> tuple[np.ndarray, np.ndarray]:
+    """Each context and term as one number, in order, and how often they met."""
+    return tally(_paired(*events, packing.term_bits))
+
+
+def _matrix(family: str, events: Events, packing: Packing) -> Arrays:
+    pairs, counts = tallied(events, packing)
     cuts = _cuts(pairs, packing.bounds(family), packing.term_bits)
     return {f"{family}.pairs": pairs, f"{family}.counts": counts.astype(np.uint32), f"{family}.pairs.cuts": cuts}
 

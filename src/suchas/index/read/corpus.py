@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from suchas.arrays.ragged import Rows, find, spread
+from suchas.index.profiles.definitions import definition_matrix
 from suchas.index.profiles.senses import Senses, find_senses
 from suchas.index.profiles.uses import Uses, describe_uses
 from suchas.index.read.matrix import ContextMatrix
@@ -26,7 +27,13 @@ from suchas.index.storage.paged import PagedArray
 from suchas.model import Document, OnSkip
 from suchas.text.tokens import Mark, Tokens, Word, term_hashes
 
-PROFILES = {"uses": describe_uses, "senses": find_senses}
+
+def _senses_and_definitions(corpus: Corpus) -> dict[str, np.ndarray]:
+    senses = find_senses(corpus)
+    return senses | definition_matrix(Senses(senses), corpus.term_count)
+
+
+PROFILES = {"uses": describe_uses, "senses": _senses_and_definitions}
 """The files of an index that are worked out from the others, the slowest first."""
 
 FILES = (*REDUCED_FILES, *PROFILES)
@@ -74,7 +81,7 @@ class Corpus:
         self.web, self.wiki = ContextMatrix(arrays, "web"), ContextMatrix(arrays, "wiki")
         if not self.wiki and is_all_wiki(self.doc_kinds):
             self.wiki = self.web
-        self.definitions, self.queries = ContextMatrix(arrays, "definitions"), ContextMatrix(arrays, "queries")
+        self.queries = ContextMatrix(arrays, "queries")
 
     @classmethod
     def open(cls, shards: Sequence[Path], reduced: Path, files: Sequence[str] = FILES) -> Corpus:
@@ -94,12 +101,17 @@ class Corpus:
 
     @cached_property
     def senses(self) -> Senses:
-        """An index stores these and the uses. For loose files they are worked out when a step first wants them."""
+        """An index stores these, the uses and the definitions. Loose files get them when a step first wants them."""
         return Senses(self._arrays if "sense.term" in self._arrays else find_senses(self))
 
     @cached_property
     def uses(self) -> Uses:
         return Uses(self._arrays if "use.key" in self._arrays else describe_uses(self))
+
+    @cached_property
+    def definitions(self) -> ContextMatrix:
+        stored = "definitions.events" in self._arrays
+        return ContextMatrix(self._arrays if stored else definition_matrix(self.senses, self.term_count), "definitions")
 
     @property
     def document_count(self) -> int:

@@ -10,7 +10,7 @@ from suchas.index.storage import Arrays
 
 
 class ContextMatrix:
-    """One of `schema.FAMILIES`. Weights are PMI."""
+    """One of `schema.FAMILIES`, or the definitions. Weights are PMI."""
 
     def __init__(self, arrays: Arrays, family: str) -> None:
         self.by_term = Rows(arrays[f"{family}.term.starts"], arrays[f"{family}.term"])
