@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from suchas.extractors.records.output.fields import like_parts
-from suchas.extractors.records.output.quotes import quote
+from suchas.extractors.records.output.quotes import like_parts, quote
 from suchas.extractors.records.text_shape import likeness
 from suchas.extractors.sites.cuts import WHOLE, Cut
 from suchas.extractors.sites.locators import Locator

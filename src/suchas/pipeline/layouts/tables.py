@@ -7,12 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from suchas.attributes.routes import record_claims
-from suchas.entities.records import from_records
 from suchas.entities.spelling import spell_seed
 from suchas.extractors.pages import RecordExtractor
 from suchas.model import ACCEPTED, Document, Entity, Evidence, Progress, Record, RecordSet, Seed, Value
-from suchas.pipeline.table import tabulate
 from suchas.query.search import Query
 from suchas.sources.citing import credit_pages
 from suchas.sources.files.locations import is_on_web
@@ -57,6 +54,11 @@ class Request:
         )
 
     def table_of(self, listing: Listing) -> Answer:
+        # Item pages need none of these, and importing them takes as long as reading a small site.
+        from suchas.attributes.routes import record_claims
+        from suchas.entities.records import from_records
+        from suchas.pipeline.table import tabulate
+
         found, claims = from_records(listing.records, self.query), partial(record_claims, [listing.records])
         answer = tabulate(found, claims, self.query)
         return replace(answer, entities=list(credit_pages(answer.entities, [listing.document])))

@@ -37,7 +37,7 @@ def assemble(
         if name and (seed is not None or name[0].isalnum() or any(map(str.isalnum, name)) or _NAMING_MARKS.match(name)):
             own = {attribute: column[at] for attribute, column in fields.items() if column[at]}
             confidence = 1.0 if seed is not None else _NON_MEMBER if at in non_members else _MEMBER
-            records.append(Record(name, context, confidence, own, name_link(outline, stretch, base), seed))
+            records.append(Record(name, context, confidence, own, name_link(outline.page, stretch, base), seed))
     return RecordSet(document.source, tuple(records), _context(outline, document, region), document.retrieved)
 
 

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
 
 from suchas.extractors.records.outline import Outline
-from suchas.extractors.records.output.quotes import quote
+from suchas.extractors.records.output.quotes import like_parts, quote
 from suchas.extractors.records.output.whole_columns import SeedValues, without_sides
 from suchas.extractors.records.prices import are_prices, price_to_pay
 from suchas.extractors.records.region import Column, Item, Stretch
 from suchas.extractors.records.text_shape import form
-from suchas.markup.page import Page
 from suchas.model import Field
 from suchas.text.cells import ColumnSplitter
 from suchas.text.ditto import DITTO, ditto_rows
@@ -113,23 +110,3 @@ def _cut_at_elements(outline: Outline, column: Column, examples: Sequence[Sequen
         column.header,
         [tuple(part for cell in own for part in like_parts(outline.page, cell, gap)) for own in column.cells],
     )
-
-
-def like_parts(page: Page, cell: Stretch, gap: int) -> list[Stretch]:
-    """The like elements, at most `gap` characters apart, that make up a stretch; or else the stretch."""
-    start, end = cell
-    if end - start < 4 or bisect_left(page.starts, start + 1) == bisect_left(page.starts, end):
-        return [cell]
-    children = page.children(page.element_at(start, end))
-    inside = [at for at in children if start <= page.starts[at] < page.ends[at] <= end]
-    parts = [(page.starts[at], page.ends[at]) for at in inside]
-    styles = {(page.tags[at], page.classes[at].partition(" ")[0]) for at in inside}
-    if (
-        len(styles) != 1
-        or (parts[0][0], parts[-1][1]) != cell
-        or not (page.classes[inside[0]] or inside[0] in page.links)
-    ):
-        return [cell]
-    between = [page.text[one[1] : other[0]] for one, other in pairwise(parts)]
-    are_words = all(after - first > 1 and page.text[first].isalpha() for first, after in parts)
-    return parts if are_words and all(len(space) <= gap and not space.strip() for space in between) else [cell]

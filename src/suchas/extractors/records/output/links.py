@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from urllib.parse import urljoin
 
-from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.region import Stretch
+from suchas.markup.page import Page
 from suchas.sources.files.locations import is_on_web
 
 
@@ -21,12 +21,12 @@ def resolve(base: str, href: str) -> str:
         return ""
 
 
-def name_link(outline: Outline, name: Stretch, base: str) -> str:
+def name_link(page: Page, name: Stretch, base: str) -> str:
     """The link around the name, or else one that covers most of it. Only web addresses and paths count."""
-    page, (start, end) = outline.page, name
+    start, end = name
     if not page.links:
         return ""
-    element = outline.element_at((start + end) // 2, (start + end) // 2 + 1)
+    element = page.element_at((start + end) // 2, (start + end) // 2 + 1)
     for _ in range(8):
         if element in page.links or element <= 0:
             break

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from itertools import pairwise
 
 from suchas.extractors.records.region import Item, Stretch
 from suchas.markup.page import GAP, Page, one_line
@@ -60,3 +62,23 @@ def _across_marks(page: Page, start: int, own: str) -> tuple[str, str] | None:
     if not found or not all(at in page.marks for at, char in enumerate(found[0], start) if char == GAP):
         return None
     return one_line(found[0]), one_line("".join(page.marks.get(at, char) for at, char in enumerate(found[0], start)))
+
+
+def like_parts(page: Page, cell: Stretch, gap: int) -> list[Stretch]:
+    """The like elements, at most `gap` characters apart, that make up a stretch; or else the stretch."""
+    start, end = cell
+    if end - start < 4 or bisect_left(page.starts, start + 1) == bisect_left(page.starts, end):
+        return [cell]
+    children = page.children(page.element_at(start, end))
+    inside = [at for at in children if start <= page.starts[at] < page.ends[at] <= end]
+    parts = [(page.starts[at], page.ends[at]) for at in inside]
+    styles = {(page.tags[at], page.classes[at].partition(" ")[0]) for at in inside}
+    if (
+        len(styles) != 1
+        or (parts[0][0], parts[-1][1]) != cell
+        or not (page.classes[inside[0]] or inside[0] in page.links)
+    ):
+        return [cell]
+    between = [page.text[one[1] : other[0]] for one, other in pairwise(parts)]
+    are_words = all(after - first > 1 and page.text[first].isalpha() for first, after in parts)
+    return parts if are_words and all(len(space) <= gap and not space.strip() for space in between) else [cell]
