@@ -24,7 +24,7 @@ from suchas import limits
 _WORKER_BYTES = 1024 * limits.MB
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 # glibc hands each large array's pages back when it is freed, and the next array must fault them in again.
-REUSE_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(_WORKER_BYTES)}
+REUSE_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_ARENA_MAX": "1", "MALLOC_TRIM_THRESHOLD_": str(_WORKER_BYTES)}
 
 
 class WorkerDied(Exception):
