@@ -22,7 +22,7 @@ CANNOT_RUN = {
     r"^suchas serve": "it runs until it is stopped; the browser tests start it",
     r"--tasks": "it takes minutes; test_train.py runs a small one",
 }
-ON_A_LARGE_CORPUS = {"benchmarks.md", "ranking.md", "scaling.md"}
+ON_A_LARGE_CORPUS = {"benchmarks.md", "ranking.md"}
 
 
 def commands(language, text):
