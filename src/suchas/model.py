@@ -41,6 +41,12 @@ class Skipped:
 
 
 OnSkip = Callable[[Skipped], None]
+Note = Callable[[str], None]
+"""Is given each sentence that the user should hear."""
+
+
+def ignore(message: object) -> None:
+    """The `OnSkip` or the `Note` of a caller that does not listen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +56,10 @@ class Seed:
     name: str
     attributes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
+
+    def cells(self) -> dict[str, tuple[Value, ...]]:
+        """The attributes as an entity holds them, with no evidence."""
+        return {column: tuple(Value(text, text) for text in texts) for column, texts in self.attributes.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +149,15 @@ class Report:
     notes: tuple[str, ...] = ()  # sentences for the user, such as why the result is empty
 
 
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The header of a table that the user gave to be filled."""
+
+    header: tuple[str, ...]
+    names: str  # the heading over the names; empty if they are joined from two columns
+    aliases: str = ""  # the heading over their other names, if there is one
+
+
 @dataclass(frozen=True)
 class ResultTable:
     """What a result holds, and all that an export needs: entities in rank order, seeds included."""
@@ -147,6 +166,7 @@ class ResultTable:
     columns: tuple[str, ...] = ()  # the seeds' attributes in their order, then the well-filled new ones
     report: Report = field(default_factory=Report)
     about: str = ""
+    sheet: Sheet | None = field(default=None, kw_only=True)  # only if the entities are the user's own rows
 
     def __iter__(self) -> Iterator[Entity]:
         return iter(self.entities)

@@ -7,7 +7,7 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -17,12 +17,14 @@ import click
 
 from suchas import export, limits
 from suchas.cli import table
+from suchas.cli.query_options import Command, with_options
 from suchas.errors import SuchasError
 from suchas.export import atomic
 from suchas.export.controls import one_line, printable
 from suchas.export.overwriting import check_replaceable, lost_input
 from suchas.export.rows import has_wiki, tally, unexplained_seeds
-from suchas.sources.files.own import origin_of, remember
+from suchas.sources.files.own import origin_of
+from suchas.text.wording import counted, some
 from suchas.userfiles.content import STANDARD_INPUT
 
 if TYPE_CHECKING:
@@ -69,17 +71,19 @@ class Output:
     def _show_result(self, result: Result, summary: str | None) -> None:
         hidden: Sequence[str] = ()
         if self.format != TABLE:
-            self._write(export.render(result, self.format, self.options))
+            self._write(export.remembered(result, export.render(result, self.format, self.options)))
         elif self.path:
-            self._write(click.unstyle(table.draw(result, None)[0]).encode())
+            self._write(export.remembered(result, click.unstyle(table.draw(result, None)[0]).encode()))
         elif len(result):
             text, hidden = table.draw(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
+            if not sys.stdout.isatty():  # as in `> pages/table.txt`
+                export.remembered(result, click.unstyle(text).encode())
             say(text)
         note((summary or _summary(result)) + (f" Wrote {self.path}." if self.path else ""))
         if not summary and (empty := _unfilled(result)):
-            note(f"No values were found for {_some(empty, LISTED)}. Check the examples' values against the sources.")
+            note(f"No values were found for {_quoted(empty)}. Check the examples' values against the sources.")
         if hidden:
-            note(f"No room for {_some(hidden, 12)}. Choose with --column, or add -o result.xlsx.")
+            note(f"No room for {_quoted(hidden, 12)}. Choose with --column, or add -o result.xlsx.")
         for sentence in export.left_out(result, self.format, self.options):
             note(sentence)
 
@@ -91,10 +95,10 @@ class Output:
 
 
 def _with_columns(result: Result, wanted: Sequence[str]) -> Result:
-    """A wrong name is only reported, so that it does not cost the run."""
+    """`result` with only the `wanted` columns. An unknown one gets a note, since an error would waste the run."""
     known = {column.casefold(): column for column in result.columns}
     if unknown := [name for name in wanted if name.casefold() not in {"name", *known}]:
-        note(f"There is no column {_some(unknown, LISTED)}. The attributes are: {_some(result.columns, 30) or 'none'}.")
+        note(f"There is no column {_quoted(unknown)}. The attributes are: {_quoted(result.columns, 30) or 'none'}.")
     kept = tuple(dict.fromkeys(known[name.casefold()] for name in wanted if name.casefold() in known))
     entities = (
         replace(entity, attributes={name: entity.attributes[name] for name in kept if name in entity.attributes})
@@ -124,7 +128,7 @@ def _read_through(given: str) -> list[str]:
 
 
 def _is_on_standard_input(path: Path) -> bool:
-    """By content, since `cat FILE |` hides the file. What is read here is put back for the command."""
+    """Whether standard input has the content of `path`, as after `cat FILE |`. The input can still be read."""
     if not path.is_file() or not 0 < path.stat().st_size <= limits.USER_FILE_BYTES:
         return False
     given = sys.stdin.buffer.read(limits.USER_FILE_BYTES + 1)
@@ -144,10 +148,6 @@ def say(content: str | bytes) -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants. Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    with suppress(OSError, ValueError):  # standard output may be a file, as in `> pages/names.txt`
-        remember(
-            content if isinstance(content, bytes) else click.unstyle(content).encode(), os.fstat(sys.stdout.fileno())
-        )
 
 
 def note(message: str) -> None:
@@ -161,7 +161,7 @@ def show_report(result: Result) -> None:
     for sentence in report.notes:
         click.echo(printable(sentence), err=True)
     if unsaid := unexplained_seeds(result):
-        note(f"Not found in any source: {_some(unsaid, LISTED)}.")
+        note(f"Not found in any source: {_quoted(unsaid)}.")
     for skipped in report.sources_skipped[:LISTED]:
         note(f"Skipped {skipped.source}: {skipped.reason}")
     if len(report.sources_skipped) > LISTED:
@@ -172,9 +172,9 @@ def _summary(result: Result) -> str:
     if not len(result):
         return "Found nothing."
     seeds, found, below = tally(result)
-    given = "category's members" if has_wiki(result) else _count(seeds, "seed") if seeds else "seeds"
+    given = "category's members" if has_wiki(result) else counted(seeds, "seed") if seeds else "seeds"
     return (
-        f"Found {found:,} beyond the {given}, in {_count(result.report.sources_used, 'source')}."
+        f"Found {found:,} beyond the {given}, in {counted(result.report.sources_used, 'source')}."
         + f" {below:,} more {'is' if below == 1 else 'are'} below the cut-off." * bool(below)
     )
 
@@ -184,12 +184,8 @@ def _unfilled(result: Result) -> list[str]:
     return [column for column in result.columns if found and not any(entity.cell(column) for entity in found)]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _some(names: Sequence[str], most: int) -> str:
-    return ", ".join(f'"{name}"' for name in names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+def _quoted(names: Sequence[str], most: int = LISTED) -> str:
+    return some(names, most, quote='"')
 
 
 def _parse_properties(ctx: click.Context, param: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
@@ -224,7 +220,7 @@ _OPTIONS = (
 )
 
 
-def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
+def output_options(function: Command) -> Command:
     """Add the output options to a command, which receives them as `output`."""
 
     @functools.wraps(function)
@@ -241,4 +237,4 @@ def output_options(function: Callable[..., Any]) -> Callable[..., Any]:
             raise click.UsageError(str(error)) from error
         return function(*args, output=Output(format, path, options, columns), **kwargs)
 
-    return functools.reduce(lambda command, option: option(command), reversed(_OPTIONS), with_output)
+    return with_options(with_output, _OPTIONS)

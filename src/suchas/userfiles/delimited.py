@@ -25,7 +25,7 @@ _END = "\0"  # no decoded text holds this, so a cell that ends with it has an un
 
 
 def from_text(text: str, is_table_file: bool) -> Table:
-    """`is_table_file` says that the file's ending promises a table."""
+    """The table or the list in `text`. `is_table_file` says that the file's ending promises a table."""
     if not _DECLARED.match(text) and (names := _names_in_one_line(text)):
         return Table(Entry("line 1", name, {}) for name in names)
     rows = _table_rows(text, is_table_file)
@@ -49,7 +49,7 @@ def _table_rows(text: str, is_table_file: bool) -> Iterator[Row] | None:
 
 
 def _names_in_one_line(text: str) -> list[str]:
-    """As in "Ghana, Kenya, Togo". One comma and a space more often stand inside a name."""
+    """The names of a text like "Ghana, Kenya, Togo". A single ", " is taken as part of one name."""
     line = text.strip()
     if "\n" in line or not (delimiter := next((each for each in DELIMITERS if each in line), None)):
         return []
@@ -81,7 +81,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _find_delimiter(text: str, is_table_file: bool) -> str | None:
-    """None for a plain list. The sniffer cannot tell a list from a table, so it chooses among the best tables only."""
+    """None for a plain list. A sniffer takes lists for tables and is misled by titles, so it only breaks ties."""
     fits = {delimiter: fit for delimiter in DELIMITERS if (fit := _fit(text, delimiter, is_table_file))}
     best = [delimiter for delimiter, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1:
@@ -90,8 +90,8 @@ def _find_delimiter(text: str, is_table_file: bool) -> str | None:
     return best[0] if best else None
 
 
-def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float] | None:
-    """How well `delimiter` gives a table: whether its header is a known one, then the share of even rows."""
+def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, bool, float] | None:
+    """How good a table `delimiter` gives: if most rows fit the header, if that is known, how even they are."""
     sample = list(islice(filled(_until_error(_rows(text, delimiter))), SAMPLE))
     if not sample:
         return None
@@ -110,20 +110,21 @@ def _fit(text: str, delimiter: str, is_table_file: bool) -> tuple[bool, float] |
             f'"{", ".join(header):.60}" could be one name or a header. Put "name" on a line above a list of names; '
             'in a table, call the column of names "name".'
         )
-    return (is_known, even) if is_table else None
+    are_rows = sum(1 < len(cells) <= len(header) for cells in body) >= 0.8 * len(body)
+    return (are_rows, is_known, even) if is_table else None
 
 
 def _is_table(header: list[str], body: Sequence[list[str]], titles: int, delimiter: str, text: str) -> bool:
-    """Without a known header. Names hold commas too: "Ahlfors, Lars", "Washington, D.C."."""
+    """Whether rows under an unknown header are a table, and not names with commas, such as "Ahlfors, Lars"."""
     if sum(len(cells) > 1 for cells in body) < 0.8 * len(body) or titles > len(body):
         return False
     if delimiter != "," or sum(map(headers.is_header_word, header)) > 0:
         return True
-    return ", ".join(header) not in text or (bool(body) and header[-1].lower() in headers.YES | headers.NO)
+    return ", ".join(header) not in text or (bool(body) and header[-1].lower() in headers.FLAGS)
 
 
 def _until_error(rows: Iterable[Row]) -> Iterator[Row]:
-    """What looks like a fault under the wrong delimiter is none. Under the right one, it is met again."""
+    """The rows before the first fault, for trying a delimiter. A real fault is raised when the file is read."""
     try:
         yield from rows
     except SuchasError:

@@ -35,6 +35,7 @@ from suchas.sources.files.querylog import read_query_log
 from suchas.sources.files.unpack import GAP, Codec, codec_of, cuts, read_whole, unpack
 from suchas.sources.formats import Format
 from suchas.sources.truncation import CUT_SHORT, ends_inside_record, without_last_record
+from suchas.userfiles.content import ZIP
 
 if TYPE_CHECKING:
     from suchas.sources.files.dump import OnPage
@@ -152,7 +153,7 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
         return "dump"
     if shown := next((kind for kind, magic in _MAGIC.items() if re.match(magic, head)), None):
         return shown
-    if head.startswith(formats.ZIP) and (ending == ".wacz" or re.search(rb"archive/[^\0]{1,200}\.warc", head)):
+    if head.startswith(ZIP) and (ending == ".wacz" or re.search(rb"archive/[^\0]{1,200}\.warc", head)):
         return "wacz"
     format = formats.format_of(name, head)
     if format and format != "records":
@@ -171,7 +172,7 @@ def _kind(location: str, head: bytes, is_log: bool, is_damaged: bool) -> Kind:
 
 
 def _check_readable(kind: Kind, codec: Codec) -> None:
-    """Raised while files are looked at, so that a build tries the file again once the extra is installed."""
+    """Refuse a file that needs a missing extra or unpacking. Raised this early, a later build tries it again."""
     if kind in ("wacz", "parquet", "zim") and codec != "plain":
         raise SuchasError("it is compressed a second time; unpack it first")
     if kind in ("parquet", "zim"):
@@ -220,7 +221,7 @@ def _converted(raw: IO[bytes], span: Span, on_skip: OnSkip) -> list[Document]:
 
 
 def _from_container(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterator[Document]:
-    """These keep their table of contents at the end, so a remote one is downloaded first."""
+    """The documents of a Parquet, ZIM or WACZ file. Its index is at its end, so a remote one is downloaded first."""
     with scratch_copy(raw) if is_url(span.location) else nullcontext(raw) as file:
         if span.kind == "parquet":
             from suchas.sources.files.parquet import read_parquet
@@ -237,7 +238,7 @@ def _from_container(raw: IO[bytes], span: Span, on_skip: OnSkip) -> Iterator[Doc
 
 
 def _records(raw: IO[bytes], span: Span, mark: re.Pattern[bytes], on_skip: OnSkip) -> Iterator[bytes]:
-    """Neighbouring spans agree on their border: the first record mark at or after the cut."""
+    """The unpacked bytes of the whole records that start in `span`. Each starts with `mark`."""
 
     def content() -> Iterator[bytes]:
         yield from unpack(raw, span.codec, span.start, span.end, lambda why: on_skip(Skipped(span.location, why)))

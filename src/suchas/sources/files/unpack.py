@@ -22,7 +22,6 @@ OnDamage = Callable[[str], None]
 GAP = b"\0\n"
 """Stands for lost bytes. It spoils the record that it falls in, so that two halves never pass for a whole."""
 
-BOMB = f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does"
 
 _MAGIC: dict[Codec, bytes] = {
     "gz": rb"\x1f\x8b",
@@ -40,7 +39,7 @@ class _Damaged(Exception):
 
 
 def codec_of(raw: IO[bytes]) -> Codec:
-    """By content, since browsers unpack a download and keep its name."""
+    """How a file is compressed, by its first bytes: browsers unpack a download and keep its name."""
     raw.seek(0)
     head = raw.read(10)
     return next((codec for codec, magic in _MAGIC.items() if re.match(magic, head)), "plain")
@@ -79,9 +78,13 @@ def unpack(
     }
     for chunk in readers[codec]() if codec in readers else _until_damage(raw, codec, on_damage):
         total += len(chunk)
-        if total > limits.UNPACKED_BYTES and total > limits.UNPACKED_RATIO * (raw.tell() - start):
-            raise LimitError(BOMB)
+        refuse_bomb(total, raw.tell() - start)
         yield chunk
+
+
+def refuse_bomb(unpacked: int, packed: int) -> None:
+    if unpacked > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * packed):
+        raise LimitError(f"unpacks to over {limits.UNPACKED_RATIO} times its size, as only a decompression bomb does")
 
 
 def cuts(raw: IO[bytes], codec: Codec, size: int, step: int, opening: bytes) -> list[int]:

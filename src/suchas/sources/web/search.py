@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import html
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from math import ceil
 
 from suchas.errors import SuchasError
-from suchas.model import Document, OnSkip, Progress, Seed, Skipped, no_progress
+from suchas.model import Document, Note, OnSkip, Progress, Seed, Skipped, no_progress
 from suchas.sources.web.addresses import FetchError, canonical, host_of
 from suchas.sources.web.cache import DAY, Cache
 from suchas.sources.web.fetch import Fetcher
@@ -44,7 +44,7 @@ class WebSearch:
     """One run's searches. They share `max_hits`, and `pages` gathers what they find, each page once.
 
     `beyond_wiki` is the address of a wiki whose gaps are sought. Its pages, Wikipedia's and their mirrors are then left
-    out, unless the provider is that wiki's own search. Pass the entities found through `joining.credit_pages`.
+    out, unless the provider is that wiki's own search. Pass the entities found through `Sources.cite_pages`.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class WebSearch:
         urls = self.hits.gather(queries, self._share(_AFTER_PAIRS), _MOST_RESULT_PAGES)
         urls += self.hits.gather([plain_query(about)], self._share(_AFTER_ABOUT))
         self.fetch(urls)
-        if not _has_enough(self.pages, self._is_list):
+        if len(self.lists(_ENOUGH_LISTS)) < _ENOUGH_LISTS:
             self.fetch(self.hits.gather(looser_queries(pairs, about), self._share(_AFTER_LOOSENING)))
         if not self.pages:
             raise _nothing_found(self._provider, self.hits, synthetic_query(pairs[0], []), self.skipped)
@@ -89,6 +89,10 @@ class WebSearch:
         members = [Seed(name) for name in names[: 2 * _MEMBER_PAIRS]]
         pairs = seed_pairs(members if len(members) != 1 else [*members, self._seeds[0]])[:_MEMBER_PAIRS]
         self.fetch(self.hits.gather([synthetic_query(pair, nouns(about)) for pair in pairs], self._most))
+
+    def lists(self, most: int) -> list[Document]:
+        """The best hits among the pages that name two seeds."""
+        return list(islice(filter(self._is_list, self.pages), most))
 
     @property
     def can_go_on(self) -> bool:
@@ -101,7 +105,7 @@ class WebSearch:
             else:
                 self.pages.append(page)
 
-    def report(self, on_skip: OnSkip, note: Callable[[str], None]) -> None:
+    def report(self, on_skip: OnSkip, note: Note) -> None:
         for each in self.skipped:
             on_skip(each)
         wider = f" {WIDER_WEB}" if isinstance(self._provider, WikipediaSearch) else ""
@@ -118,7 +122,7 @@ def search_web(
     about: str,
     settings: WebSettings,
     on_skip: OnSkip,
-    note: Callable[[str], None],
+    note: Note,
     progress: Progress = no_progress,
     *,
     beyond_wiki: str | None = None,
@@ -135,7 +139,7 @@ def search_rows(
     about: str,
     settings: WebSettings,
     on_skip: OnSkip,
-    note: Callable[[str], None],
+    note: Note,
     progress: Progress = no_progress,
     *,
     fetched: Collection[str] = (),
@@ -232,11 +236,6 @@ def _spellings(seeds: Sequence[Seed]) -> list[list[str]]:
 def _names_two(seeds: list[list[str]], page: Document) -> bool:
     text = fold(html.unescape(page.content))
     return sum(any(spelling in text for spelling in seed) for seed in seeds) >= 2
-
-
-def _has_enough(pages: list[Document], is_list: Callable[[Document], bool]) -> bool:
-    lists = filter(is_list, pages)
-    return all(next(lists, None) for _ in range(_ENOUGH_LISTS))
 
 
 def _nothing_found(provider: Provider, hits: _Hits, query: str, skipped: list[Skipped]) -> SuchasError:
