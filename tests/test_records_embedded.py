@@ -53,6 +53,9 @@ CARRIERS = {
     "map by name": f"<script>s={json.dumps({row[0]: {'p': row[1], 'f': row[2]} for row in FERRIES})}</script>",
     "cache with references": f"<script>s={json.dumps(CACHE)}</script>",
     "graph with references": linked([*(one | {"port": {"@id": f"#{n}"}} for n, one in enumerate(THINGS)), *PORTS]),
+    "parts with identifiers": linked(
+        [one | {"offers": [{"@id": f"#{n}", **one["offers"][0]}]} for n, one in enumerate(THINGS)]
+    ),
     "several types": linked([one | {"@type": ["Boat", "Ship"][n > 2]} for n, one in enumerate(THINGS)]),
     "objects and texts": linked([one | {"port": {"name": one["port"]}} for one in THINGS[:3]] + THINGS[3:]),
     "graph": linked({"@graph": [{"@type": "WebSite", "name": "Ferries"}, *THINGS]}),

@@ -128,6 +128,13 @@ def test_examples_from_two_sections_give_every_section(tmp_path, layout, form, s
     assert table_of(tmp_path, page, [names[at] for at in seeds]) == sorted((name,) for name in names)
 
 
+def test_plain_words_under_a_series_of_headings_are_one_list(tmp_path):
+    crazes = {"1920s": ["radio", "jazz", "bobs"], "1930s": ["swing", "comics"], "1940s": ["nylons", "jive"]}
+    page = "".join(f"<h3>{title}</h3><ul>{each('<li>{}', own)}</ul>" for title, own in crazes.items())
+    found = table_of(tmp_path, f"{page}<h3>Shop</h3><ul><li>mugs<li>posters</ul>", ["radio", "jazz"])
+    assert found == sorted((name,) for own in crazes.values() for name in own)
+
+
 def test_lists_nested_in_one_list_are_joined(tmp_path):
     topics = {"Systems": ["kernels", "file stores"], "Networks": ["routing", "radio links"], "Theory": ["proofs"]}
     page = "".join(f"<li>{title}<ul>{each('<li>{}', own)}</ul>" for title, own in topics.items())

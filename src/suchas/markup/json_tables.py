@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from html import escape
+from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -56,13 +57,8 @@ def json_tables(data: Any) -> list[JsonTable]:
     joined: dict[object, list[tuple[int, Any, Row]]] = defaultdict(list)
     for (path, kind), own in kinds.items():
         joined[path, frozenset(own[0][1]) if kind and len(own[0][1]) > _FEWEST_ROWS else kind] += own
-    named = {
-        str(member["@id"]): member
-        for own in kinds.values()
-        for _, member, _ in own
-        if isinstance(member, dict) and "@id" in member and len(member) > 1
-    }
-    named |= _entries(data)
+    objects = (member for own in kinds.values() for _, member, _ in own if isinstance(member, dict))
+    named = {str(one["@id"]): one for one in objects if "@id" in one and len(one) > 1} | _entries(data)
     collections = (sorted(own, key=itemgetter(0)) for own in joined.values() if len(own) >= _FEWEST_ROWS)
     return [JsonTable([_row(member, inherited, named) for _, member, inherited in own]) for own in collections]
 
@@ -122,6 +118,8 @@ def _row(member: Any, inherited: Row, named: dict[str, Any]) -> Row:
     row: Row = {}
     for path, text in leaves(member):
         is_reference = path[1:] and path[-1] in _REFERENCE_KEYS and text in named
-        for whole, value in leaves(named[text], path[:-1]) if is_reference else [(path or ("value",), text)]:
+        found = leaves(named[text], path[:-1]) if is_reference else [(path or ("value",), text)]
+        for whole, value in islice(found, _MOST_INHERITED):
             row.setdefault(whole, []).append(value)
+    row = {path: list(dict.fromkeys(values)) for path, values in row.items()} if named else row
     return row | {path: values for path, values in inherited.items() if path not in row}

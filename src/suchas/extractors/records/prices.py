@@ -16,7 +16,7 @@ _TAG = re.compile(r"<[^<>]*>")
 _POINT = "\ue000"  # of the private use area
 _MOST_VALUES = 20
 _FIGURE = r"\d(?:[\d.,]*\d)?"
-PRICE = re.compile(rf"{CURRENCY} ?{_FIGURE}|{_FIGURE} ?{CURRENCY}|\d[\d.,]*[.,]\d\d(?![\d%.,])")
+PRICE = re.compile(rf"{CURRENCY} ?{_FIGURE}|(?<![\d.,])(?:{_FIGURE} ?{CURRENCY}|\d[\d.,]*[.,]\d\d(?![\d%.,]))")
 _OFFER = re.compile(r"(?:was|now|only|sale|rrp|msrp|list|reg(?:ular)?|price|\W)*", re.IGNORECASE)
 _SAVING = re.compile(r"\W*(?:(?:you )?save |-?\d+ ?%)", re.IGNORECASE)
 
