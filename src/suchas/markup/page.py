@@ -21,6 +21,7 @@ from suchas.markup.repairs import STRIKING_TAGS, decimal_mark, has_striking_clas
 GAP = "\x1f"
 """Stands where text of the source was dropped or added, so a true quote cannot cross it. It counts as white space."""
 
+LINE = re.compile(r"\S(?:[^\n\t]*\S)?")  # of a page's text
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCKS = HEADINGS | frozenset(
     """address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset

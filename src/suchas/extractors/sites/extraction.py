@@ -10,6 +10,7 @@ from statistics import mean
 from selectolax.lexbor import LexborNode
 
 from suchas.errors import LimitError
+from suchas.extractors.records.output.quotes import as_fields
 from suchas.extractors.records.prices import PRICE, are_prices, price_to_pay
 from suchas.extractors.sites.discovery import Found, Sample, find_fields
 from suchas.extractors.sites.fitting import Example
@@ -23,7 +24,6 @@ from suchas.markup.page import one_line
 from suchas.model import Document, Field, Record, RecordSet, Seed
 from suchas.text.cells import ColumnSplitter
 from suchas.text.folding import key
-from suchas.text.values import normalise_column
 
 _SURE, _OFF_TOPIC = 0.9, 0.3
 _SURE_NAME = 0.46  # the weight of a rule that finds one name on a page, and not the first of a list
@@ -204,10 +204,8 @@ def finished(record_sets: Sequence[RecordSet], seeds: Sequence[Seed]) -> list[Re
         examples = [values for seed in seeds[:1000] if (values := seed.attributes.get(column))]
         splitter = ColumnSplitter((field.text for _, fields in held[:60] for field in fields), examples, column)
         split = _price_in if are_prices(examples) else splitter.split
-        parts = [{text: field.quote for field in fields for text in split(field.text)} for _, fields in held]
-        texts = list({text for own in parts for text in own})
-        normal = dict(zip(texts, normalise_column(texts), strict=True))
-        for (at, _), own in zip(held, parts, strict=True):
-            cells[at][column] = tuple(Field(text, quote, normal[text]) for text, quote in own.items() if squeeze(text))
+        parts = [{text: one.quote for one in fields for text in split(one.text) if squeeze(text)} for _, fields in held]
+        for (at, _), own in zip(held, as_fields(parts), strict=True):
+            cells[at][column] = own
     pairs = zip(record_sets, records, cells, strict=True)
     return [replace(one, records=(replace(record, fields=own),)) for one, record, own in pairs]

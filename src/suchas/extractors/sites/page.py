@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 
 from suchas.extractors.records.output.links import base_address
 from suchas.markup.embedded import Kind, embedded_data, leaves
-from suchas.markup.page import Page, one_line, parse, read_element, read_plain
+from suchas.markup.page import LINE, Page, one_line, parse, read_element, read_plain
 from suchas.model import Document
 from suchas.text.folding import words
 
@@ -21,7 +21,6 @@ _CARD = re.compile(r"card|tile|teaser|related|similar|recommend", re.IGNORECASE)
 _CARD_CHARS, _CARD_DEPTH = 400, 5
 _LEADS_ON = "a[href] :is(img, h2, h3, h4, h5), :is(h2, h3, h4, h5) a[href]"
 _FEW_ANCHORS = 20
-_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 
 Path = tuple[str, ...]
 """The keys that lead to a value in embedded data."""
@@ -51,7 +50,7 @@ class Passage(NamedTuple):
         return Passage(self.page, first, first + len(text.strip()), self.node)
 
     def lines(self) -> list[Passage]:
-        return [self.part(*line.span()) for line in _LINE.finditer(self.text)]
+        return [self.part(*line.span()) for line in LINE.finditer(self.text)]
 
 
 class ItemPage:

@@ -6,18 +6,17 @@ import re
 from collections.abc import Sequence
 
 from suchas.extractors.records.outline import Outline
-from suchas.extractors.records.output.quotes import like_parts, quote
+from suchas.extractors.records.output.quotes import as_fields, like_parts, quote
 from suchas.extractors.records.output.whole_columns import SeedValues, without_sides
 from suchas.extractors.records.prices import are_prices, price_to_pay
 from suchas.extractors.records.region import Column, Item, Stretch
 from suchas.extractors.records.text_shape import form
+from suchas.markup.page import LINE
 from suchas.model import Field
 from suchas.text.cells import ColumnSplitter
 from suchas.text.ditto import DITTO, ditto_rows
-from suchas.text.values import normalise_column
 
 _PLACEHOLDER = re.compile(r"[-–—−?\s\ufffd]*")
-_LINE = re.compile(r"\S(?:[^\n\t]*\S)?")
 _LONE_DITTO = re.compile(rf"[,;|–—-] ({DITTO.pattern})(?: ?[,;|–—-] |$)")
 _REMARK = re.compile(r" \([^()]*\)$")
 _SAMPLE = 60
@@ -35,18 +34,11 @@ def column_fields(outline: Outline, items: list[Item], column: Column, given: Se
         [[price_to_pay(text, cell) for cell in own] for own in column.cells] if are_prices(examples) else column.cells
     )
     parts = [[(start + a, start + b) for start, end in own for a, b in spans(text[start:end])] for own in cells]
-    found = [
-        [quote(page, part, item) for part in own] for item, own in zip(items, _trimmed(text, parts, given), strict=True)
-    ]
     typed = {value for own in examples for value in own}
-    values = [
-        one for one in {value for own in found for value, _ in own} if one in typed or not _PLACEHOLDER.fullmatch(one)
-    ]
-    normal = dict(zip(values, normalise_column(values), strict=True))
-    return [
-        tuple([Field(value, context, normal[value]) for value, context in dict(own).items() if value in normal])
-        for own in found
-    ]
+    found = (
+        [quote(page, part, item) for part in own] for item, own in zip(items, _trimmed(text, parts, given), strict=True)
+    )
+    return as_fields([{one: at for one, at in own if one in typed or not _PLACEHOLDER.fullmatch(one)} for own in found])
 
 
 def _trimmed(text: str, parts: list[list[Stretch]], given: SeedValues) -> list[list[Stretch]]:
@@ -66,7 +58,7 @@ def _trimmed(text: str, parts: list[list[Stretch]], given: SeedValues) -> list[l
 
 
 def _line_spans(cell: str) -> list[Stretch]:
-    return [line.span() for line in _LINE.finditer(cell)]
+    return [line.span() for line in LINE.finditer(cell)]
 
 
 def _has_a_value_a_line(text: str, column: Column, examples: Sequence[Sequence[str]]) -> bool:
@@ -75,7 +67,7 @@ def _has_a_value_a_line(text: str, column: Column, examples: Sequence[Sequence[s
     cells = ["\n".join([text[start:end] for start, end in own]) for own in column.cells[: None if several else _SAMPLE]]
     multiline = [cell for cell in cells if "\n" in cell]
     if several:
-        return several <= {frozenset(_LINE.findall(cell)) for cell in multiline}
+        return several <= {frozenset(LINE.findall(cell)) for cell in multiline}
     lines = [line for cell in multiline for line in cell.split("\n")]
     return (
         len(multiline) > len(cells) / 4

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from suchas.extractors.records.outline import Outline
 from suchas.extractors.records.output.links import resolve
+from suchas.extractors.records.output.quotes import as_fields
 from suchas.extractors.records.output.whole_columns import SeedValues
 from suchas.extractors.records.region import Region
 from suchas.extractors.records.text_shape import FIGURES, likeness, stable_classes
 from suchas.markup.page import Page, one_line
 from suchas.model import Field
-from suchas.text.values import normalise_column, same_value
+from suchas.text.values import same_value
 
 _HALVES = re.compile(r"(?<!\d)\d(?:[-_]\d)?(?!\d)")
 _ADDRESS = re.compile(r"(?:https?:)?//\S+|\.{0,2}/\S+|\S+\.(?:jpe?g|png|gif|webp|avif|svg|pdf|html?)(?:\?\S*)?")
@@ -82,7 +83,8 @@ def _columns(slots: list[_Slots], values: SeedValues, base: str, whole_only: boo
             ]
             for read in _readers(text, value, pairs, base, whole_only):
                 held = [own.get(place, []) for own in slots]
-                yield _cells([own[nth:] if has_several else _counterpart(own, texts, nth) for own in held], read)
+                held = [own[nth:] if has_several else _counterpart(own, texts, nth) for own in held]
+                yield as_fields([{found: quote for quote in own if (found := read(quote))} for own in held])
 
 
 def _counterpart(own: list[str], seeds: list[str], nth: int) -> list[str]:
@@ -124,14 +126,6 @@ def _between_cues(sides: Sequence[tuple[str, str]]) -> _Reader:
     before, after = FIGURES.split(before)[-1], FIGURES.split(after)[0]
     pattern = re.compile(f"{re.escape(before) or '^'}(.+?){re.escape(after) or '$'}")
     return lambda text: found[1].strip() if (found := pattern.search(text)) else None
-
-
-def _cells(texts: list[list[str]], read: _Reader) -> Cells:
-    """Each value is quoted by its whole attribute."""
-    found = [{value: text for text in own if (value := read(text))} for own in texts]
-    values = list({value for own in found for value in own})
-    normal = dict(zip(values, normalise_column(values), strict=True))
-    return [tuple(Field(value, text, normal[value]) for value, text in own.items()) for own in found]
 
 
 def _slots(outline: Outline, region: Region) -> list[_Slots]:

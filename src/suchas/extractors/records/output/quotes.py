@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from suchas.extractors.records.region import Item, Stretch
 from suchas.markup.page import GAP, Page, one_line
+from suchas.model import Field
+from suchas.text.values import normalise_column
 
 _REACH = 80
 _FOOTNOTE_MARKS = re.compile(r"(?<=[^\s\]]{3})(?: ?\[(?:\d{1,3}|[a-h]|note \d+|citation needed)\]){1,9}$")
@@ -48,6 +51,13 @@ def quote(page: Page, stretch: Stretch, record: Item | Stretch) -> tuple[str, st
     if page.points:
         around = "".join(page.points.get(at, char) for at, char in enumerate(around, first))
     return _single_spaced(own), _single_spaced(around)
+
+
+def as_fields(column: Sequence[Mapping[str, str]]) -> list[tuple[Field, ...]]:
+    """Each record's values with their quotes, as fields. A normal form depends on the whole column."""
+    values = list({value for own in column for value in own})
+    normal = dict(zip(values, normalise_column(values), strict=True))
+    return [tuple([Field(value, context, normal[value]) for value, context in own.items()]) for own in column]
 
 
 def _single_spaced(text: str) -> str:
