@@ -2,49 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from suchas.arrays.ragged import changes, find
 from suchas.index.read.corpus import Corpus
 from suchas.text.folding import words
-from suchas.text.names import is_surname_of
+from suchas.text.names import is_numeral, is_surname_of
 
 _MOST_CHECKED = 1000  # short names, the best first
 _INTRODUCED = 0.2  # the share of a short name's documents that must give the full name before it
-_CONVENTION = 0.1  # when this share of the rows are other rows' surnames, some source lists its members so
-_FEWEST_SURNAMES = 3
+_CONVENTION = 0.1  # when this share of the rows are shortened in one way, some source lists its members so
+_FEWEST_ALIKE, _FEWEST_SURNAMES = 2, 3
 
 
 def full_names(corpus: Corpus, names: Sequence[str], terms: Sequence[int], likely: int) -> dict[int, int]:
-    """For each row that is short for another, that other row, which is among the first `likely`.
+    """For each row that is short for another, that other row.
 
-    A short name begins or ends just one full name, and the sources do not tell the two apart, as they do "Sudan" and
-    "South Sudan". Documents must also bring it in by the full name, unless many rows are surnames of others.
+    A short name begins or ends the full one, and the sources do not tell the two apart, as they do "Sudan" and "South
+    Sudan". Either documents bring it in by the full name, or many rows are shortened in the same way: to a surname, or
+    by dropping the same words, as "National Park" from "Vanoise National Park".
     """
-    pairs = [
-        (short, full)
-        for short, full in _nested(names, likely)
-        if max(terms[short], terms[full]) < corpus.term_count and not len(corpus.subject_of[terms[short]])
-    ][:_MOST_CHECKED]
-    pairs = [(short, full) for short, full in pairs if not corpus.are_apart(terms[short], terms[full])]
-    surnames = {short for short, full in pairs if is_surname_of(names[short], names[full])}
+    pairs = [pair for pair in _nested(names, likely) if max(terms[pair.short], terms[pair.full]) < corpus.term_count]
+    pairs = [p for p in pairs[:_MOST_CHECKED] if not corpus.are_listed_together(terms[p.short], terms[p.full])]
+    ways = Counter(pair.dropped for pair in pairs)
+    found = {p.short: p.full for p in pairs if ways[p.dropped] >= max(_FEWEST_ALIKE, _CONVENTION * likely)}
+
+    fulls = Counter(pair.short for pair in pairs if pair.full < likely)
+    pairs = [p for p in pairs if p.full < likely and fulls[p.short] == 1 and not len(corpus.subject_of[terms[p.short]])]
+    surnames = {p.short for p in pairs if is_surname_of(names[p.short], names[p.full])}
     if len(surnames) < max(_FEWEST_SURNAMES, _CONVENTION * likely):
         surnames = set()
-    return {short: full for short, full in pairs if short in surnames or _introduces(corpus, terms[full], terms[short])}
+    return found | {
+        p.short: p.full for p in pairs if p.short in surnames or _introduces(corpus, terms[p.full], terms[p.short])
+    }
 
 
-def _nested(names: Sequence[str], likely: int) -> Iterator[tuple[int, int]]:
-    """(short, full) for each proper name that is the start or the end of exactly one of the first `likely`."""
+class _Pair(NamedTuple):
+    short: int
+    full: int
+    dropped: tuple[tuple[str, ...], tuple[str, ...]]  # the words before the short name in the full one, and after it
+
+
+def _nested(names: Sequence[str], likely: int) -> list[_Pair]:
+    """The proper names that begin or end another, where one of the two is among the first `likely`. Not sequels."""
     folded = [tuple(words(name)) if name[:1].isupper() else () for name in names]
     rows = {parts: row for row, parts in enumerate(folded)}
-    holders: dict[int, set[int]] = {}
-    for row, parts in enumerate(folded[:likely]):
+    pairs = []
+    for row, parts in enumerate(folded):
         for cut in range(1, len(parts)):
-            for piece in rows.keys() & (parts[:cut], parts[cut:]):
-                holders.setdefault(rows[piece], set()).add(row)
-    return ((short, min(full)) for short, full in sorted(holders.items()) if len(full) == 1)
+            start, end = parts[:cut], parts[cut:]
+            if start in rows and not is_numeral(end[-1]):
+                pairs.append(_Pair(rows[start], row, ((), end)))
+            if end in rows:
+                pairs.append(_Pair(rows[end], row, (start, ())))
+    return sorted(pair for pair in pairs if min(pair.short, pair.full) < likely)
 
 
 def _introduces(corpus: Corpus, full: int, short: int) -> bool:

@@ -88,11 +88,16 @@ def is_surname_of(short: str, name: str) -> bool:
     return _may_be_person(name.split()) and fold(name).endswith(f" {fold(short)}")
 
 
+def is_numeral(word: str) -> bool:
+    """Whether a folded word is a Roman numeral or has a digit."""
+    return bool(_NUMERAL.fullmatch(word))
+
+
 def _may_be_person(parts: list[str]) -> bool:
     if not 2 <= len(parts) <= _MOST_PERSON_WORDS or not all(part[0].isalpha() and words(part) for part in parts):
         return False
     last = key(parts[-1])
-    if last in _SUFFIXES or len(last) < 2 or _NUMERAL.fullmatch(last):
+    if last in _SUFFIXES or len(last) < 2 or is_numeral(last):
         return False
     return not any(part.lower() in _LINKING_WORDS for part in parts)
 

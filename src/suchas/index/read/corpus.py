@@ -159,8 +159,11 @@ class Corpus:
     def are_apart(self, one: int, other: int) -> bool:
         """Whether like names are of two things: one site has a page on each, or they often stand in one list."""
         sites = [set(self.doc_sites[self.subject_of[term]].tolist()) for term in (one, other)]
+        return bool(sites[0] & sites[1]) or self.are_listed_together(one, other)
+
+    def are_listed_together(self, one: int, other: int) -> bool:
         rarer, commoner = sorted((self.listings[one], self.listings[other]), key=len)
-        return bool(sites[0] & sites[1] or np.count_nonzero(find(commoner, rarer) >= 0) > _TOGETHER * len(rarer))
+        return bool(np.count_nonzero(find(commoner, rarer) >= 0) > _TOGETHER * len(rarer))
 
     def docs_at(self, tokens: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.doc_starts, tokens.astype(np.int64, copy=False), "right") - 1
