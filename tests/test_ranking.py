@@ -11,8 +11,7 @@ from suchas.model import Document
 from suchas.network import Networks
 from suchas.pipeline.ranking import rank
 from suchas.query.search import Search
-from suchas.training.examples import Rows
-from suchas.training.networks import fit_networks
+from suchas.training.networks import Plan, Rows, fit_networks
 
 WORLD = make_world()
 ARTICLES = {
@@ -108,6 +107,19 @@ def test_networks_learn_true_chances_and_survive_their_header():
     x, missing = chance.uniform(-1, 1, 40_000), chance.random(40_000) < 0.3
     truth = np.where(missing, 0.8, x**2)
     features = {"x": np.where(missing, np.nan, x), "noise": chance.random(len(x))}
-    fitted = fit_networks([Rows("unit", features, {"member": chance.random(len(x)) < truth}, np.ones(len(x)))], 2)
-    odds = Networks.from_header(fitted.for_header()).predict(features, len(x))
+    labels = (chance.random(len(x)) < truth)[:, None]
+    fitted = fit_networks([Rows("unit", features, labels, np.ones(len(x)))], Plan(members=2, dropout=0))
+    (odds,) = Networks.from_header(fitted.for_header()).predict(features, len(x))
     assert np.abs(1 / (1 + np.exp(-odds)) - truth).mean() < 0.08
+
+
+def test_a_choosing_network_learns_which_row_of_a_trial_is_best():
+    chance = np.random.default_rng(0)
+
+    def trial():
+        x = chance.uniform(-1, 1, chance.integers(2, 9)) + chance.normal(0, 2)
+        return Rows("unit", {"x": x, "noise": chance.random(len(x))}, (x == x.max())[:, None], np.ones(len(x)))
+
+    fitted = fit_networks([trial() for _ in range(2000)], Plan(members=1, dropout=0, chooses=True))
+    unseen = [trial() for _ in range(100)]
+    assert sum(one.targets[fitted.predict(one.features, len(one.weights))[0].argmax(), 0] for one in unseen) >= 90

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
 from click.testing import CliRunner
 
 import suchas
@@ -14,14 +13,17 @@ from suchas.training.tasks import Task, assign_folds
 CLASSES = Path(__file__).parents[1] / "benchmarks" / "tasks" / "sets.jsonl"
 
 
+def names_of(task):
+    return [member if isinstance(member, str) else member[0] for member in task["gold"]]
+
+
 def test_a_ranker_and_held_out_ones_are_written_and_work(tmp_path):
-    pytest.importorskip("lightgbm")
     by_unit = {task["unit"]: task for task in map(json.loads, CLASSES.read_text(encoding="utf-8").splitlines())}
-    tasks = list(by_unit.values())[::7]
+    tasks = [task for task in by_unit.values() if not any(isinstance(one, dict) for one in task["gold"])][::20]
     (tmp_path / "tasks.jsonl").write_text("\n".join(map(json.dumps, tasks)))
     (pages := tmp_path / "pages").mkdir()
     for task in tasks:
-        names = [member["name"] for member in task["gold"]]
+        names = names_of(task)
         for n, (title, items) in enumerate([(task["about"], names), ("Notes", [*names[::2], "Contact", "Home"])]):
             listed = "".join(f"<li>{item}" for item in items)
             (pages / f"{task['id']}-{n}.html").write_text(f"<h1>{title}</h1><ul>{listed}</ul>", encoding="utf-8")
@@ -31,7 +33,7 @@ def test_a_ranker_and_held_out_ones_are_written_and_work(tmp_path):
 
     assert run.exit_code == 0, run.stderr
     assert {file.stem for file in (tmp_path / "held").iterdir()} == {task["unit"] for task in tasks}
-    names = [member["name"] for member in tasks[0]["gold"]]
+    names = names_of(tasks[0])
     for model in (tmp_path / "ranker.txt", tmp_path / "held" / f"{tasks[0]['unit']}.txt"):
         result = suchas.expand(names[:2], sources=[pages], about=tasks[0]["about"], model=model, top=len(names))
         assert {entity.name for entity in result} == set(names)

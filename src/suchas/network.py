@@ -36,7 +36,8 @@ class Networks:
     members: tuple[tuple[np.ndarray, ...], ...]
 
     def predict(self, features: Mapping[str, np.ndarray], count: int) -> np.ndarray:
-        total = np.zeros(count)
+        """A row for each output."""
+        total = np.zeros((count, self.members[0][-1].shape[1]))
         for start in range(0, count, _BATCH):
             rows = slice(start, start + _BATCH)
             columns = np.full((len(self.scaling.features), len(total[rows])), np.nan, np.float32)
@@ -44,8 +45,8 @@ class Networks:
                 if name in features:
                     column[:] = features[name][rows]
             inputs = self.scaling.inputs(columns.T)
-            total[rows] = np.mean([activations(layers, inputs)[-1][:, 0] for layers in self.members], axis=0)
-        return total
+            total[rows] = np.mean([activations(layers, inputs)[-1] for layers in self.members], axis=0)
+        return total.T
 
     def for_header(self) -> dict[str, Any]:
         """As JSON. A layer is its width, and its weights as little-endian half-precision numbers in Base64."""

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from suchas.arrays.ragged import find
 from suchas.model import Entity, Record, RecordSet
 from suchas.query.search import Features, Search
+
+_Value = TypeVar("_Value")
 
 
 def _no_features(terms: np.ndarray) -> Features:
@@ -41,6 +43,10 @@ def lookup(
         return found | {name: np.full(len(wanted), value) for name, value in (constants or {}).items()}
 
     return measure
+
+
+def prefixed(family: str, features: Mapping[str, _Value]) -> dict[str, _Value]:
+    return {f"{family}.{name}": values for name, values in features.items()}
 
 
 def log_odds(chances: np.ndarray) -> np.ndarray:
@@ -123,7 +129,7 @@ class Feedback(Protocol):
 
     def first_chances(self, features: Features, count: int) -> np.ndarray: ...
 
-    def generate(self, search: Search, terms: np.ndarray, first: np.ndarray) -> Features: ...
+    def generate(self, search: Search, terms: np.ndarray, first: np.ndarray, known: Features) -> Features: ...
 
 
 class Ranker(Protocol):

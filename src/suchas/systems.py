@@ -7,13 +7,14 @@ from pathlib import Path
 from suchas.errors import SuchasError
 from suchas.extractors import records
 from suchas.extractors.distributional import DistributionalExtractor
-from suchas.extractors.lists import ListExtractor, ListJudge
+from suchas.extractors.lists import ListExtractor
 from suchas.extractors.neighbours import NeighbourExtractor
 from suchas.extractors.pages import RecordExtractor
 from suchas.extractors.patterns import PatternExtractor
 from suchas.extractors.propagation import PropagationExtractor
 from suchas.extractors.topics import TopicExtractor
 from suchas.query.effort import Effort
+from suchas.query.seed_lists.votes import ListJudge
 from suchas.ranking.features.definitions import DefinitionFeatures
 from suchas.ranking.features.lists import ListFeatures
 from suchas.ranking.features.queries import QueryFeatures
@@ -22,7 +23,6 @@ from suchas.ranking.features.tables import TableFeatures
 from suchas.ranking.features.terms import TermFeatures
 from suchas.ranking.features.web import WebFeatures
 from suchas.ranking.features.wikipedia import WikipediaFeatures
-from suchas.ranking.feedback import SecondPass
 from suchas.ranking.learned import GeneralRanker, shipped, upgraded
 from suchas.ranking.rules import ClassRanker, ConfidenceRanker
 from suchas.steps import Extractor, FeatureGenerator, Ranker, System
@@ -33,7 +33,6 @@ TRAINED_PRESETS = ("b4", "es-all")
 """Those whose ranker is fitted to labels for one class."""
 
 _TABLE_ONE = ("wF.", "wT.", "qF.", "tF.", "kF.")
-_PATTERN_ROWS = 450  # the bulk of a large class comes from propagation, at far less cost
 _PAPER_EFFORT = Effort(200, 100_000_000, thorough=True)  # Bing et al. read a search's first 200 hits
 
 
@@ -43,14 +42,14 @@ def default_system(ranker: GeneralRanker | None = None) -> System:
     extractors, features = default_parts(ranker.judge)
     if any(name.startswith(_TABLE_ONE) for name in ranker.trees.features):  # trees from a version 1 ranker
         features += _table_one(detailed=False)
-    return System(extractors, features, ranker, SecondPass(ranker.first_pass))
+    return System(extractors, features, ranker, ranker.feedback)
 
 
 def default_parts(judge: ListJudge) -> tuple[tuple[Extractor, ...], tuple[FeatureGenerator, ...]]:
     extractors = (
         ListExtractor(judge),
         RecordExtractor(),
-        PatternExtractor(most_rows=_PATTERN_ROWS),
+        PatternExtractor(sparing=True),
         NeighbourExtractor(),
         TopicExtractor(),
         PropagationExtractor(),
@@ -99,6 +98,6 @@ def _trained_system(preset: str | None, model: str | Path) -> System:
     if made_for in TRAINED_PRESETS:
         return ensemble_system(made_for, ClassRanker(trees))
     try:
-        return default_system(upgraded(trees).checked())
+        return default_system(upgraded(trees))
     except (KeyError, ValueError, TypeError, IndexError) as error:
         raise SuchasError(f"{model} is not a whole ranker. `suchas train` writes one.") from error

@@ -23,6 +23,7 @@ _MOST_SEEDS = 12
 _PLACES_OF_A_SEED = 150
 _MOST_ANCHORS = 24
 _PLACES_OF_AN_ANCHOR = 800
+_MOST_PHRASES = 4
 _MOST_DOCUMENTS = 12
 _DOCUMENT_WORDS = 12_000
 _EXAMINED = 2500
@@ -48,11 +49,14 @@ class TopicExtractor:
         if not len(seeds):
             return NOTHING
         seen, about = {}, _about(search)
-        for name, (places, weights, groups) in {"about": about, "shared": _anchors(search)}.items():
+        sought = {"about": about, "phrase": _phrases(search), "shared": _anchors(search)}
+        for name, (places, weights, groups) in sought.items():
             if len(places):
                 seen[f"{name}_own"] = _subjects(corpus, places), weights, groups
                 seen[f"{name}_near"] = _neighbours(corpus, places), weights, groups
         seen["document"] = _in_shared_documents(search, *about[:2])
+        if search.topics:
+            seen["article"] = _in_articles(search)
         terms, numbers = numbered(np.concatenate([*(found.terms for found, _, _ in seen.values()), seeds]))
         features: Features = {}
         tokens, strongest = np.full(len(terms), -1), np.zeros(len(terms))
@@ -107,6 +111,29 @@ def _about(search: Search) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     kept = np.sort(best(cover, _MOST_PLACES))
     kept = kept[cover[kept] >= max(0.45, 0.6 * cover.max(initial=0))]
     return places[kept], cover[kept] ** 4, np.zeros(len(kept), np.int64)
+
+
+def _phrases(search: Search) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The mentions of the terms that `about` holds, the rarer and the more of it the better: "Wu-Tang Clan"."""
+    terms, shares = search.phrases
+    weights = shares**2 / np.log(search.corpus.mentions.sizes(terms) + 20)
+    kept = best(weights, _MOST_PHRASES)
+    owner, places = search.corpus.mentions.gather(terms[kept], _PLACES_OF_AN_ANCHOR)
+    return places, 3 * weights[kept][owner], owner
+
+
+def _in_articles(search: Search) -> tuple[_Sightings, np.ndarray, np.ndarray]:
+    """The mentions in the documents on those terms, if they name seeds. The earlier, the stronger."""
+    corpus, (terms, shares) = search.corpus, search.phrases
+    owner, docs = corpus.subject_of.gather(terms, 4)
+    named = [np.isin(docs, corpus.docs_at(first)) for first, _ in search.seed_places[:_MOST_SEEDS]]
+    merit = shares[owner] * (0.1 + np.mean(named, axis=0)) ** 2
+    kept = best(merit, _MOST_PHRASES)
+    first, last = corpus.doc_starts[docs[kept]], corpus.doc_ends(docs[kept])
+    place, tokens = corpus.mentions_within(first, np.minimum(last, first + _DOCUMENT_WORDS))
+    strength = (1 + (tokens - first[place]) / _LEAD) ** -0.5
+    found = _Sightings(corpus.term_at[tokens].astype(np.int64), place, strength, tokens)
+    return found, merit[kept], np.arange(len(kept))
 
 
 def _closeness(corpus: Corpus, topic: Topic, places: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:

@@ -11,7 +11,6 @@ from suchas.model import Progress
 from suchas.pipeline.layouts import answer_from_layout, with_listed_rows
 from suchas.pipeline.ranking import rank
 from suchas.pipeline.table import claims_of, rows_wanted, tabulate
-from suchas.pipeline.unanimity import with_unanimous
 from suchas.query.search import Query
 from suchas.query.sources import Sources
 from suchas.steps import Answer, System
@@ -25,7 +24,6 @@ def run(query: Query, sources: Sources, system: System, progress: Progress) -> l
     progress("Indexing the pages")
     answers = []
     for ranking in rank(query, sources.corpora, system, progress):
-        ranking = replace(ranking, scores=with_unanimous(ranking, system))
         search, candidates, scores = ranking.search, ranking.candidates, ranking.scores
         found = from_terms(search, candidates, scores, rows_wanted(query, scores))
         progress("Filling attributes")

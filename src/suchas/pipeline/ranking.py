@@ -14,12 +14,14 @@ from suchas.index.read.corpus import Corpus
 from suchas.model import Progress, Seed, no_progress
 from suchas.query.search import Features, Query, Search
 from suchas.ranking.reasons import reasons
-from suchas.steps import Candidates, Extraction, Feedback, Ranking, System, log_odds
+from suchas.steps import Candidates, Extraction, Feedback, Ranking, System, chances, log_odds
 
 _HOPELESS, _FEWEST = 0.003, 600
-_ENOUGH, _ENOUGH_WITH_ABOUT = 5, 2  # seeds that settle a question
+_NOISE = 1.8  # in log-odds: a label's effect on a row fades out below this
+_ENOUGH, _ENOUGH_WITH_ABOUT = 4, 2  # seeds that settle a question
 _EXPECTED, _ONE_BY_ONE = 0.4, 2  # the chance, in either pass, of a seed that is nothing new
 _MOST_CONFIRMING = 200  # of so many, one is sure to be new
+_AS_SURE = 0.9  # a corpus with this share of the surest one's certainty is trusted as much
 _LENT, _SURE = 6, 0.8  # how many members stand in for seeds that a corpus lacks, and the chance that they need
 
 
@@ -29,7 +31,7 @@ def rank(query: Query, corpora: Sequence[Corpus], system: System, progress: Prog
     if system.feedback is None:
         rankings = [_first_pass(search, system, progress) for search in searches]
     else:
-        rankings = [_asked_by_the_first_seeds(search, system, progress) for search in searches]
+        rankings = [_asked_by_the_first_seeds(search, system, system.feedback, progress) for search in searches]
         rankings = _shared([_with_lent_seeds(ranking, rankings, system) for ranking in rankings])
         progress("Ranking")
         rankings = [_second_pass(ranking, system, system.feedback) for ranking in rankings]
@@ -62,15 +64,21 @@ def first_features(search: Search, candidates: Candidates, system: System) -> Fe
     return features
 
 
-def second_features(search: Search, terms: np.ndarray, feedback: Feedback, first: np.ndarray) -> Features:
-    """Only the seeds and the candidates that have some hope are worth a second look."""
-    hopeful = (first >= min(_HOPELESS, np.sort(first)[-_FEWEST:].min(initial=1))) | np.isin(
-        terms, search.all_seed_terms
+def hopeful(search: Search, terms: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """The rows that are worth a second look: the seeds, and the candidates that have some hope."""
+    least = min(_HOPELESS, np.sort(first)[-_FEWEST:].min(initial=1))
+    return np.flatnonzero(
+        ((first >= least) | np.isin(terms, search.all_seed_terms)) & (terms < search.corpus.term_count)
     )
-    rows = np.flatnonzero(hopeful & (terms < search.corpus.term_count))
-    features = {"first.odds": log_odds(first)}
-    for name, values in (feedback.generate(search, terms[rows], first[rows]) if len(rows) else {}).items():
-        features[name] = np.full(len(terms), np.nan)
+
+
+def second_features(
+    search: Search, terms: np.ndarray, known: Features, feedback: Feedback, first: np.ndarray
+) -> Features:
+    rows, features = hopeful(search, terms, first), {"first.odds": log_odds(first)}
+    known = {name: values[rows].astype(np.float32) for name, values in known.items()}
+    for name, values in (feedback.generate(search, terms[rows], first[rows], known) if len(rows) else {}).items():
+        features[name] = np.full(len(terms), np.nan, np.float32)
         features[name][rows] = values
     return features
 
@@ -91,50 +99,64 @@ def _first_pass(
     return Ranking(search, candidates, features, score(features, len(candidates.terms)))
 
 
-def _asked_by_the_first_seeds(search: Search, system: System, progress: Progress) -> Ranking:
-    """The first pass. Last seeds that the first ones find anyway are labels: they confirm the question as it stands.
+def _asked_by_the_first_seeds(search: Search, system: System, feedback: Feedback, progress: Progress) -> Ranking:
+    """The first pass. While the first seeds find most of the later ones, those are labels, and the question stands.
 
     Accepted rows are the likeliest of the set, not a fair sample, so as seeds they would narrow it to their own kind.
     """
     seeds = search.query.seeds
     with_values = [n + 1 for n, seed in enumerate(seeds) if seed.attributes]
     count = max(_ENOUGH_WITH_ABOUT if search.query.about else _ENOUGH, *with_values[-1:], 0)
-    if not count < len(seeds) <= count + _MOST_CONFIRMING:
-        return _first_pass(search, system, progress)
+    while count < len(seeds) <= count + _MOST_CONFIRMING:
+        found = _first_pass(search.asking(replace(search.query, seeds=seeds[:count])), system, progress, search)
+        rows = [find(found.candidates.terms, terms) for terms in search.seed_terms[count:]]
+        doubted = np.array([len(own) > 0 and found.scores[own].max() < _EXPECTED for own in rows])
+        new = doubted
+        if doubted.any():
+            scores = _second_look(found, found.search, system, feedback).scores
+            new = doubted & np.array([scores[own].max(initial=0) < _EXPECTED for own in rows])
+        # Seeds are taken in their order, as they were accepted, so that a further one does not undo the others.
+        unsettling = np.flatnonzero(new & (2 * np.cumsum(new) > np.arange(len(new))))
+        if not len(unsettling):
+            found.search.accepted_terms = [search.seed_terms[count + n] for n in np.flatnonzero(doubted)]
+            return found
+        count += 1 + (unsettling[0] if len(unsettling) <= _ONE_BY_ONE else len(new))
+    return _first_pass(search, system, progress)
 
-    def ask(count: int) -> Ranking:
-        return _first_pass(search.asking(replace(search.query, seeds=seeds[:count])), system, progress, search)
 
-    def unexpected(count: int) -> list[int]:
-        rows = [find(found.candidates.terms, terms) for terms in search.seed_terms]
-        doubted = [n for n in range(count, len(seeds)) if found.scores[rows[n]].max(initial=0) < _EXPECTED]
-        if not doubted or system.feedback is None:
-            return doubted
-        scores = _second_pass(found, system, system.feedback).scores
-        return [n for n in doubted if scores[rows[n]].max(initial=0) < _EXPECTED]
-
-    found = ask(count)
-    while new := unexpected(count):
-        # One at a time, as they were accepted, so that a further one does not undo the others; or all at once if many.
-        count = 1 + (new[0] if len(new) <= _ONE_BY_ONE else new[-1])
-        found = ask(count)
-    return replace(found, scores=np.where(np.isin(found.candidates.terms, search.all_seed_terms), 1, found.scores))
+def _second_look(first: Ranking, search: Search, system: System, feedback: Feedback) -> Ranking:
+    terms, known = first.candidates.terms, first.features
+    features = known | second_features(search, terms, known, feedback, first.scores)
+    return replace(first, features=features, scores=system.ranker.score(features, len(terms)))
 
 
 def _second_pass(first: Ranking, system: System, feedback: Feedback) -> Ranking:
-    features = first.features | second_features(first.search, first.candidates.terms, feedback, first.scores)
-    return replace(first, features=features, scores=system.ranker.score(features, len(first.scores)))
+    """Labels move a row only where their effect exceeds the model's noise, so a verdict does not unsettle a table."""
+    found = _second_look(first, first.search, system, feedback)
+    if not first.search.negative_terms and not first.search.accepted_terms:
+        return found
+    odds = log_odds(found.scores)
+    shift = odds - log_odds(_second_look(first, first.search.without_labels(), system, feedback).scores)
+    return replace(found, scores=chances(odds - shift * np.exp(-((shift / _NOISE) ** 2))))
 
 
 def _shared(rankings: list[Ranking]) -> list[Ranking]:
-    """Each name with the highest score that any corpus gives it: what one corpus lacks does not count against it."""
+    """Each name with the highest score that any corpus gives it: what one corpus lacks does not count against it.
+
+    A corpus that is less sure of the set than another has its chances lowered, or its guesses would flood the table.
+    """
     if len(rankings) == 1:
         return rankings
     names, which = np.unique(
         np.concatenate([one.search.hashes(one.candidates.terms) for one in rankings]), return_inverse=True
     )
-    scores = highest(which, np.concatenate([one.scores for one in rankings]), len(names))[which]
-    parts = np.split(scores, np.cumsum([len(one.scores) for one in rankings])[:-1])
+    others = [one.scores * ~np.isin(one.candidates.terms, one.search.all_seed_terms) for one in rankings]
+    certainty = np.array([(own**2).sum() / (own.sum() + 0.1) for own in others]) + 1e-9
+    trust = (certainty / certainty.max() / _AS_SURE).clip(max=1) ** 2
+    scores = highest(
+        which, np.concatenate([one.scores * t for one, t in zip(rankings, trust, strict=True)]), len(names)
+    )
+    parts = np.split(scores[which], np.cumsum([len(one.scores) for one in rankings])[:-1])
     return [replace(one, scores=part) for one, part in zip(rankings, parts, strict=True)]
 
 

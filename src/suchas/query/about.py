@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import combinations, groupby
 
 import numpy as np
 
-from suchas.arrays.ragged import distinct
+from suchas.arrays.ragged import distinct, highest, numbered
 from suchas.index.read.corpus import Corpus
 from suchas.text.inflection import forms, relatives
 from suchas.text.tokens import Tokens, Word
@@ -16,6 +17,7 @@ from suchas.text.wordlists import COUNTS, PLACES_AND_PEOPLES
 
 _IRREGULAR = {word: line.split() for line in PLACES_AND_PEOPLES.replace("\n", " ").split(",") for word in line.split()}
 _MOST_STATED = 300
+_MOST_WORDS = 16
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,11 @@ def read_about(about: str, corpus: Corpus) -> list[Topic]:
     about = about.replace("U.S.", "US").replace("U.K.", "UK")
     tokens = Tokens(about)
     words = [about[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
-    small = [
-        is_small and word not in _IRREGULAR
-        for word, is_small in zip(words, tokens.is_a(Word.FUNCTION_WORDS), strict=True)
-    ]
+    small = tokens.is_a(Word.FUNCTION_WORDS)[: len(words)].tolist()
+    # Where the other words are in lower case, a capital makes a name of a function word: "albums by The Who".
+    has_names = any(word.islower() and not is_small for word, is_small in zip(words, small, strict=True))
+    for n, (word, is_article) in enumerate(zip(words, tokens.is_a(Word.ARTICLES), strict=True)):
+        small[n] &= word not in _IRREGULAR and not (has_names and n > 0 and word.istitle() and not is_article)
     content = [n for n in range(len(words)) if not small[n]]
     # "Africa" in "Africa's rivers" ends no phrase.
     ends = (n for n in content if n + 1 == len(words) or (small[n + 1] and about[tokens.ends[n]] not in "'’"))
@@ -49,6 +52,18 @@ def read_about(about: str, corpus: Corpus) -> list[Topic]:
         weight = float(np.log((len(corpus.word_at) + 1) / (frequency + 1)))
         topics.append(Topic(words[n], terms, related, weight, n == head))
     return topics
+
+
+def phrases_of(about: str, topics: Sequence[Topic], corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted terms that `about` holds, such as "Wu-Tang Clan", and the share of its weight that each covers."""
+    words = re.findall(r"\w+", about)[:_MOST_WORDS]
+    weights = {topic.word: topic.weight for topic in topics}
+    spans = [words[start:end] for start, end in combinations(range(len(words) + 1), 2)]
+    spelt = [(form, sum(weights.get(word, 0) for word in span)) for span in spans for form in forms(" ".join(span))]
+    terms = corpus.terms([form for form, _ in spelt])
+    shares = np.array([weight for _, weight in spelt]) / (sum(weights.values()) + 1e-9)
+    known, which = numbered(terms[(terms >= 0) & (shares > 0)])
+    return known, highest(which, shares[(terms >= 0) & (shares > 0)], len(known)).clip(max=1)
 
 
 def stated_size(about: str) -> int | None:

@@ -14,6 +14,7 @@ from suchas.query.senses import SeedSenses
 _CREDIT = np.array([1, 1, 1, 0.4, 0], np.float32)  # for a word, by its `Zone`, and last where it is absent
 _SHARED_WORDS = 8
 _MAJORITY = 0.6
+_FEW_SEEDS = 6  # more may be of several kinds, as singers and bands are, so heads are compared with the commonest
 
 
 class DefinitionFit:
@@ -28,7 +29,7 @@ class DefinitionFit:
         self.kind = np.zeros(len(senses), np.float32)
         """Whether a sense's head word is that of `about` or of most seeds: any film, for "horror films"."""
         heads, votes = tally(keys[keys % len(Zone) == Zone.HEAD])
-        share = votes / max(len(self._seeds), 2)
+        share = votes / np.clip(len(self._seeds), 2, max(_FEW_SEEDS, 1.5 * votes.max(initial=0)))
         for n in np.argsort(share)[np.sort(share) * (np.sort(votes) > 1) > 0.3].tolist():
             self.kind[senses.holders[heads[n]]] = min(share[n] / _MAJORITY, 1) ** 2
         asked, weights = np.zeros(len(senses), np.float32), 0.0

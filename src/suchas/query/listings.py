@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from suchas.arrays.ragged import best, highest, totals
+from suchas.arrays.ragged import Rows, best, highest, totals
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import LABELS, Cue
 from suchas.query.about import Topic, head_terms
@@ -17,15 +17,15 @@ _CUED_LISTS, _CUES = 6000, 500
 
 def list_mass(corpus: Corpus, terms: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For every list, the summed weights of those of `terms` that it holds."""
-    owner, lists = corpus.listings.gather(terms, listings_each(corpus, terms))
+    owner, lists = corpus.listings.gather(terms, affordable(corpus.listings, terms, _MOST_LISTINGS))
     return np.bincount(lists, weights[owner], len(corpus.lists)).astype(float, copy=False)
 
 
-def listings_each(corpus: Corpus, terms: np.ndarray, most: int = _MOST_LISTINGS) -> int:
-    """How many lists of one term may be read, so that only the most listed terms are sampled."""
-    sizes = np.sort(corpus.listings.sizes(terms))
-    affordable = np.cumsum(sizes) + sizes * np.arange(len(sizes))[::-1] <= most
-    return max(int(sizes[affordable].max(initial=0)), most // max(len(terms), 1), 4)
+def affordable(rows: Rows, terms: np.ndarray, most: int) -> int:
+    """How many entries of one term may be read, if `most` are in all. Only the commonest terms are then sampled."""
+    sizes = np.sort(rows.sizes(terms))
+    fits = np.cumsum(sizes) + sizes * np.arange(len(sizes))[::-1] <= most
+    return max(int(sizes[fits].max(initial=0)), most // max(len(terms), 1), 4)
 
 
 def cue_purity(corpus: Corpus, mass: np.ndarray) -> np.ndarray:

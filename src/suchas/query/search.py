@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
 from suchas.arrays.ragged import distinct
 from suchas.index.read.corpus import Corpus
 from suchas.model import Seed
-from suchas.query.about import Topic, read_about
+from suchas.query.about import Topic, phrases_of, read_about
 from suchas.query.definitions import DefinitionFit
 from suchas.query.effort import Effort
 from suchas.query.listings import label_cover
@@ -21,6 +22,8 @@ from suchas.text.folding import key
 from suchas.text.inflection import forms
 from suchas.text.names import variants, with_and_without, with_middle_initial
 from suchas.text.tokens import term_hashes
+
+_Found = TypeVar("_Found")
 
 _MOST_PHRASE_SEARCHES = 200
 _MOST_GUESSED = 12
@@ -47,7 +50,15 @@ class Search:
     def __init__(self, query: Query, corpus: Corpus) -> None:
         self.query, self.corpus = query, corpus
         self.effort = Effort.for_corpus(corpus)
+        self.accepted_terms: list[np.ndarray] = []  # of members that are no seeds of this query
         self._new_terms: dict[str, int] = {}
+        self._shared: dict[Callable, Any] = {}
+
+    def shared(self, work: Callable[[Search], _Found]) -> _Found:
+        """`work(self)`, done once for all the steps that ask."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return self._shared[work]
 
     @cached_property
     def meaning(self) -> SeedSenses:
@@ -87,6 +98,10 @@ class Search:
         return read_about(self.query.about, self.corpus)
 
     @cached_property
+    def phrases(self) -> tuple[np.ndarray, np.ndarray]:
+        return phrases_of(self.query.about, self.topics, self.corpus)
+
+    @cached_property
     def definitions(self) -> DefinitionFit:
         return DefinitionFit(self.corpus.senses, self.meaning, self.topics)
 
@@ -104,6 +119,12 @@ class Search:
         narrowed = copy(self)
         narrowed.query = replace(self.query, top=self.query.top and min(self.query.top, rows))
         return narrowed
+
+    def without_labels(self) -> Search:
+        """The same search, as if no row had been accepted or rejected."""
+        plain = copy(self)
+        plain.accepted_terms, plain.negative_terms = [], []
+        return plain
 
     def asking(self, query: Query) -> Search:
         """Another search of the same corpus, which numbers new names as this one does."""

@@ -8,35 +8,41 @@ import numpy as np
 
 from suchas.arrays.ragged import best, find, highest
 from suchas.index.profiles.uses import SPACES
-from suchas.index.read.pool import Pool, within_budget
 from suchas.network import Networks
 from suchas.query.about import stated_size
-from suchas.query.association import values_at
-from suchas.query.listings import list_mass
+from suchas.query.listings import affordable, list_mass
 from suchas.query.search import Features, Search
+from suchas.query.seed_lists import SeedLists, seed_lists
+from suchas.query.seed_lists.votes import ListJudge, votes
 from suchas.ranking.features.lists import Listings
-from suchas.ranking.relations import context_relation, prefixed, relations
-from suchas.steps import chances
+from suchas.ranking.relations import context_relation, relations
+from suchas.ranking.rows import RowWords
+from suchas.steps import chances, lookup, prefixed
 
 _FAINT = 0.02  # candidates under this chance are not worth reading the lists of
-_BEST_LISTS, _BEST_ENTRIES = 80, 20_000
 _CLOSEST = 24  # the likeliest members, with which each candidate is compared one by one
 _FITTED = 6000  # candidates on which a discriminant is fitted
 _RIDGE = 3.0
+_MENTIONED, _MENTIONS = 1500, 40_000  # the candidates whose mentions are read, and how many in all
+_COMPARED = (
+    *("again.mates.", "again.prose.", "again.contexts.mean", "again.near.closest", "again.window.closest"),
+    *("again.lead.cosine", "again.sentence.cosine", "defined.whole", "labels.cover", "mates.seeds", "mates.whole."),
+    *("near.mean", "window.mean", "wD.mean", "wP.confidence", "topic.", "term.alone", "term.listed", "term.mentioned"),
+)
+_REACHES = {"sentence": 12, "section": 150}  # in words
 
 
 @dataclass(frozen=True)
 class SecondPass:
     first: Networks
+    judge: ListJudge
 
     def first_chances(self, features: Features, count: int) -> np.ndarray:
-        return chances(self.first.predict(features, count))
+        return chances(self.first.predict(features, count)[0])
 
-    def generate(self, search: Search, terms: np.ndarray, first: np.ndarray) -> Features:
-        rejected = np.isin(terms, np.concatenate([terms[:0], *search.negative_terms]))
-        is_seed = np.isin(terms, search.all_seed_terms)
-        chance = np.where(is_seed, 1, first * ~rejected)
-        others = np.sort(chance[~is_seed])[::-1]
+    def generate(self, search: Search, terms: np.ndarray, first: np.ndarray, known: Features) -> Features:
+        chance, rejected = with_labels(search, terms, first)
+        others = np.sort(chance[~np.isin(terms, search.all_seed_terms)])[::-1]
         features = {
             "first.rank": -np.log1p(np.searchsorted(-others, -first) / (others.sum() + 1)),
             "first.relative": first / (np.average(others, weights=others + 1e-9) + 1e-6 if len(others) else 1),
@@ -51,38 +57,84 @@ class SecondPass:
                 features |= prefixed(f"again.{name}", relation.typical(chance**2))
         for space in SPACES:
             features |= prefixed(f"again.{space}", _in_space(search, terms, space, chance, rejected))
-        return features | _in_lists(search, terms, chance, rejected) | _nested(search, terms, chance)
+        if (lists := search.shared(seed_lists)) is not None:
+            by_term, overall = votes(lists, self.judge(lists_again(lists, terms, chance, rejected), len(lists.hits)))
+            features |= prefixed("again.lists", lookup(lists.pool.terms, by_term, overall)(terms))
+        features |= prefixed("again.rows", search.shared(RowWords).like_members(terms, chance))
+        features |= prefixed("again.mates", _in_lists(search, terms, chance))
+        features |= prefixed("again.prose", _in_prose(search, terms, chance)) | _nested(search, terms, chance)
+        return features | _beside_members(known | features, chance**2 * ~np.isin(terms, search.all_seed_terms))
 
 
-def _in_lists(search: Search, terms: np.ndarray, chance: np.ndarray, rejected: np.ndarray) -> Features:
+def with_labels(search: Search, terms: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first chances with 1 for a seed or an accepted name and 0 for a rejected name, and which are rejected."""
+    rejected = np.isin(terms, np.concatenate([terms[:0], *search.negative_terms]))
+    members = np.concatenate([search.all_seed_terms, *search.accepted_terms])
+    return np.where(np.isin(terms, members), 1, first * ~rejected), rejected
+
+
+def lists_again(lists: SeedLists, terms: np.ndarray, chance: np.ndarray, rejected: np.ndarray) -> Features:
+    """The seeds' lists, also described by their items' first chances and by the rejected names that they hold."""
+    pool, at = lists.pool, find(terms, lists.pool.terms)
+    own = np.append(chance, 0)[at] * ~lists.is_seed
+    mass, others, expected = pool.sum(own), pool.sizes - lists.hits, chance.sum() - lists.hits.max() + 0.5
+    features = {
+        "first_precision": mass / others,
+        "first_recall": mass / max(expected, 0.5),
+        "first_f1": 2 * mass / (others + max(expected, 0.5)),
+        "first_unlikely": pool.sum((own < _FAINT) & ~lists.is_seed) / others,
+    }
+    if rejected.any():
+        strays = pool.sum(np.append(rejected, False)[at])
+        features |= {"unrejected": 1 - strays / rejected.sum(), "rejected_share": strays / others}
+    return lists.features | features
+
+
+def _beside_members(features: Features, weights: np.ndarray) -> Features:
+    """How far some features are above the likely members' own. Evidence that few members have is not much missed."""
+    gaps = {}
+    for name, values in features.items():
+        if name.startswith(_COMPARED) and not name.endswith(("_seeds", "_gap")):
+            present = weights * ~np.isnan(values)
+            gaps[f"{name}_over_members"] = values - np.nan_to_num(values) @ present / (present.sum() + 1e-9)
+    return gaps
+
+
+def _in_lists(search: Search, terms: np.ndarray, chance: np.ndarray) -> Features:
+    """Of all a candidate's lists, whether or not they hold a seed."""
     corpus, likely = search.corpus, chance > _FAINT
     listed, mass = Listings(corpus, terms), list_mass(corpus, terms[likely], chance[likely])
     others = listed.others(terms[likely], chance[likely], mass)
-    features = prefixed("again.lists", listed.purity(others, listed.sizes - 1))
-    features["again.lists.series"] = listed.reduce(np.add, (others / listed.sizes) ** 2 * listed.is_series)
-    features["again.lists.f1"] = listed.reduce(np.maximum, 2 * others / (listed.sizes + chance.sum()))
+    features = listed.purity(others, listed.sizes - 1)
+    features["series"] = listed.reduce(np.add, (others / listed.sizes) ** 2 * listed.is_series)
+    features["f1"] = listed.reduce(np.maximum, 2 * others / (listed.sizes + chance.sum()))
     if search.topics:
         cover = search.list_labels[0][listed.lists]
-        features["again.lists.labelled"] = listed.reduce(np.maximum, cover**3 * others / listed.sizes)
+        features["labelled"] = listed.reduce(np.maximum, cover**3 * others / listed.sizes)
+    return features
 
-    # The items of one list are right or wrong together, so the lists that best match the likely members vote again.
-    lists = np.flatnonzero(mass > 1)
-    f1 = 2 * mass[lists] / (corpus.lists.sizes(lists) + chance.sum())
-    chosen = within_budget(corpus, lists[best(f1, _BEST_LISTS)], _BEST_ENTRIES)
-    if len(chosen):
-        pool, f1 = Pool(corpus, chosen), f1[find(lists, chosen)]
-        strays = pool.sum(np.isin(pool.terms, terms[rejected]))
-        weights = (f1 / f1.max()) ** 8 * pool.independence(f1)
-        votes = {"vote": pool.total(weights) / weights.sum(), "best": pool.top(f1 / f1.max())}
-        if rejected.any():
-            clean = weights * 0.1**strays
-            votes["unrejected"] = pool.total(clean) / (clean.sum() + 1e-12) - votes["vote"]
-            # A list that lacks the rejected may be the set, if it holds the seeds and is not a mere sample.
-            seeds = pool.sum(np.isin(pool.terms, search.all_seed_terms))
-            rival = f1 / f1.max() * (strays == 0) * (seeds == seeds.max())
-            votes["against_rival"] = (pool.top(rival) - rival.max()) * (strays > 0).any()
-        features |= {f"again.lists.{name}": values_at(pool.terms, values, terms) for name, values in votes.items()}
-        features["query.best_list"] = np.full(len(terms), f1.max())
+
+def _in_prose(search: Search, terms: np.ndarray, chance: np.ndarray) -> Features:
+    """How often a candidate is mentioned near other members: "succeeded Earl Warren"."""
+    corpus, rows = search.corpus, best(chance, _MENTIONED)
+    owner, tokens = corpus.mentions.gather(terms[rows], affordable(corpus.mentions, terms[rows], _MENTIONS))
+    order = np.argsort(tokens)
+    owner, tokens = rows[owner[order]], tokens[order]
+    places = tokens + corpus.docs_at(tokens) * 2 * max(_REACHES.values())  # documents stand out of each other's reach
+    by_owner = np.argsort(owner, kind="stable")
+    own_places, times = (owner << 40 | places)[by_owner], np.bincount(owner, minlength=len(terms))
+
+    def within(keys: np.ndarray, weights: np.ndarray, reach: int) -> np.ndarray:
+        running = np.append(0, np.cumsum(weights))
+        return running[np.searchsorted(keys, keys + reach, "right")] - running[np.searchsorted(keys, keys - reach)]
+
+    features: Features = {}
+    for name, reach in _REACHES.items():
+        others = within(places, chance[owner] ** 2, reach)
+        others[by_owner] -= within(own_places, chance[owner[by_owner]] ** 2, reach)
+        near = np.bincount(owner, np.tanh(others.clip(0)), len(terms))
+        found = {"times": np.log1p(near), "share": near / (times + 1), "most": highest(owner, others, len(terms))}
+        features |= {f"{name}_{what}": np.where(times > 0, values, np.nan) for what, values in found.items()}
     return features
 
 

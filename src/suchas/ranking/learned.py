@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -10,37 +10,38 @@ import numpy as np
 
 from suchas.network import Networks
 from suchas.query.search import Features
+from suchas.ranking.feedback import SecondPass
 from suchas.steps import chances
 from suchas.trees import Trees
 
 SHIPPED = Path(__file__).with_name("default.txt")
+NETWORKS = ("first_judge", "first_pass", "second_judge", "second_pass")
 _SECOND_SAY = 0.75  # the two passes err differently, so the first keeps some say
+_WHOLE_SAY = 0.25  # of a whole version 1 ranker, some of whose features are gone
 
 
-def choice_inputs(features: Features) -> Features:
-    """A list's own features. Those that compare it with the other lists count again where `about` was given."""
-    inputs = {
-        name: values for name, values in features.items() if not name.endswith("_behind") or name == "seeds_behind"
-    }
-    inputs["shortness"] = np.maximum(3 - features["size"], 0)
-    inputs["length"] = np.maximum(features["size"] - 5.5, 0)
-    inputs["is_whole"] = (features["seeds_behind"] == 1).astype(float)
-    if "about" in features:
-        matched = features["about_tight"].max()
-        inputs |= {f"{name}_if_about": matched * features[name] for name in ("agreement", "twins", "size", "seeds")}
-    return inputs
+@dataclass(frozen=True)
+class Judge:
+    """Gives each list its chance of being the best one, and its expected precision, recall and F1 for the set."""
+
+    networks: Networks
+
+    def __call__(self, features: Features, count: int) -> Features:
+        logits, *estimates = self.networks.predict(beside_rivals(features), count)
+        choice = np.exp(logits - logits.max())
+        named = zip(("precision", "recall", "f1"), map(chances, estimates), strict=True)
+        return {"choice": choice / choice.sum(), **dict(named)}
 
 
-def choose(weights: dict[str, float], features: Features) -> Features:
-    """Each list's chance of being the best one, and how far it trails the favourite."""
-    logits = sum(weights.get(name, 0) * values for name, values in choice_inputs(features).items())
-    behind = np.asarray(logits) - np.max(logits)
-    return {"choice": np.exp(behind) / np.exp(behind).sum(), "choice_behind": behind}
+def beside_rivals(features: Features) -> Features:
+    """Lists' features, and how far each trails the highest among the lists that hold the most seeds."""
+    rivals = features["most_seeds"] == 1
+    return features | {f"{name}_behind": values - values[rivals].max() for name, values in features.items()}
 
 
 @dataclass(frozen=True)
 class GeneralRanker:
-    """Its file's header holds the judges of lists and both passes' networks. Any trees were fitted to labels."""
+    """Its file's header holds each pass's judge of lists and its networks. Any trees were fitted to labels."""
 
     trees: Trees
 
@@ -51,32 +52,33 @@ class GeneralRanker:
         """A candidate that the second pass left out keeps its first odds."""
         odds = np.array(features.get("first.odds", np.zeros(count)), float)
         rows = np.flatnonzero(~np.isnan(features.get("first.rank", odds * np.nan)))
-        second = self._second_pass.predict({name: values[rows] for name, values in features.items()}, len(rows))
-        odds[rows] += _SECOND_SAY * (second - odds[rows])
-        return odds + self.trees.predict(features, count) if self.trees.trees else odds
-
-    def judge(self, features: Features, count: int) -> Features:
-        chosen = choose(self.trees.about["judges"]["choice"], features)
-        return chosen | {name: chances(trees.predict(features | chosen, count)) for name, trees in self._judges.items()}
-
-    def checked(self) -> GeneralRanker:
-        """Score one empty row with every part, so that a damaged file fails before a question is asked."""
-        parts: list[Networks | Trees] = [self.first_pass, self._second_pass, *self._judges.values()]
-        for part in parts:
-            part.predict({}, 1)
-        return self
+        hopeful = {name: values[rows] for name, values in features.items()}
+        odds[rows] += _SECOND_SAY * (self.networks["second_pass"].predict(hopeful, len(rows))[0] - odds[rows])
+        whole, corrections = self._own_trees
+        if whole.trees:
+            odds += _WHOLE_SAY * (whole.predict(features, count) - odds)
+        return odds + corrections.predict(features, count) if corrections.trees else odds
 
     @cached_property
-    def first_pass(self) -> Networks:
-        return Networks.from_header(self.trees.about["first_pass"])
+    def _own_trees(self) -> tuple[Trees, Trees]:
+        trees, whole = self.trees.trees, self.trees.about.get("whole_trees", 0)
+        return Trees(self.trees.features, trees[:whole]), Trees(self.trees.features, trees[whole:])
+
+    @property
+    def judge(self) -> Judge:
+        return Judge(self.networks["first_judge"])
+
+    @property
+    def feedback(self) -> SecondPass:
+        return SecondPass(self.networks["first_pass"], Judge(self.networks["second_judge"]))
 
     @cached_property
-    def _second_pass(self) -> Networks:
-        return Networks.from_header(self.trees.about["second_pass"])
-
-    @cached_property
-    def _judges(self) -> dict[str, Trees]:
-        return {name: Trees.from_header(judge) for name, judge in self.trees.about["judges"]["trees"].items()}
+    def networks(self) -> dict[str, Networks]:
+        """Each scores one empty row, so that a damaged file fails before a question is asked."""
+        found = {name: Networks.from_header(self.trees.about[name]) for name in NETWORKS}
+        for networks in found.values():
+            networks.predict({}, 1)
+        return found
 
 
 @cache
@@ -85,16 +87,13 @@ def shipped() -> GeneralRanker:
 
 
 def upgraded(trees: Trees) -> GeneralRanker:
-    """A ranker of either format. Of a version 1 ranker, what its user trained goes on top of today's default.
+    """A ranker of either format. Of a version 1 ranker, the trees that its user fitted go on top of today's default.
 
-    That is the trees fitted to labels, if it was refined. If it was retrained from tasks, it is the judges of lists,
-    since its other trees corrected formulas that are gone.
+    If they were fitted to task files, they are a whole ranker and no correction, so the two are averaged.
     """
     if "first_pass" in trees.about:
         return GeneralRanker(trees)
-    default = shipped().trees
-    if "general_trees" not in trees.about:
-        return GeneralRanker(replace(default, about=default.about | {"judges": trees.about["judges"]}))
-    own = trees.trees[trees.about["general_trees"] :]
-    labelled = {name: trees.about[name] for name in ("labels", "seeds") if name in trees.about}
-    return GeneralRanker(Trees(trees.features, own, default.about | labelled))
+    default, is_whole = shipped().trees.about, "general_trees" not in trees.about
+    kept: dict[str, object] = {name: trees.about[name] for name in ("labels", "seeds") if name in trees.about}
+    kept |= {"whole_trees": len(trees.trees), "judges": trees.about["judges"]} if is_whole else {}
+    return GeneralRanker(Trees(trees.features, trees.trees[trees.about.get("general_trees", 0) :], default | kept))

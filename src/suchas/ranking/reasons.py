@@ -12,12 +12,12 @@ _TELLING = 0.5  # in log-odds
 # The features of each kind of evidence, what to say where it helps, and what where it is wanting.
 _KINDS = (
     (
-        ("lists.", "records.", "mates.seeds", "again.lists.vote", "again.lists.best"),
+        ("lists.", "again.lists.", "rows.", "again.rows.", "records.", "mates.seeds"),
         "It is in the lists that best fit your examples.",
         "The lists that best fit your examples do not agree on it.",
     ),
     (
-        ("mates.kind", "mates.whole", "labels.", "again.lists."),
+        ("mates.kind", "mates.whole", "labels.", "again.mates."),
         "It is listed among likely members, or under a heading that fits the set.",
         "It is seldom listed among likely members.",
     ),
@@ -43,7 +43,7 @@ _KINDS = (
         "The words around it are unlike those around the members.",
     ),
     (
-        ("wP.", "patterns.", "topic.", "topics."),
+        ("wP.", "patterns.", "topic.", "topics.", "again.prose."),
         "Sentences name it beside your examples, or beside what the set is about.",
         "Few sentences name it beside your examples, or beside what the set is about.",
     ),

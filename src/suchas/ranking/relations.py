@@ -89,7 +89,3 @@ def context_relation(search: Search, terms: np.ndarray) -> Relation:
     matrix = search.corpus.web
     owner, contexts = matrix.by_term.gather(terms, _CONTEXTS)
     return Relation(len(terms), owner, contexts, matrix.by_context.sizes(contexts), search.corpus.term_count)
-
-
-def prefixed(family: str, features: Features) -> Features:
-    return {f"{family}.{name}": values for name, values in features.items()}

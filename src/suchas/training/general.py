@@ -1,165 +1,144 @@
-"""Train the ranker that serves every class: first the judges of lists, then the trees that rank candidates."""
+"""Train the ranker that serves every class: for each of its two passes, a judge of lists and then a judge of names."""
 
 from __future__ import annotations
 
 import hashlib
 import subprocess
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any
 
-import numpy as np
-
-from suchas.errors import SuchasError, require
+from suchas.errors import SuchasError
 from suchas.export.atomic import write_atomically
-from suchas.index.read.corpus import Corpus
+from suchas.index.build.processes import Processes, default_workers
 from suchas.model import Progress, no_progress
-from suchas.query.sources import SourceLike, open_sources
+from suchas.network import Networks
 from suchas.ranking.feedback import SecondPass
-from suchas.ranking.learned import GeneralRanker, choose
-from suchas.steps import System
-from suchas.systems import default_parts
-from suchas.training.choice import fit_choice
-from suchas.training.examples import Labelled, Rows, list_rows, stack
-from suchas.training.networks import fit_networks
-from suchas.training.tasks import assign_folds, read_tasks
+from suchas.ranking.learned import Judge
+from suchas.training.examples import Proposed, list_rows
+from suchas.training.networks import Plan, Rows, fit_networks
+from suchas.training.store import Store
+from suchas.training.tasks import Task, assign_folds
 from suchas.training.trials import trials
 from suchas.trees import Trees
 
-_Item = TypeVar("_Item")
-
 FOLDS = 5
-_NETWORKS = 4  # of each pass
-_PARAMETERS = {
-    "objective": "cross_entropy",
-    "num_iterations": 150,
-    "learning_rate": 0.16,
-    "num_leaves": 9,
-    "max_bin": 63,
-    "bin_construct_sample_cnt": 40_000,
-    "feature_fraction": 0.3,
-    "min_data_in_leaf": 200,
-    "lambda_l2": 100,
-    "extra_trees": True,
-    "deterministic": True,
-    "force_col_wise": True,
-    "num_threads": 1,
-    "verbose": -1,
+
+Fitted = Mapping[str, Networks]
+"""The parts of one ranker that are fitted so far."""
+
+
+def _first_lists(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | None]:
+    asked = list(trials(task, store.corpora, list(store.tasks.values())))
+    found = [list_rows(trial, trial.search()) for trial in asked if trial.setting != "narrowed"]
+    store.put("trials", task, asked)
+    return found
+
+
+def _first_names(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | None]:
+    judge = Judge(fitted["first_judge"])
+    proposed = [found for trial in store.get("trials", task) if (found := Proposed.of(trial, judge))]
+    store.put("proposed", task, proposed)
+    return (found.first_rows() for found in proposed if found.trial.setting != "narrowed")
+
+
+def _second_lists(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | None]:
+    return (found.second_list_rows(fitted["first_pass"]) for found in store.get("proposed", task))
+
+
+def _second_names(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | None]:
+    feedback = SecondPass(fitted["first_pass"], Judge(fitted["second_judge"]))
+    return (found.second_rows(feedback) for found in store.get("proposed", task))
+
+
+_JUDGE = Plan((64, 24), epochs=10, decay=0.25, members=2, chooses=True)
+_STEPS: dict[str, tuple[Callable[[Store, Task, Fitted], Iterable[Rows | None]], Plan]] = {
+    "first_judge": (_first_lists, _JUDGE),
+    "first_pass": (_first_names, Plan()),
+    "second_judge": (_second_lists, _JUDGE),
+    "second_pass": (_second_names, Plan(blur=0.6)),
 }
-# Features of the query as a whole, and others that may tell either way. More of any other may only raise a score.
-_UNORDERED = (
-    *("size", "seed_count", "rivals", "togetherness", "is_", "spread", "has_"),
-    *("fame", "inside_", "holds_", "support", "strangers"),
-)
 
 
 def train_general(
     task_files: Sequence[str | Path],
-    sources: Iterable[SourceLike],
+    sources: Iterable[str | Path],
     into: str | Path,
     hold_out: str | Path | None = None,
     progress: Progress = no_progress,
 ) -> None:
     """Write the ranker to `into`, and into `hold_out` one for each unit that was trained without that unit.
 
-    The first index among `sources` is the main corpus. Give one of plain text too, so that the ranker serves that.
+    The first index among `sources` is the main corpus. Each step learns from what the steps before it make of classes
+    that they have not seen, as it will be in use.
     """
-    require("lightgbm", "train", "Training a ranker")
-    tasks, corpora = read_tasks(task_files), open_sources(sources).corpora
-    folds = assign_folds(tasks, FOLDS)
-    if len(set(folds.values())) < FOLDS:
-        raise SuchasError("Training a ranker for every class takes many classes. Give task files with more of them.")
-    asked = [trial for task in _told(tasks, "Drawing questions", progress) for trial in trials(task, corpora, tasks)]
-    held_out = [*range(FOLDS), None]  # the last ranker sees every class
-
-    # Each step learns from what the step before makes of classes that it has not seen, as it will be in use.
-    lists = [rows for trial in _told(asked, "Labelling lists", progress) if (rows := list_rows(trial))]
-    judges = [fit_judges(_without(lists, fold, folds)) for fold in _told(held_out, "Fitting the judges", progress)]
-    systems = [first_pass_system(fitted) for fitted in judges]
-    labelled = [
-        found
-        for trial in _told(asked, "Labelling candidates", progress)
-        if (found := Labelled.of(trial, systems[folds[trial.task.unit]]))
-    ]
-    examples = [found.first_rows() for found in labelled if not found.trial.is_narrowed]
-    firsts = [
-        fit_networks(_without(examples, fold, folds), _NETWORKS)
-        for fold in _told(held_out, "Fitting the first pass", progress)
-    ]
-    examples = [
-        found.second_rows(SecondPass(firsts[folds[found.trial.task.unit]]))
-        for found in _told(labelled, "Ranking candidates", progress)
-    ]
-    provenance = describe_training(task_files, corpora, len(tasks), len(labelled))
-    for fold in _told(held_out if hold_out else [None], "Fitting the second pass", progress):
-        number = FOLDS if fold is None else fold
-        about = {"trained": provenance, "judges": judges[number], "first_pass": firsts[number].for_header()}
-        about["second_pass"] = fit_networks(_without(examples, fold, folds), _NETWORKS).for_header()
-        text = Trees((), (), about).dumps().encode()
-        if fold is None:
-            write_atomically(into, text)
-        elif hold_out:
-            Path(hold_out).mkdir(parents=True, exist_ok=True)
-            for unit in {task.unit for task in tasks if folds[task.unit] == fold and not task.page}:
-                write_atomically(Path(hold_out) / f"{Path(unit).name}.txt", text)
+    with TemporaryDirectory() as folder:
+        store = Store(Path(folder), tuple(map(str, task_files)), tuple(map(str, sources)))
+        tasks, provenance = list(store.tasks.values()), describe_training(store)
+        folds = assign_folds(tasks, FOLDS)
+        if len(set(folds.values())) < FOLDS:
+            raise SuchasError("Training a ranker for every class takes many classes. Give task files with more.")
+        rankers = _fit_rankers(store, folds, progress)
+    texts = [Trees((), (), provenance | {part: one.for_header() for part, one in parts.items()}) for parts in rankers]
+    write_atomically(into, texts[FOLDS].dumps().encode())
+    if hold_out:
+        Path(hold_out).mkdir(parents=True, exist_ok=True)
+        held_out = [text.dumps().encode() for text in texts]
+        for unit in {task.unit for task in tasks if not task.page}:
+            write_atomically(Path(hold_out) / f"{Path(unit).name}.txt", held_out[folds[unit]])
 
 
-def describe_training(
-    files: Sequence[str | Path], corpora: Sequence[Corpus], classes: int, asked: int
-) -> dict[str, Any]:
+def _fit_rankers(store: Store, folds: dict[str, int], progress: Progress) -> list[dict[str, Networks]]:
+    """One for each fold that is held out, and last one that saw every class."""
+    rankers: list[dict[str, Networks]] = [{} for _ in range(FOLDS + 1)]
+    workers = Processes(default_workers())
+
+    def run(step: str, calls: list[Callable[[], Any]]) -> list[Any]:
+        results = []
+        for done, future in enumerate([workers.submit(call) for call in calls]):
+            progress(step, done, len(calls))
+            results.append(future.result())
+        return results
+
+    try:
+        for part in _STEPS:
+            name = part.replace("_", " ")
+            tasks = store.tasks.values()
+            run(
+                f"Labelling for the {name}",
+                [partial(_label, store, part, t.name, rankers[folds[t.unit]]) for t in tasks],
+            )
+            kept = [[t.name for t in tasks if folds[t.unit] != fold] for fold in range(FOLDS + 1)]
+            fitted = run(f"Fitting the {name}", [partial(_fit, store, part, names) for names in kept])
+            rankers = [parts | {part: networks} for parts, networks in zip(rankers, fitted, strict=True)]
+    finally:
+        workers.close()
+    return rankers
+
+
+def _label(store: Store, part: str, name: str, fitted: Fitted) -> None:
+    task = store.tasks[name]
+    store.put(part, task, [rows for rows in _STEPS[part][0](store, task, fitted) if rows and len(rows.weights)])
+
+
+def _fit(store: Store, part: str, names: list[str]) -> Networks:
+    return fit_networks([rows for name in names for rows in store.get(part, store.tasks[name])], _STEPS[part][1])
+
+
+def describe_training(store: Store) -> dict[str, Any]:
     """The code and the data that a ranker came from. The commit is known only in a checkout."""
     try:
         command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
         commit = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, text=True).stdout.strip()
     except OSError:
         commit = ""
-    return {
+    files = list(map(Path, store.task_files))
+    trained = {
         "commit": commit,
-        "tasks": [[Path(file).name, hashlib.sha256(Path(file).read_bytes()).hexdigest()[:16]] for file in files],
-        "corpora": [{"documents": corpus.document_count, "words": len(corpus.word_at)} for corpus in corpora],
-        "classes": classes,
-        "questions": asked,
+        "tasks": [[file.name, hashlib.sha256(file.read_bytes()).hexdigest()[:16]] for file in files],
+        "corpora": [{"documents": corpus.document_count, "words": len(corpus.word_at)} for corpus in store.corpora],
+        "classes": len(store.tasks),
     }
-
-
-def first_pass_system(judges: dict[str, Any]) -> System:
-    """The default system as far as it goes before its networks are fitted."""
-    ranker = GeneralRanker(Trees((), (), {"judges": judges}))
-    return System(*default_parts(ranker.judge), ranker)
-
-
-def _without(examples: Sequence[Rows], fold: int | None, folds: dict[str, int]) -> list[Rows]:
-    return [rows for rows in examples if folds[rows.unit] != fold]
-
-
-def _told(asked: Sequence[_Item], step: str, progress: Progress) -> Iterable[_Item]:
-    for done, trial in enumerate(asked):
-        progress(step, done, len(asked))
-        yield trial
-
-
-def fit_judges(lists: Sequence[Rows]) -> dict[str, Any]:
-    choice = fit_choice(lists)
-    lists = [_with_choice(rows, choice) for rows in lists]
-    fitted = {target: _fit(lists, target) for target in ("precision", "recall", "f1")}
-    return {"choice": choice, "trees": {target: trees.for_header() for target, trees in fitted.items()}}
-
-
-def _with_choice(rows: Rows, choice: dict[str, float]) -> Rows:
-    """It is the lists that may be chosen that must be judged well, so they weigh most."""
-    chosen = choose(choice, rows.features)
-    weights = np.sqrt(chosen["choice"])
-    return replace(rows, features=rows.features | chosen, weights=weights / weights.sum() + 0.4 / len(weights))
-
-
-def _fit(examples: Sequence[Rows], target: str) -> Trees:
-    lightgbm = require("lightgbm", "train", "Training a ranker")
-    names = tuple(sorted({name for rows in examples for name in rows.features}))
-    weights = np.concatenate([rows.weights for rows in examples])
-    parameters = _PARAMETERS | {"monotone_constraints": [int(not name.startswith(_UNORDERED)) for name in names]}
-    labels = np.concatenate([rows.targets[target] for rows in examples])
-    data = lightgbm.Dataset(
-        stack(examples, names), labels, weight=weights / weights.mean(), init_score=labels * 0, params=parameters
-    )
-    return Trees.from_lightgbm(lightgbm.train(parameters, data), names, {})
+    return {"trained": trained}

@@ -5,28 +5,33 @@ from __future__ import annotations
 import json
 import random
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import combinations, cycle
+from itertools import combinations, cycle, permutations
 from pathlib import Path
 from typing import Any
 
 import fsspec
+import numpy as np
 from w3lib.encoding import html_to_unicode
 
 from suchas.errors import SuchasError
+from suchas.index.profiles.senses import Zone
+from suchas.index.read.corpus import Corpus
 from suchas.model import Document, Seed
+from suchas.query.about import stated_size
 from suchas.query.search import Query
 from suchas.text.folding import key
 from suchas.userfiles import as_seeds
 
 # How many seeds a question has, and whether it has `about`. Neither may tell a closed set from an open class.
-_FORMS = tuple(zip((2, 4, 3, 5, 2, 3, 6, 9, 3, 5, 12, 4), cycle((True, False))))
+_FORMS = tuple(zip((2, 4, 2, 3, 3, 4, 2, 2, 2, 5, 6, 10), cycle((True, False))))
+_FAMOUS = 12
+_COUNTED, _MOST_COUNTED = 0.08, 40  # how often, and up to what number, a title says how many members there are
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     name: str
     unit: str  # classes that share members share a unit, and are held out together
@@ -34,38 +39,52 @@ class Task:
     members: tuple[Seed, ...]
     tolerated: tuple[str, ...]  # neither right nor wrong
     judged: tuple[Path, ...] = ()  # files of the only other names that are known to be wrong; with none, all are
-    is_sample: bool = False  # whether many members are left unlabelled, the best known among them
+    is_open: bool = False  # whether it is a kind of thing, such as rivers, and not a set that one could list
+    is_sample: bool = False  # whether many members are unlabelled; with no `judged`, other articles' subjects are wrong
     rare: tuple[Seed, ...] = ()  # members that no user would give as examples
+    strays: tuple[str, ...] = ()  # near misses, known to be wrong though `judged` lacks them
     asked: tuple[Query, ...] = ()  # the questions that the file suggests
     page: Document | None = None  # the page that lists the members, if the corpus does not
-    is_part: bool = False  # whether another closed set holds it, which its seeds would mean without `about`
-    corpus: Path | None = None  # the documents that the class is sought in, if not the main corpus
+    is_part: bool = False  # whether its seeds would mean a wider set without `about`
+    # The documents that the class is sought in, if not the main corpus: a file, or its texts on some topic words.
+    corpus: Path | tuple[str, ...] | None = None
 
 
-def read_tasks(files: Sequence[str | Path]) -> list[Task]:
+def read_tasks(files: Sequence[str | Path], corpus: Corpus) -> list[Task]:
     """One task for each class. The files that a task names, and those of known names, are looked for beside it."""
-    tasks: dict[tuple, Task] = {}
+    tasks: dict[str, Task] = {}
+    names: dict[tuple, str] = {}
     for file in map(Path, files):
         try:
-            for task in (_task(json.loads(line), file) for line in read_lines(file)):
-                same = file, task.unit, frozenset(member.name for member in task.members)
-                tasks[same] = replace(tasks[same], asked=tasks[same].asked + task.asked) if same in tasks else task
+            for row in map(json.loads, read_lines(file)):
+                if "amends" in row:
+                    tasks |= {name: _amended(tasks[name], row) for name in tasks.keys() & {row["amends"]}}
+                    continue
+                task = _task(row, file)
+                task = _by_definition(task, row, corpus) if "defined_as" in row else task
+                name = names.setdefault((file, task.unit, frozenset(m.name for m in task.members)), task.name)
+                tasks[name] = replace(tasks[name], asked=tasks[name].asked + task.asked) if name in tasks else task
         except (OSError, ValueError, KeyError, TypeError, StopIteration) as error:
             raise SuchasError(
                 f"Cannot read the task file {file} ({error!r}). See docs/training.md for its form."
             ) from error
-    closed = [
-        (task, {key(m.name) for m in task.members})
-        for task in tasks.values()
-        if not (task.judged or task.page or task.corpus)
-    ]
+    closed = [task for task in tasks.values() if not (task.is_open or task.page)]
     parts = {
         one.name
-        for one, own in closed
-        for _, other in closed
-        if len(other) > 1.3 * len(own) and len(own & other) >= 0.7 * len(own)
+        for one, other, shared in _overlaps(closed)
+        if len(other.members) > 1.3 * len(one.members) and shared >= 0.7 * len(one.members)
     }
-    return [replace(task, is_part=task.name in parts) for task in tasks.values()]
+    return [replace(task, is_part=task.is_part or task.name in parts) for task in tasks.values()]
+
+
+def _overlaps(tasks: Sequence[Task]) -> Iterator[tuple[Task, Task, int]]:
+    """Each ordered pair of classes that share members, and how many."""
+    holders = defaultdict(list)
+    for n, task in enumerate(tasks):
+        for name in {key(member.name) for member in task.members}:
+            holders[name].append(n)
+    shared = Counter(pair for some in holders.values() for pair in permutations(some, 2))
+    return ((tasks[one], tasks[other], count) for (one, other), count in sorted(shared.items()))
 
 
 def read_lines(file: Path) -> list[str]:
@@ -77,30 +96,62 @@ def _task(row: dict[str, Any], file: Path) -> Task:
     queries = row.get("queries", [row] if "seeds" in row else [])
     asked = tuple(Query(tuple(as_seeds(query["seeds"])), query.get("about") or "") for query in queries)
     about = next((some["about"] for some in (row, *queries) if some.get("about")), row.get("topic", ""))
-    task = Task(row.get("id", row["unit"]), row["unit"], about, (), tuple(row.get("unsure", ())), asked=asked)
+    name = f"{file.name.partition('.')[0]}/{row.get('id', row['unit'])}"
+    task = Task(name, row["unit"], about, (), tuple(row.get("unsure", ())), asked=asked)
     if "positives" in row:
         judged: tuple[Path, ...] = (next(file.parent.glob("judged-names.txt*")),)
-        return replace(task, members=tuple(map(Seed, row["positives"])), judged=judged, is_sample=True)
+        return replace(task, members=tuple(map(Seed, row["positives"])), judged=judged, is_open=True, is_sample=True)
+    if "defined_as" in row:
+        return replace(task, is_open=True, is_sample=True)
     if "wanted" in row:
-        members, rare = (tuple(Seed(names[0], {}, tuple(names[1:])) for names in row[k]) for k in ("wanted", "rare"))
+        members, rare = (tuple(map(_member, row[part])) for part in ("wanted", "rare"))
+        task = replace(task, members=members, rare=rare, is_open=True)
+        if "texts_on" in row:
+            return replace(task, corpus=tuple(row["texts_on"]), strays=tuple(row["strays"]))
         if "corpus" in row:
-            return replace(task, members=members, rare=rare, corpus=file.with_name(row["corpus"]))
+            return replace(task, corpus=file.with_name(row["corpus"]))
         kinds = ("names", "words") if row.get("group") == "kinds" else ("names",)
         judged = tuple(next(file.parent.glob(f"known-{kind}.txt*")) for kind in kinds)
-        return replace(task, members=members, rare=rare, judged=judged)
-    members = tuple(
-        Seed(
-            m["name"],
-            {column: tuple(values[:1]) for column, values in m.get("attributes", {}).items()},
-            tuple(m.get("aliases", ())),
-        )
-        for m in (*row["gold"], *row.get("given", ()))
-    )
+        return replace(task, judged=judged)
+    members = tuple(map(_member, (*row["gold"], *row.get("given", ()))))
     page = None
     if "page" in row:
         with zipfile.ZipFile(file.with_name("pages.zip")) as pages:
             page = Document(row["page"], html_to_unicode(None, pages.read(row["page"]))[1], "html")
-    return replace(task, members=members, tolerated=tuple(row["tolerated"]), page=page)
+    task = replace(task, members=members, rare=tuple(map(_member, row.get("rare", ()))))
+    return replace(
+        task, tolerated=tuple(row["tolerated"]), page=page, is_open=bool(row.get("open")), is_part=bool(row.get("part"))
+    )
+
+
+def _by_definition(task: Task, row: dict[str, Any], corpus: Corpus) -> Task:
+    """The subjects of the articles that open "X is a <modifier> <head>". Those that nearly do count neither way."""
+    senses = corpus.senses
+    head, near, modifier = (senses.zones(corpus.terms(row[part])) for part in ("defined_as", "near", "modifiers"))
+    modifier = modifier * bool(row["modifiers"])
+
+    def names(chosen: np.ndarray) -> list[str]:
+        found = np.flatnonzero(chosen & senses.is_article)
+        return corpus.texts.spans(senses.tokens[found], senses.tokens[found] + senses.sizes[found])
+
+    members = dict.fromkeys(names((head == Zone.HEAD) & (modifier <= Zone.SENTENCE)))
+    nearly = names(((head <= Zone.LEAD) | (near <= Zone.PHRASE)) & (modifier <= Zone.LEAD))
+    return replace(task, members=tuple(map(Seed, members)), tolerated=tuple(n for n in nearly if n not in members))
+
+
+def _amended(task: Task, row: dict[str, Any]) -> Task:
+    """With more labels, for a class from an earlier file."""
+    rare, tolerated = (*task.rare, *map(_member, row["rare"])), (*task.tolerated, *row["tolerated"])
+    return replace(task, rare=rare, tolerated=tolerated, strays=(*task.strays, *row["strays"]))
+
+
+def _member(given: str | list[str] | dict[str, Any]) -> Seed:
+    """A name, a list of spellings, or a mapping."""
+    if not isinstance(given, dict):
+        name, *aliases = [given] if isinstance(given, str) else given
+        return Seed(name, {}, tuple(aliases))
+    attributes = {column: tuple(values[:1]) for column, values in given.get("attributes", {}).items()}
+    return Seed(given["name"], attributes, tuple(given.get("aliases", ())))
 
 
 def assign_folds(tasks: Sequence[Task], count: int) -> dict[str, int]:
@@ -109,15 +160,16 @@ def assign_folds(tasks: Sequence[Task], count: int) -> dict[str, int]:
     A closed set is not tied to an open class that merely holds it, as the cities hold the Olympic hosts.
     """
     family = {task.unit: task.unit for task in tasks}
-    names = cache(lambda n: frozenset(key(member.name) for member in tasks[n].members))
-    for (n, one), (m, other) in combinations(enumerate(tasks), 2):
-        if one.page or other.page or one.corpus != other.corpus or bool(one.judged) != bool(other.judged):
-            continue
-        if one.corpus or 3 * len(names(n) & names(m)) >= min(len(names(n)), len(names(m))):
-            kept, merged = family[one.unit], family[other.unit]
+    classes = [task for task in tasks if not task.page]
+    tied = [(one, other) for one, other in combinations(classes, 2) if one.corpus and one.corpus == other.corpus]
+    for one, other, shared in _overlaps([task for task in classes if not task.corpus]):
+        if one.is_open == other.is_open and 3 * shared >= min(len(one.members), len(other.members)):
+            tied.append((one, other))
+    for one, other in tied:
+        if (kept := family[one.unit]) != (merged := family[other.unit]):
             family = {unit: kept if name == merged else name for unit, name in family.items()}
     # Each family goes to the fold that has the fewest of its kind of class, the largest families first.
-    kinds = {family[task.unit]: (bool(task.judged), bool(task.corpus), bool(task.page)) for task in tasks}
+    kinds = {family[task.unit]: (task.is_open, bool(task.corpus), bool(task.page)) for task in tasks}
     loads, folds = Counter[tuple](), {}
     for name, size in Counter(family[task.unit] for task in tasks).most_common():
         folds[name] = min(range(count), key=lambda fold: loads[kinds[name], fold])
@@ -126,12 +178,14 @@ def assign_folds(tasks: Sequence[Task], count: int) -> dict[str, int]:
 
 
 def questions(task: Task, usable: Sequence[Seed], chance: random.Random) -> Iterator[Query]:
-    """Endless queries with few seeds and with many, with and without `about` and attributes."""
+    """Endless queries with few seeds and with many, with and without `about`. `usable` has the best known first."""
     start = chance.randrange(len(_FORMS))
     for count, titled in cycle(_FORMS[start:] + _FORMS[:start]):
-        drawn = chance.sample(list(usable), min(count, max(2, len(usable) // 2)))
-        with_values = count == 2 and chance.random() < 0.5
-        yield Query(
-            tuple(Seed(s.name, s.attributes if with_values else {}) for s in drawn),
-            task.about * (titled or task.is_part),
-        )
+        # People often name a class's most famous members. Those share many lists, and so look like a closed set.
+        among = usable[: max(min(_FAMOUS, len(usable) // 2), count + 1)] if chance.random() < 0.4 else usable
+        drawn = chance.sample(list(among), min(count, max(2, len(usable) // 2)))
+        with_values, about = count == 2 and chance.random() < 0.5, task.about * (titled or task.is_part)
+        is_countable = about and not (task.is_open or task.tolerated or stated_size(about))
+        if is_countable and len(task.members) <= _MOST_COUNTED and chance.random() < _COUNTED:
+            about = f"the {len(task.members)} {about}"
+        yield Query(tuple(Seed(s.name, s.attributes if with_values else {}) for s in drawn), about)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 from html import escape
 from itertools import islice
 from pathlib import Path
@@ -16,27 +16,30 @@ import numpy as np
 from suchas.arrays.ragged import Rows, best, distinct, tally
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count, DocKind
-from suchas.model import Document, Seed
+from suchas.model import Document, Seed, ignore
 from suchas.query.search import Query, Search
 from suchas.query.sources import open_sources
 from suchas.training.tasks import Task, questions
 
 _FEWEST_MEMBERS = 5
-_DRAWN, _DRAWN_IF_OPEN, _DRAWN_FOR_PROSE = 4, 7, 16  # questions for a class, those of its task file included
-_FAMOUS = 12
-_MISTAKEN = 0.07  # the share of drawn questions that have a wrong seed
+_MISTAKEN = 0.06  # the share of drawn questions that have a wrong seed
 _MOST_PAGES = 50  # about what a web search fetches
 _PAGE_CHARS = 400_000
 _MOST_WORDS = 300_000  # of a collection of texts
+_TOPIC_WORDS = 150_000
+_VAST = 1500  # members: a question about such a class takes seconds
 
 
 @dataclass(frozen=True)
 class Trial:
     task: Task
     query: Query
-    corpus: Corpus
-    setting: str  # "whole", "hidden" (without the lists that cover the class), a few "pages", "prose" or "notes"
-    is_narrowed: bool = False  # whether only rejected rows say which part of a wider set is meant
+    source: Corpus
+    setting: str  # "whole", "hidden", "narrowed", "pages", "folder", "prose" or "notes"
+
+    def search(self) -> Search:
+        is_hidden = self.setting == "hidden"
+        return Search(self.query, _without_lists(self.source, self.task.members) if is_hidden else self.source)
 
 
 def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Iterator[Trial]:
@@ -44,103 +47,107 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
     chance = random.Random(task.name)
     if task.page is not None:
         pages = [other.page for other in others if other.page and other is not task]
-        strangers = chance.sample(pages, min(2, len(pages)))
-        corpus = Corpus.of([task.page, *strangers], lambda skipped: None)
+        corpus = _corpus([task.page, *chance.sample(pages, min(2, len(pages)))])
         yield Trial(task, next(questions(task, task.members, chance)), corpus, "pages")
         return
-    for number, corpus in enumerate([_opened(task.corpus)] if task.corpus else corpora):
-        if len(usable := _usable(task, corpus)) < _FEWEST_MEMBERS:
-            continue
-        drawn = questions(task, usable, chance)
-        count = (
-            2
-            if number or task.is_sample
-            else _DRAWN_FOR_PROSE
-            if task.corpus
-            else _DRAWN_IF_OPEN
-            if task.judged
-            else _DRAWN
-        )
-        for query in (*task.asked, *islice(drawn, max(count - len(task.asked), 0)))[-count if number else 0 :]:
-            if query not in task.asked and len(query.seeds) > 2 and chance.random() < _MISTAKEN:
+
+    def ask(corpus: Corpus, setting: str, count: int) -> Iterator[Trial]:
+        usable = _usable(task, corpus)
+        for query in islice(questions(task, usable, chance), count * (len(usable) >= _FEWEST_MEMBERS)):
+            if len(query.seeds) > 2 and chance.random() < _MISTAKEN:
                 stranger = Seed(chance.choice(chance.choice(others).members).name)
                 query = replace(query, seeds=(*query.seeds[:2], stranger, *query.seeds[2:]))
-            yield Trial(task, query, corpus, "prose" if task.corpus else "whole")
-        if number or task.corpus or task.is_sample:
-            continue
-        query = replace(next(drawn), about=task.about)
-        if not task.judged:
-            yield Trial(task, query, _without_lists(corpus, task.members), "hidden")
-        if task.judged and chance.random() < 0.6:
-            few = _texts(task, corpus, chance)
-            if len(usable := _usable(task, few)) >= _FEWEST_MEMBERS:
-                yield from (Trial(task, query, few, "prose") for query in islice(questions(task, usable, chance), 3))
-        else:
-            few = _searched(query, corpus, chance)
-            yield from (
-                Trial(task, replace(query, about=about), few, "pages")
-                for about in {task.about: 0, task.about * task.is_part: 0}
-            )
-        if not task.judged and chance.random() < 0.6:
-            few = _notes([task, *chance.sample(others, min(2, len(others)))], corpus, chance)
-            if len(usable := _usable(task, few)) >= _FEWEST_MEMBERS:
-                yield Trial(task, next(questions(task, usable, chance)), few, "notes")
-        if task.is_part:
-            yield from narrowed_trials(task, usable, corpus)
-        if not task.judged:
-            yield from folder_trials(task, others)
-        if task.judged:
-            yield from famous_trials(task, usable, corpus)
+            yield Trial(task, query, corpus, setting)
+
+    main, setting = (own_corpus(task.corpus, corpora[0]), "prose") if task.corpus else (corpora[0], "whole")
+    yield from (Trial(task, query, main, setting) for query in task.asked)
+    if task.corpus or task.is_sample:
+        yield from ask(main, setting, 4 if task.is_sample else 14)
+        return
+    for corpus in corpora[1:]:
+        yield from ask(corpus, "whole", 2)
+    if task.is_open:
+        yield from ask(main, "whole", 3 if len(task.members) > _VAST else 6)
+        yield from ask(_texts(task, main, chance), "prose", 3)
+    elif drawn := list(ask(main, "whole", 3)):
+        yield from drawn
+        yield from (replace(drawn[0], setting="hidden") for _ in range(chance.random() < 0.3))
+        if task.is_part:  # only rejected rows will say which part of the wider set is meant
+            yield replace(drawn[1], query=replace(drawn[1].query, about=""), setting="narrowed")
+        if chance.random() < 0.15:
+            yield from ask(_notes([task, *chance.sample(others, min(2, len(others)))], main, chance), "notes", 1)
+        if chance.random() < 0.8:
+            yield from _in_a_folder(task, others, chance)
+    if chance.random() < 0.5:
+        for trial in ask(main, "pages", 1):
+            found = _searched(trial.query, main, chance)
+            yield replace(trial, source=found)
+            yield from ask(found, "pages", 1)
+            if task.is_part:
+                yield Trial(task, replace(trial.query, about=""), found, "narrowed")
 
 
-def folder_trials(task: Task, others: Sequence[Task]) -> Iterator[Trial]:
-    """A handful of bare lists of the class, of a part of it and of a wider set, and text that says the same of all."""
-    chance = random.Random(task.about)
+def _corpus(documents: Iterable[Document]) -> Corpus:
+    return Corpus.of(documents, ignore)
+
+
+def _in_a_folder(task: Task, others: Sequence[Task], chance: random.Random) -> Iterator[Trial]:
+    """Bare lists of the class, of parts of it and of a wider set, and perhaps text that says the same of all.
+
+    Someone who brings a few lists wants all of the one that `about` or a rejected name singles out, or else all that
+    the lists agree on, whatever the text beside them says.
+    """
     strangers = [other for other in chance.sample(others, min(8, len(others))) if other.unit != task.unit]
     if not strangers:
         return
-    own, wider = (chance.sample(t.members, min(len(t.members), chance.randint(4, 16))) for t in (task, strangers[0]))
-    query = next(questions(task, own[: len(own) // 2 + 1], chance))
-    lists = [(task.about, own)] * chance.randint(1, 2) + [(task.about, own[: len(own) * 2 // 3])] * chance.randint(0, 1)
-    lists += [("Index", own + wider)] * chance.randint(0, 2) * bool(query.about) + [(strangers[-1].about, wider)]
+    own, more = (chance.sample(t.members, min(len(t.members), chance.randint(6, 50))) for t in (task, strangers[0]))
+    query = next(questions(replace(task, is_part=False), own[: len(own) // 2 + 1], chance))
+    has_wider = chance.random() < 0.45
+    title = task.about if has_wider else chance.choice([task.about, task.about, "List"])
+    copies, share = round((3 if has_wider else 60) ** (chance.random() ** 2)), chance.choice([1, 1, 0.85, 0.65])
+    lists = [(title, own if copies < 3 else chance.sample(own, round(share * len(own)))) for _ in range(copies)]
+    if not has_wider and chance.random() < 0.25:  # only a list that lacks the seeds has the last members
+        given = {seed.name for seed in query.seeds}
+        lists = [(title, own[: len(own) * 3 // 4]), ("Members", [one for one in own if one.name not in given])]
+    lists += [(chance.choice([title, strangers[0].about]), own[: len(own) * 2 // 3])] * chance.randint(0, 1)
+    wider = [*own, *more[: chance.randint(3, 2 * len(own))]]
+    # The wider set's heading has some of the same words: "nominees" in place of "winners".
+    words = [word for word in task.about.split() if len(word) > 3]
+    shared = chance.sample(words, chance.randrange(len(words))) if words else []
+    headings = [" ".join([*shared, *other.about.split()[-2:]]) for other in strangers]
+    lists += [(heading, wider) for heading in headings[: chance.randint(1, 3) * has_wider]]
+    lists += [(strangers[-1].about, list(strangers[-1].members[:8]))]
     documents = []
-    for n, (title, members) in enumerate(lists):
+    for n, (heading, members) in enumerate(lists):
         items = "".join(f"<li>{escape(member.name)}" for member in chance.sample(members, len(members)))
-        documents.append(Document(f"https://{n}.example/", f"<h1>{escape(title)}</h1><ul>{items}</ul>", "html"))
-    if chance.random() < 0.5:
-        for name in (member.name for member in (*own, *wider, *strangers[-1].members[:5])):
+        page = f"<title>{escape(heading)}</title><h1>{escape(heading)}</h1><ul>{items}</ul>"
+        documents.append(Document(f"https://site{n}.org/", page, "html"))
+    if chance.random() < 0.4:
+        for name in (member.name for member in (*own[: chance.randint(len(own) // 3, len(own))], *more)):
             text = f"This page on {name} was last changed in the spring. Write to us if you know more of {name}.\n"
             documents.append(Document(name, text * chance.randint(1, 12), "text", name))
     if len(query.seeds) > 2 and chance.random() < 3 * _MISTAKEN:
-        query = replace(query, seeds=(*query.seeds[:2], Seed(wider[0].name)))
-    yield Trial(task, query, Corpus.of(documents, lambda skipped: None), "pages")
+        query = replace(query, seeds=(*query.seeds[:2], Seed(strangers[-1].members[0].name), *query.seeds[3:]))
+    yield Trial(task, query, _corpus(documents), "narrowed" if has_wider and not query.about else "folder")
 
 
-def famous_trials(task: Task, usable: Sequence[Seed], corpus: Corpus) -> Iterator[Trial]:
-    """People name a class's most famous members. Those share many lists, and so look like a closed set."""
-    chance = random.Random(task.about)
-    for count, about in ((2, task.about), (3, task.about), (3, ""), (4, "")):
-        seeds = chance.sample(list(usable[:_FAMOUS]), count)
-        yield Trial(task, Query(tuple(Seed(seed.name) for seed in seeds), about), corpus, "whole")
-
-
-def narrowed_trials(task: Task, usable: Sequence[Seed], corpus: Corpus) -> Iterator[Trial]:
-    chance = random.Random(task.about)
-    for turn, query in enumerate(islice(questions(task, usable, chance), 4)):
-        source = _searched(query, corpus, chance) if turn % 2 else corpus
-        yield Trial(task, replace(query, about=""), source, "pages" if turn % 2 else "whole", is_narrowed=True)
-
-
-@lru_cache(maxsize=1)
-def _opened(path: Path) -> Corpus:
-    return open_sources([path]).corpora[0]
+@cache
+def own_corpus(named: Path | tuple[str, ...], main: Corpus) -> Corpus:
+    """A file's documents, or those of the main corpus's texts that have some words most densely."""
+    if isinstance(named, Path):
+        return open_sources([named]).corpora[0]
+    terms = main.terms(named)
+    docs, times = tally(main.docs_at(main.occurrences.gather(terms[terms >= 0])[1]))
+    sizes = main.doc_ends(docs) - main.doc_starts[docs]
+    order = best((main.doc_kinds[docs] == DocKind.TEXT) * times / (sizes + 300), len(docs))
+    return _corpus(map(main.texts.document, docs[order][np.cumsum(sizes[order]) <= _TOPIC_WORDS].tolist()))
 
 
 def _usable(task: Task, corpus: Corpus) -> list[Seed]:
-    """The members that a user might name: those in the corpus, and of a large class, its better-known ones."""
+    """The members that a user might name, the best known first. Of an open class, the obscure are left out."""
     terms = corpus.terms([member.name for member in task.members])
     fame = np.where(terms >= 0, corpus.counts[terms, Count.DOCUMENTS], 0)
-    rows = best(fame, max(40, len(fame) // 8) if task.judged or task.corpus else len(fame))
+    rows = best(fame, max(40, len(fame) // 8) if task.is_open else len(fame))
     return [task.members[row] for row in rows.tolist() if fame[row] > 0]
 
 
@@ -157,7 +164,7 @@ def _searched(query: Query, corpus: Corpus, chance: random.Random) -> Corpus:
     merit += [2 * chance.random() for _ in docs]
     count = round(3 * (_MOST_PAGES / 3) ** chance.random())
     documents = (corpus.texts.document(doc) for doc in docs[best(merit, count)].tolist())
-    return Corpus.of([d for d in documents if len(d.content) <= _PAGE_CHARS], lambda skipped: None)
+    return _corpus(d for d in documents if len(d.content) <= _PAGE_CHARS)
 
 
 def _texts(task: Task, corpus: Corpus, chance: random.Random) -> Corpus:
@@ -168,7 +175,7 @@ def _texts(task: Task, corpus: Corpus, chance: random.Random) -> Corpus:
     docs = np.array(chance.sample(docs, len(docs)), np.int64)
     words = _MOST_WORDS / 20 ** chance.random()
     docs = docs[np.cumsum(corpus.doc_ends(docs) - corpus.doc_starts[docs]) <= words]
-    return Corpus.of(map(corpus.texts.document, docs.tolist()), lambda skipped: None)
+    return _corpus(map(corpus.texts.document, docs.tolist()))
 
 
 def _notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> Corpus:
@@ -188,7 +195,7 @@ def _notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> Corp
             own = [quote for (quote, _), whose in zip(said, owner, strict=True) if whose == n]
             sentences = [quote.replace(old, name) for quote, old in formulas] if is_formulaic else own
             texts.append("\n".join(sentence for sentence in sentences if chance.random() < 0.85))
-    return Corpus.of([Document(str(n), text, "text") for n, text in enumerate(texts)], lambda skipped: None)
+    return _corpus(Document(str(n), text, "text") for n, text in enumerate(texts))
 
 
 class _Without:

@@ -18,6 +18,7 @@ from suchas.query.search import Features, Search
 from suchas.steps import NOTHING, Extraction
 
 _FAINTEST = 0.003
+_FEW_ROWS = 450
 
 
 @dataclass(frozen=True)
@@ -25,18 +26,19 @@ class PatternExtractor:
     """The paper's KE_pat, with "such as", coordination and definitions beside its patterns of pairs."""
 
     detailed: bool = False
-    most_rows: int | None = None  # past this many, it reads no more however many are asked for
+    # Beside other extractors it reads little: no more for many rows, and no patterns of pairs in a large corpus.
+    sparing: bool = False
     name = "patterns"
 
     def extract(self, search: Search, earlier: Mapping[str, Extraction]) -> Extraction:
-        search = search.up_to(self.most_rows) if self.most_rows else search
+        search = search.up_to(_FEW_ROWS) if self.sparing else search
         corpus, seeds = search.corpus, SeedSample.of(search)
         if not len(seeds) or not corpus.passage_is_prose.any():
             return NOTHING
-        pairs = match_pairs(search, seeds, earlier, self.detailed)
+        with_pairs = search.effort.thorough or not self.sparing
+        pairs = match_pairs(search, seeds, earlier, self.detailed) if with_pairs else None
         definitions, series = Definitions(search, seeds), Series(search, seeds)
-        sighted = {
-            "wP.pairs": pairs.findings,
+        sighted = ({"wP.pairs": pairs.findings} if pairs else {}) | {
             "wP.such_as": HearstPatterns(corpus).of_class(search, seeds, definitions.kinds, definitions.kind_shares),
             "wP.coordination": series.coordinated(),
             "wP.lead_in": series.led_up_to(),
@@ -46,7 +48,8 @@ class PatternExtractor:
             features = {name: found.at(terms) for name, found in sighted.items()} | definitions.features(terms)
             scores = [np.nan_to_num(features[name]) for name in (*sighted, "wP.definition") if name in features]
             confidence = (1 - np.prod(1 - np.array(scores), axis=0)) * seeds.written_alike(corpus, terms)
-            return {"wP.confidence": confidence, **features, **pairs.pmi.features("wP.pmi", terms, self.detailed)}
+            features |= pairs.pmi.features("wP.pmi", terms, self.detailed) if pairs else {}
+            return {"wP.confidence": confidence, **features}
 
         found = Findings.joined([*sighted.values(), definitions.findings()])
         chosen = np.sort(best(found.confidence * seeds.written_alike(corpus, found.terms), quota(search)))

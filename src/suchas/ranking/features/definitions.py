@@ -9,10 +9,10 @@ import numpy as np
 from suchas.arrays.ragged import highest, numbered
 from suchas.index.profiles.senses import Zone
 from suchas.query.about import head_terms
-from suchas.query.association import SeedSample
+from suchas.query.association import SeedSample, values_at
 from suchas.query.search import Features, Search
-from suchas.ranking.relations import prefixed, relations
-from suchas.steps import Candidates
+from suchas.ranking.relations import relations
+from suchas.steps import Candidates, prefixed
 
 
 @dataclass(frozen=True)
@@ -81,5 +81,6 @@ def _in_name(search: Search, terms: np.ndarray) -> Features:
     heads, related = head_terms(search.topics), np.concatenate([topic.related for topic in search.topics])
     return {
         "name.about_head": 1.0 * (np.isin(first, heads) | np.isin(last, heads)) * (length > 1),
+        "name.in_about": values_at(*search.phrases, terms),
         "name.not_about": 1.0 - np.isin(first, related) * np.isin(last, related),
     }

@@ -10,10 +10,10 @@ from suchas.arrays.ragged import changes, find
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import ListKind
 from suchas.query.association import SeedSample, values_at
-from suchas.query.listings import cue_purity, list_mass, listings_each
+from suchas.query.listings import affordable, cue_purity, list_mass
 from suchas.query.search import Features, Search
-from suchas.ranking.relations import prefixed
-from suchas.steps import Candidates
+from suchas.ranking.rows import RowWords
+from suchas.steps import Candidates, prefixed
 
 _MOST_DEFINED = 60_000
 _MOST_LISTINGS = 250_000
@@ -24,7 +24,7 @@ class Listings:
 
     def __init__(self, corpus: Corpus, terms: np.ndarray) -> None:
         self._corpus, self._terms = corpus, terms
-        self.owner, self.lists = corpus.listings.gather(terms, listings_each(corpus, terms, _MOST_LISTINGS))
+        self.owner, self.lists = corpus.listings.gather(terms, affordable(corpus.listings, terms, _MOST_LISTINGS))
         self.sizes = corpus.lists.sizes(self.lists)
         self.is_series = corpus.list_kinds[self.lists] == ListKind.SERIES.value
         self._starts = np.flatnonzero(changes(self.owner))
@@ -81,4 +81,4 @@ class ListFeatures:
                     "labels.series": listed.reduce(np.add, headed * cover * listed.is_series),
                     "labels.mean": listed.purity(cover**3 * listed.sizes, listed.sizes)["mean"],
                 }
-        return features
+        return features | prefixed("rows", search.shared(RowWords).like_seeds(terms, seeds))

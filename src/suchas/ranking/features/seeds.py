@@ -10,9 +10,11 @@ import numpy as np
 from suchas.arrays.ragged import distinct, find
 from suchas.query.association import SeedSample
 from suchas.query.search import Features, Search
+from suchas.query.seed_lists import seed_lists
 from suchas.steps import Candidates
 
 _MOST_COMPARED = 10
+_MANY = 1000  # members of a large class
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,18 @@ class SeedFeatures:
             "lower_case": search.meaning.lower_case,
             "corpus": np.log10(len(corpus.word_at)),
             "listed": np.log10((len(corpus.entry_tokens) + 1) / len(corpus.word_at)),
+            "capitals": np.average(~corpus.uses.is_lower_case, weights=corpus.uses.counts) if len(corpus.uses) else 1,
             # With `about` to say what is meant, the number of examples says nothing more.
             "seeds": np.nan if search.topics else np.log(len(compared) or 1),
             "in_lists": _togetherness([corpus.listings.gather(search.seed_terms[n])[1] for n in compared]),
             "in_documents": _togetherness([corpus.docs_at(search.seed_places[n][0]) for n in compared]),
         }
+        overall["fame"] = np.mean([np.log1p(len(search.seed_places[n][0])) for n in compared] or [0])
+        if (lists := search.shared(seed_lists)) is not None:
+            # The shorter the list that holds the seeds, the less likely that they met there by chance.
+            shortest = lists.pool.sizes[lists.hits == lists.hits.max()].min()
+            overall["together"] = lists.hits.max() / max(len(seeds), 1)
+            overall["coincidence"] = (min(lists.hits.max(), _MOST_COMPARED) - 1) * np.log(_MANY / shortest)
         return {f"query.{name}": np.full(len(candidates.terms), float(value)) for name, value in overall.items()}
 
 

@@ -11,8 +11,7 @@ from suchas.index.schema import Count
 from suchas.query.association import SeedSample
 from suchas.query.search import Features, Search
 from suchas.query.term_shape import TermShape
-from suchas.ranking.relations import prefixed
-from suchas.steps import Candidates
+from suchas.steps import Candidates, prefixed
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.arrays.pairs import distinct_pairs
-from suchas.arrays.ragged import best, distinct, find, spread
-from suchas.extractors.lists.labels import Labels
+from suchas.arrays.ragged import best, changes, distinct, find, spread
+from suchas.index.profiles.uses import SPACES
 from suchas.index.read.pool import Pool
 from suchas.index.schema import ListKind, Reading
 from suchas.query.about import stated_size
+from suchas.query.association import SeedSample, values_at
 from suchas.query.search import Features, Search
+from suchas.query.seed_lists.labels import Labels
 from suchas.query.term_shape import TermShape
 from suchas.text.folding import words
 
 _MOST_SHARED_TERMS = 1500
 _NEAR = 14  # words on either side of a seed in which its values may stand
-_MOST_SEEDS_WITH_VALUES = 8
+_MOST_SEEDS = 8
 
 
 def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels) -> Features:
@@ -33,12 +35,9 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
     compared = _agreement(pool, weights, about.get("about", np.zeros(count))) | _items(search, pool, weights)
     stated = stated_size(search.query.about)
     full = hits == hits.max()
-    behind = {
-        f"{name}_behind": compared[name] - compared[name][full].max() for name in ("agreement", "twin", "affinity")
-    }
     return {
         "seeds": share,
-        "seeds_behind": hits / hits.max(),
+        "most_seeds": hits / hits.max(),
         "seed_count": np.full(count, min(len(listed_seeds), 12.0)),
         "rivals": np.full(count, np.log(weights[full].sum())),
         "togetherness": np.full(count, np.count_nonzero(full) / (rarest + 2)),
@@ -48,9 +47,11 @@ def describe_lists(search: Search, pool: Pool, hits: np.ndarray, labels: Labels)
         "is_links": (kinds == ListKind.LINKS).astype(float),
         "is_series": (kinds == ListKind.SERIES).astype(float),
         "is_split": np.isin(readings, (Reading.EVERY, Reading.ASIDE)).astype(float),
+        "is_head": (readings == Reading.HEAD).astype(float),
         "spread": _spread(pool),
+        **_likeness(search, pool),
+        **_page(search, pool),
         **compared,
-        **behind,
         **about,
         **_values(search, pool),
         **({"stated_size": np.exp(-6 * np.abs(size - np.log(stated)))} if stated else {}),
@@ -62,6 +63,41 @@ def _spread(pool: Pool) -> np.ndarray:
     starts, tokens = pool.corpus.lists.starts, pool.corpus.entry_tokens
     first, last = (tokens[slots].astype(float) for slots in (starts[pool.lists], starts[pool.lists + 1] - 1))
     return np.log1p(np.abs(last - first) / pool.sizes)
+
+
+def _likeness(search: Search, pool: Pool) -> Features:
+    """How near a list's other items are to the seeds in meaning, and how closely the seeds stand together in it."""
+    uses, lower_case, fit = search.corpus.uses, search.meaning.lower_case, search.definitions
+    is_seed = np.isin(pool.terms, search.all_seed_terms)
+    use, seeds = uses.of(pool.terms, lower_case), uses.of(SeedSample.of(search).surest, lower_case)
+    sense = fit.sense_of(pool.terms)
+    with_use, with_sense = 1.0 * (use >= 0) * ~is_seed, 1.0 * (sense >= 0) * ~is_seed
+    features = {"in_prose": pool.mean(with_use), "with_sense": pool.mean(with_sense)}
+    for name, measure in (("fit_whole", fit.whole), ("fit_overall", fit.overall)):
+        features[name] = pool.sum(np.append(measure, 0)[sense] * with_sense) / (pool.sum(with_sense) + 0.5)
+    for space in SPACES:
+        cosines = uses.vectors(space, use) @ uses.vectors(space, seeds).sum(axis=0) / max(len(seeds), 1)
+        mean = pool.sum(cosines * with_use) / (pool.sum(with_use) + 0.5)
+        square = pool.sum(cosines**2 * with_use) / (pool.sum(with_use) + 0.5)
+        features |= {space: mean, f"{space}_spread": np.sqrt((square - mean**2).clip(0))}
+    owner, slots = pool.owner[is_seed[pool.which]], pool.slots[is_seed[pool.which]]
+    first = np.flatnonzero(changes(owner))
+    span = np.maximum.reduceat(slots, first) - np.minimum.reduceat(slots, first)
+    return features | {"seeds_apart": span / pool.sizes}
+
+
+def _page(search: Search, pool: Pool) -> Features:
+    """What a list's document is about: a seed, or something that `about` names. And how many of the seeds it has."""
+    corpus, docs = search.corpus, pool.docs
+    subjects = corpus.doc_subjects[docs]
+    named = [np.isin(docs, corpus.docs_at(first)) for first, _ in search.seed_places[:_MOST_SEEDS] if len(first)]
+    features = {
+        "is_on_seed": 1.0 * np.isin(subjects, search.all_seed_terms),
+        "page_seeds": np.mean(named, axis=0) if named else np.zeros(len(docs)),
+        "page_size": np.log(corpus.doc_ends(docs) - corpus.doc_starts[docs] + 1),
+        "page_lists": np.log((docs[:, None] == docs).sum(axis=1)),
+    }
+    return features | ({"about_subject": values_at(*search.phrases, subjects)} if search.topics else {})
 
 
 def _agreement(pool: Pool, weights: np.ndarray, about: np.ndarray) -> Features:
@@ -121,7 +157,7 @@ def _values(search: Search, pool: Pool) -> Features:
     corpus = search.corpus
     pairs = [
         (terms, max(words(values[0]), key=len, default=""))
-        for seed, terms in zip(search.query.seeds[:_MOST_SEEDS_WITH_VALUES], search.seed_terms, strict=False)
+        for seed, terms in zip(search.query.seeds[:_MOST_SEEDS], search.seed_terms, strict=False)
         for values in seed.attributes.values()
         if values and len(terms)
     ]
@@ -133,4 +169,4 @@ def _values(search: Search, pool: Pool) -> Features:
         token = corpus.entry_tokens[pool.slots[entry]].astype(np.int64)
         owner, near = spread(np.maximum(token - _NEAR, 0), np.minimum(token + _NEAR, len(corpus.word_at)))
         found[distinct(pool.owner[entry[owner[corpus.word_at[near] == word]]])] += 1
-    return {"values": found / len(pairs), "values_behind": (found - found.max()) / len(pairs)}
+    return {"values": found / len(pairs)}

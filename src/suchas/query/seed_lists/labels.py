@@ -48,7 +48,7 @@ class Labels:
         # A word that few of these lists have tells them apart.
         telling = self._weights * np.log((len(lists) + 1) / (anywhere.sum(axis=1) + 0.5)) * anywhere.any(axis=1)
         head = np.array([topic.is_head for topic in self._topics])
-        features = {
+        return {
             "about": self._weights @ anywhere,
             "about_text": (self._weights @ (anywhere | self._in_text(lists))) ** 3,
             "about_all": (self._weights @ anywhere) ** 4,
@@ -58,7 +58,4 @@ class Labels:
             "about_tight": tight.max(axis=0),
             "about_header": tight[0],
             "about_head": anywhere[head].any(axis=0).astype(float),
-        }
-        return features | {
-            f"{name}_behind": features[name] - features[name].max() for name in ("about", "about_tight", "about_text")
         }
