@@ -83,3 +83,19 @@ def test_a_seed_and_its_name_with_the_word_for_its_kind_are_one_row():
         listing(f"{n}.org", "Rivers", ["Arle River" if n % 2 else "Arle", *rivers[1 : 6 - n // 3]]) for n in range(5)
     ]
     assert set(rows(["Arle", "Brenn", "Corva"], [*lists, *pages], about="rivers")) == set(rivers)
+
+
+def test_rows_that_a_source_shortens_by_the_same_words_are_joined():
+    parks = ["Arle", "Brenn", "Corva", "Dunmoor", "Esk", "Farrow"]
+    full = [f"{name} Nature Reserve" for name in parks]
+    sources = [listing(f"{n}.org", "Parks", [*parks[:2], *names[2:]]) for n, names in enumerate([parks, full] * 2)]
+    found = rows(parks[:2], sources, top=20)
+    assert len([name for name in found if name.split()[0] in parks]) == len(parks)
+    assert {"Esk", "Esk Nature Reserve"} in [{name, *entity.aliases} for name, entity in found.items()]
+
+
+def test_sequels_are_not_shortened_names():
+    films = ["Arle", "Brenn", "Corva", "Dunmoor"]
+    sequels = ["Arle", "Brenn", "Corva II", "Dunmoor II"]
+    found = rows(films[:2], [listing(f"{n}.org", "Films", names) for n, names in enumerate([films, sequels])], top=20)
+    assert {*films, *sequels} <= set(found)

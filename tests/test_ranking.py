@@ -65,6 +65,14 @@ def test_the_head_of_about_is_not_a_possessor():
     assert search("Amazon", "Nile", about="South America's rivers").kind == "river"
 
 
+def test_a_function_word_with_a_capital_is_part_of_about():
+    def words(about):
+        return [topic.word for topic in search("Amazon", "Nile", about=about).topics]
+
+    assert words("albums by The Who") == ["albums", "Who"]
+    assert words("People Who Sing") == words("People who Sing") == ["People", "Sing"]
+
+
 def accepted(sources, seeds, **options):
     return {row.name for row in suchas.expand(seeds, sources=sources, about="Orlan Prize winners", **options)}
 
@@ -74,6 +82,23 @@ def test_rejecting_one_row_leaves_the_rest_of_its_list(sources):
     before = accepted(sources, seeds) & set(WORLD.laureates)
     assert len(before) > 10
     assert before - accepted(sources, seeds, negatives=[rejected]) == {rejected}
+
+
+def test_accepting_rows_of_the_table_leaves_the_rest_as_it_was(sources):
+    before = accepted(sources, WORLD.laureates[:2])
+    shown = [name for name in WORLD.laureates if name in before]
+    assert accepted(sources, shown[:8]) == before
+
+
+def test_a_source_that_is_unsure_of_the_set_adds_no_rows(sources):
+    names = ", ".join([*WORLD.laureates[:2], *WORLD.callings["physicist"][:20]])
+    page = Document("party.txt", f"Among the guests at the opening were {names} and the mayor.", "text")
+    query = make_query(WORLD.laureates[:2], "Orlan Prize winners")
+    _, small = rank(query, [*sources.corpora, Corpus.of([page], pytest.fail)], suchas.default_system())
+    guests = small.search.corpus.terms(
+        [name for name in WORLD.callings["physicist"][:20] if name not in WORLD.laureates]
+    )
+    assert small.scores[np.isin(small.candidates.terms, guests)].max() < 0.5
 
 
 def test_lower_case_seeds_give_the_same_rows(sources):

@@ -3,12 +3,14 @@
 import json
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 import suchas
 from suchas.cli import main
-from suchas.model import Seed
-from suchas.training.tasks import Task, assign_folds
+from suchas.index.read.corpus import Corpus
+from suchas.model import Document, Seed
+from suchas.training.tasks import Task, assign_folds, read_tasks
 
 CLASSES = Path(__file__).parents[1] / "benchmarks" / "tasks" / "sets.jsonl"
 
@@ -45,3 +47,26 @@ def test_classes_that_share_members_are_held_out_together():
         [Task(unit, unit, "", tuple(map(Seed, names.split())), ()) for unit, names in classes.items()], 5
     )
     assert folds["europe"] == folds["union"] != folds["rivers"]
+
+
+def test_definitions_give_a_class_and_a_later_file_amends_it(tmp_path):
+    leads = {
+        "Ada Marlowe": "a Dutch painter",
+        "Boris Tenko": "a Dutch painter and poet",
+        "Clara Voss": "a Danish painter",
+        "Edith Quill": "a Dutch artist",
+    }
+    corpus = Corpus.of(
+        [Document(name, f"{name} is {what}.", "text", name) for name, what in leads.items()], pytest.fail
+    )
+    rows = {
+        "people.jsonl": {"unit": "dutch", "defined_as": ["painter"], "modifiers": ["Dutch"], "near": ["artist"]},
+        "more.jsonl": {"amends": "people/dutch", "rare": ["Jan Steen"], "tolerated": [], "strays": ["Delft"]},
+    }
+    for name, row in rows.items():
+        (tmp_path / name).write_text(json.dumps(row))
+
+    (task,) = read_tasks([tmp_path / name for name in rows], corpus)
+
+    assert {member.name for member in task.members} == {"Ada Marlowe", "Boris Tenko"}
+    assert (task.tolerated, task.rare, task.strays) == (("Edith Quill",), (Seed("Jan Steen"),), ("Delft",))
