@@ -12,6 +12,7 @@ from suchas.arrays.ragged import distinct
 from suchas.attributes.headings import label_words
 from suchas.index.read.corpus import Corpus
 from suchas.query.search import Search
+from suchas.sources.wiki.titles import tidy, title_in
 
 ROWS_PER_MEMBER = 1.5  # a table with more lists events, not the members
 _SHARED_WORD = 0.25
@@ -64,8 +65,19 @@ def _stems(words: Iterable[str]) -> set[str]:
 
 
 def titles_of(corpus: Corpus, docs: np.ndarray) -> list[str]:
+    """A page without one goes by the words that end its web address, or else by its first line."""
     first = corpus.doc_starts[docs]
-    return corpus.texts.spans(first, corpus.passage_spans(corpus.passages_at(first))[1])
+    titles = corpus.texts.spans(first, corpus.passage_spans(corpus.passages_at(first))[1])
+    untitled = np.flatnonzero(corpus.subject_sizes[docs] == 0)
+    for n, (source, _) in zip(untitled.tolist(), corpus.texts.sources(docs[untitled]), strict=True):
+        titles[n] = title_in_address(source) or titles[n]
+    return titles
+
+
+def title_in_address(source: str) -> str:
+    """The words that end a web address, if there are several and they name no file."""
+    name = tidy(title_in(source).rpartition("/")[2]) if source.startswith("http") else ""
+    return name if " " in name and not re.search(r"\.\w+$", name) else ""
 
 
 def _head_words(title: str) -> frozenset[str]:

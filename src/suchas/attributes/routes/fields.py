@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from suchas.attributes.claims import Claim, Witness
-from suchas.attributes.discovery.titles import ROWS_PER_MEMBER, Topicality
+from suchas.attributes.discovery.titles import ROWS_PER_MEMBER, Topicality, title_in_address
 from suchas.index.analyse.layout import label_hash
 from suchas.model import ACCEPTED, Evidence, Record, RecordSet
 from suchas.query.search import Search
@@ -42,6 +42,8 @@ def record_claims(
         if topicality and not digresses:
             labels = {label for _, record in sure for label in record.fields}
             *above, title = found.context.split(" | ", 2)
+            if len(above) < 2:  # it may be a heading, on a page with no title
+                title = title_in_address(found.source) or title
             digresses = not topicality.holds(title, "".join(above[:1]), labels, labels)
         # Negative, to keep clear of the corpus's origins.
         witness = Witness(label_hash(site_of(found.source)), -1 - number, is_record=True, digresses=digresses)
