@@ -112,4 +112,4 @@ def test_on_one_page_every_field_comes_through_unchanged(rows, column):
 @given(st.lists(st.floats(0.3, 0.9), min_size=1, max_size=30))
 def test_no_number_of_one_sites_pages_outvotes_two_sites(weights):
     crowd = [claim("Timbuktu", 1, weight, origin=10 + n) for n, weight in enumerate(weights)]
-    assert cell([*crowd, claim("Bamako", 2, 0.9), claim("Bamako", 3, 0.9)])[0][0] == "Bamako"
+    assert cell([*crowd, claim("Bamako", 2, 0.9), claim("Bamako", 3, 0.9)])[0] == ("Bamako", False)

@@ -106,6 +106,25 @@ def test_a_rows_other_cells_tell_it_from_its_namesakes(fill, documents, alone):
     assert cells(result, "population") == [n for _, _, n in wanted]
 
 
+def test_namesakes_that_no_source_tells_apart_stay_blank_and_say_why(fill):
+    documents = [page("Towns", table([(town, n) for town, _, n in TOWNS[:3]], ("Town", "Population")))]
+    rows = [{"name": t, "state": s, "population": n if k < 2 else None} for k, (t, s, n) in enumerate(TOWNS[:4])]
+    result = fill(rows, documents)
+    assert cells(result, "population")[2:] == ["", ""]
+    assert "in 2, another row has the name" in result.report.notes[-1]
+
+
+def test_a_remake_is_not_the_film_whose_year_it_mentions(fill):
+    made = [("Red Sky", "1950", "Ann Roe"), ("Old Road", "1971", "Bo Lind"), ("Far Hill", "1962", "Cy Nash")]
+    remark = "Much of it was shot in winter, on a coast. It is a remake of the 1962 film."
+    documents = [
+        page(f"{film} ({year} film)", f"<p>{film} is a {year} film directed by {director}. {more}</p>")
+        for film, year, director, more in [*((*row, "") for row in made), ("Far Hill", "1991", "Di Moss", remark)]
+    ]
+    rows = [{"name": f, "year": year, "director": d if n < 2 else None} for n, (f, year, d) in enumerate(made)]
+    assert cells(fill(rows, documents), "director")[2] == "Cy Nash"
+
+
 def test_the_page_of_a_namesake_that_is_unlike_the_others_gives_no_value(fill):
     born = {"Henry VIII": "1491", "Charles I": "1600", "Edward VI": "1537", "James I": "1566"}
     documents = [
@@ -182,6 +201,20 @@ def test_a_column_that_means_nothing_away_from_its_page_is_not_shown(title, head
     result = suchas.expand(names[:2], sources=documents, about="states")
     assert {entity.name for entity in result} >= set(names)
     assert result.columns == ()
+
+
+@pytest.mark.parametrize(
+    ("address", "opening", "columns"),
+    [("List_of_states", "A poster of 1938", ("Area",)), ("1938_contest_of_the_states", "States", ())],
+)
+def test_a_page_without_a_title_is_about_what_its_address_says(address, opening, columns):
+    names = ["Ohio", "Texas", "Maine", "Utah", "Iowa"]
+    body = table([(name, str(1160 + 7 * n)) for n, name in enumerate(names)], ("State", "Area"))
+    documents = [Document(f"https://a.example/wiki/{address}", f"<p>{opening}</p>{body}", "html")]
+    for n, other in enumerate(("Parks", "Courts", "Schools", "Roads")):
+        documents.append(page(other, "<ul>" + "".join(f"<li>{name}" for name in names[n:] + names[:n]) + "</ul>"))
+    corpus = Corpus.of(documents, pytest.fail)
+    assert suchas.expand(names[:2], sources=Sources(indexes=(corpus,)), about="states").columns == columns
 
 
 words = st.lists(st.sampled_from(["red", "hill", "new", "york"]), min_size=1, max_size=3).map(" ".join)

@@ -68,6 +68,19 @@ def test_a_heading_alone_fills_its_column(sources, names):
     assert cells(result) == [(name, CAPITALS[name]) for name in names]
 
 
+@pytest.mark.parametrize("sources", [ONE_PAGE, TWO_PAGES], ids=["one page", "two pages"])
+def test_repeats_that_differ_only_in_their_numbers_are_one_thing(sources):
+    orders = [{"name": name, "order": 200_010 + n, "day": f"2020-01-0{n + 1}"} for n, name in enumerate(["Mali"] * 3)]
+    assert cells(suchas.fill([*EXAMPLES, *orders], sources=sources))[2:] == [("Mali", "Bamako")] * 3
+
+
+@pytest.mark.parametrize("sources", [ONE_PAGE, TWO_PAGES], ids=["one page", "two pages"])
+def test_a_placeholder_stays_and_is_no_example(sources):
+    rows = [{"name": "Mali", "capital": "?"}, {"name": "Uganda", "capital": "TBD"}, {"name": "Kenya", "capital": "-"}]
+    result = suchas.fill([*rows, EXAMPLES[0], "Togo"], sources=sources)
+    assert [text for _, text in cells(result)] == ["?", "TBD", "-", "Accra", "Lomé"]
+
+
 @pytest.mark.parametrize(("rows", "cause"), [([], "No row has a name"), (["Ghana", "Kenya"], "no other column")])
 def test_rows_that_leave_nothing_to_fill_are_refused(rows, cause):
     with pytest.raises(suchas.SuchasError, match=cause):

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _NO_NAME = "the row has no name"
 _NOT_NAMED = "the name is in no source"
 _DOUBTFUL = "the values found are too doubtful, or disagree"
+_NAMESAKE = "another row has the name, and no source gives a value beside this row's other cells"
 _NO_VALUE = "no source gives a value"
 
 
@@ -117,7 +118,9 @@ def _why_blank(row: Seed, filled: FilledRow, column: str) -> str:
         return ""
     if not key(row.name):
         return _NO_NAME
-    return _DOUBTFUL if values else _NO_VALUE if filled.is_named else _NOT_NAMED
+    if values:
+        return _DOUBTFUL
+    return _NOT_NAMED if not filled.is_named else _NAMESAKE if filled.has_namesake else _NO_VALUE
 
 
 def _count(column: str, rows: Sequence[Seed], filled: Sequence[FilledRow]) -> str:

@@ -68,13 +68,14 @@ def _weights(reading: Reading, pooled: Pooled, chance: np.ndarray, given: np.nda
 
 
 def _by_sites(pooled: Pooled, chance: np.ndarray) -> np.ndarray:
-    """A value that more sites give, and with more strength, takes the place of the model's first.
+    """A value that more sites give, surely and with more strength, takes the place of the model's first.
 
     The model cannot learn this, since nearly all that it is trained on is one site.
     """
     member, features = pooled.member, pooled.features
     first, other = (np.flatnonzero(ranks(member, scores) == 0) for scores in (chance, features["votes.by_site"]))
     outvoted = features["votes.sites"][other] > np.maximum(features["votes.sites"][first], 1)
+    outvoted &= np.minimum(features["chance.second"], features["peers.best.rate.max"])[other] >= ASSERTED
     first, other, chance = first[outvoted], other[outvoted], chance.copy()
     chance[first], chance[other] = chance[other], np.clip(chance[first] + chance[other], 0, _OUTVOTING)
     return chance

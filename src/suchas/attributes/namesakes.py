@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from suchas.model import Seed
+from suchas.text.dates import YEAR
 from suchas.text.folding import key
 from suchas.text.names import variants
 from suchas.text.values import same_value
 
 Cells = Mapping[str, Sequence[str]]
+
+_TELLING = re.compile(rf"\D+|{YEAR}")
+
+
+def differ(names: Sequence[Hashable], rows: Sequence[Cells]) -> list[bool]:
+    """For each row, whether another of its name has other words or another year in one of its cells.
+
+    Other figures, such as an order's number and date, more often tell of the row than of the thing.
+    """
+    seen: dict[tuple[Hashable, str], set[frozenset[str]]] = {}
+    telling = [{c: frozenset(map(key, filter(_TELLING.fullmatch, cell))) for c, cell in row.items()} for row in rows]
+    for name, row in zip(names, telling, strict=True):
+        for column, texts in row.items():
+            seen.setdefault((name, column), set()).update([texts] if texts else [])
+    pairs = zip(names, telling, strict=True)
+    return [any(texts and len(seen[name, column]) > 1 for column, texts in row.items()) for name, row in pairs]
 
 
 def match_rows(rows: Sequence[Seed], things: Sequence[Seed]) -> Iterator[tuple[int, list[int]]]:

@@ -19,7 +19,7 @@ _MOST_RIVALS = 3
 _MOST_CLAIMS = 3  # shown for one value
 _COMPANION = 0.6  # the share of the winner's strength that a second value of the same statement needs
 _SURE_STATEMENT = 0.75
-SITE_DEPENDENCE = 1.75  # the least at which all that one site says counts for less than two
+SITE_DEPENDENCE = 2.2  # the least at which all that one site says counts for less than one and a half
 
 
 class Verdict(NamedTuple):
@@ -63,7 +63,7 @@ def check(given: Sequence[str], claims: Sequence[Claim]) -> tuple[list[list[Clai
 
 
 def strength(claims: Sequence[Claim]) -> float:
-    """Minus the log of the chance that all are wrong. However much one site says, it counts as less than two."""
+    """Minus the log of the chance that all are wrong. However much one site says, two outvote it."""
     if len(claims) == 1:
         return -log1p(-claims[0].weight)
     by_site: dict[int, list[float]] = {}

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from suchas.attributes.claims import Claim, Witness
 from suchas.attributes.filling import asked_claims
-from suchas.attributes.namesakes import match_rows
+from suchas.attributes.namesakes import differ, match_rows
 from suchas.attributes.readers import from_one_reader
 from suchas.attributes.routes import record_claims
 from suchas.attributes.routes.members import Members
@@ -22,6 +22,7 @@ from suchas.query.sources import Sources
 from suchas.steps import Member
 from suchas.systems import default_system
 from suchas.text.folding import key
+from suchas.text.values import is_no_value
 
 _MOST_EXAMPLES = 6  # rows that are shown to the record extractor, or searched for together
 
@@ -30,11 +31,12 @@ _MOST_EXAMPLES = 6  # rows that are shown to the record extractor, or searched f
 class FilledRow:
     cells: Attributes
     is_named: bool  # whether any source has the row's name
+    has_namesake: bool = False  # whether another row has its name, and its cells say that that is another thing
 
 
 def examples_among(rows: Sequence[Seed]) -> tuple[Seed, ...]:
     """The few rows that show the most cells, one for each name."""
-    fullest = sorted(rows, key=lambda row: -sum(map(bool, row.attributes.values())))
+    fullest = sorted(map(_without_placeholders, rows), key=lambda row: -sum(map(bool, row.attributes.values())))
     by_name = {key(row.name): row for row in reversed(fullest) if key(row.name)}
     examples = [row for row in fullest if by_name.get(key(row.name)) is row][:_MOST_EXAMPLES]
     shown = [row for row in examples if any(row.attributes.values())]
@@ -43,7 +45,24 @@ def examples_among(rows: Sequence[Seed]) -> tuple[Seed, ...]:
 
 @collector_paused()
 def fill_rows(rows: Sequence[Seed], about: str, sources: Sources, progress: Progress) -> list[FilledRow]:
-    """The cells of each row. Rows that are alike in name and cells are filled once."""
+    """The cells of each row."""
+    shown = list(map(_without_placeholders, rows))
+    filled = _fill_distinct(shown, about, sources, progress)
+    # A placeholder is no example, but it is the user's, and stays.
+    return [
+        replace(one, cells={c: cell for c, cell in one.cells.items() if row.attributes[c] == seen.attributes[c]})
+        for row, seen, one in zip(rows, shown, filled, strict=True)
+    ]
+
+
+def _without_placeholders(row: Seed) -> Seed:
+    """The row with blanks for cells such as "?", "-" and "TBD"."""
+    held = {column for column, texts in row.attributes.items() if any(key(t) and not is_no_value(t) for t in texts)}
+    return replace(row, attributes={column: texts * (column in held) for column, texts in row.attributes.items()})
+
+
+def _fill_distinct(rows: Sequence[Seed], about: str, sources: Sources, progress: Progress) -> list[FilledRow]:
+    """Rows that are alike in name and cells are filled once."""
     distinct = {_content(row): row for row in reversed(rows) if key(row.name)}
     seeds = tuple(reversed(distinct.values()))
     members = [Member(row.name, row.aliases, (), 1.0, n) for n, row in enumerate(seeds)]
@@ -67,7 +86,8 @@ def fill_rows(rows: Sequence[Seed], about: str, sources: Sources, progress: Prog
         claims += [claim for claim in found if not listed or (claim.member, claim.column) in wanted]
         named |= {*located.mentions.member.tolist(), *(claim.member for claim in found)}
     cells, _ = fuse([claim for claim in claims if claim.column in seeds[0].attributes], members, seeds)
-    filled = {_content(row): FilledRow(cells[n], n in named) for n, row in enumerate(seeds)}
+    differing = differ([key(row.name) for row in seeds], [row.attributes for row in seeds])
+    filled = {_content(row): FilledRow(cells[n], n in named, differing[n]) for n, row in enumerate(seeds)}
     return [filled.get(_content(row), FilledRow({}, False)) for row in rows]
 
 

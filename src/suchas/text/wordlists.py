@@ -45,7 +45,6 @@ uses using want wants went won wrote written born grew grow grown grows sold sel
 ate"""
 # Before a verb, these say that it was only wished, planned or denied.
 UNREALISED = "to not never will might should"
-PRONOUNS = "he she it they his her its their"
 # Words of a column's heading that name the kind of its values, and not what they are to the row.
 GENERIC_LABELS = "year date name number no"
 # Words that head one column. The first of each group stands for the rest.

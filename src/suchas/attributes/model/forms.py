@@ -91,7 +91,8 @@ def describe_forms(
         for name, matrix in (("contexts", corpus.web), ("definitions", corpus.definitions)):
             features[f"similar.{name}"] = _similarity(matrix, terms, weights)[: len(at)]
         return features
-    size = np.array([_magnitude(text, reading.kind) for text in (*texts, *reading.examples)], float)
+    sizes = {text: _magnitude(text, reading.kind) for text in {*texts, *reading.examples}}
+    size = np.array([sizes[text] for text in (*texts, *reading.examples)], float)
     peers = size[np.append(weight >= 0.25, np.ones(len(reading.examples), bool)) & ~np.isnan(size)]
     size = size[: len(at)]
     low, middle, high = np.percentile(peers, (15, 50, 85)) if len(peers) else np.full(3, np.nan)

@@ -14,6 +14,7 @@ from suchas.attributes.headings import FITTING
 from suchas.attributes.model.forms import describe_forms, spell
 from suchas.attributes.model.reliability import Routes
 from suchas.attributes.routes.reading import Reading
+from suchas.attributes.routes.shapes import Kind
 from suchas.attributes.routes.windows import ranks
 from suchas.attributes.voting import SITE_DEPENDENCE
 from suchas.index.read.corpus import Corpus
@@ -26,11 +27,11 @@ _ONE_PAGE = 2.0  # the most strength that one page has, where sites are compared
 _MOST_VALUES = 5  # of one member
 _TEACHING = 0.45, 0.9  # the chances between which a value comes to count as known
 _SETTING = (-7, -3, 4, 8)  # the words around a value that tell copied text
-_BESIDE = 5  # words
+_LOOSEST = 12  # idle words
 # The features in which a value is compared with its rivals.
 _COMPARED = (
-    *(f"chance.{name}" for name in ("best", "own_page", "labelled", "worded", "topical")),
-    *(f"votes.{name}" for name in ("by_site", "documents", "worded", "topical")),
+    *(f"chance.{name}" for name in ("best", "own_page", "labelled", "plain")),
+    *(f"votes.{name}" for name in ("by_site", "sites", "documents", "plain", "cue.slack", "topic.slack")),
     *(f"peers.{name}.rate.max" for name in ("best", "layout", "list")),
 )
 
@@ -74,7 +75,6 @@ class _Votes:
         self.sure = np.bincount(pair[at], sure, self.count + 1)  # the last is for no pair
         self.strength = np.bincount(pair[at], said, self.count)
         self.sites = np.bincount(pair[at], (ranks(site, said) == 0) & original & (chance[at] >= 0.5), self.count)
-        self.witnesses = np.bincount(pair[at], original, self.count)
         self.second = highest(
             pair[at], chance[at] * original * (ranks(pair[at], chance[at] * original) == 1), self.count
         )
@@ -116,6 +116,9 @@ def pool(corpus: Corpus, reading: Reading, routes: Routes, chance: np.ndarray) -
         for name, values in record.items()
         if name.endswith("rate")
     }
+    for name in ("cue.slack", "topic.slack"):
+        slack = np.nan_to_num(found.features[name][inside], nan=_LOOSEST)
+        features[f"votes.{name}"] = highest(rows, np.maximum(_LOOSEST - slack, 0), len(kept))
     for name, flags in _statements(found.features).items():
         at = inside[flags[inside]]
         features[f"chance.{name}"] = highest(row[pair[at]], chance[at], len(kept))
@@ -128,11 +131,10 @@ def pool(corpus: Corpus, reading: Reading, routes: Routes, chance: np.ndarray) -
         "votes.strength": votes.strength[kept],
         "votes.by_site": votes.by_site[kept],
         "votes.sites": votes.sites[kept],
-        "votes.witnesses": votes.witnesses[kept],
         "votes.documents": count_distinct(reading.docs[inside], by=rows)[1].astype(float),
     }
     texts = spell(corpus, reading, best)
-    one, other, alike = _pairs(member, texts)
+    one, other, alike = _pairs(member, texts, reading.kind)
     features |= _against_rivals(features, member, texts, one, other, alike)
     belief = features["votes.belief"]
     features |= _against_peers(reading, best, features) | describe_forms(
@@ -152,21 +154,11 @@ def pool(corpus: Corpus, reading: Reading, routes: Routes, chance: np.ndarray) -
 
 def _statements(features: Features) -> dict[str, np.ndarray]:
     """Kinds of place that say what a value is to its member, where most places only have the two side by side."""
-    follows = (features["cue.before"] <= _BESIDE) & (features["cue.strangers"] == 0)
-    leads = (features["cue.after"] <= _BESIDE) & (features["cue.nearest"] <= 0) & ~(features["cue.strangers_after"] > 0)
-    titled = (
-        (features["in.title"] > 0) & (features["name.after_cue"] <= _BESIDE) & (features["name.cue_strangers"] == 0)
-    )
-    bound = (features["cue.between"] > 0) | (features["name.after_cue"] <= _BESIDE) | (features["in.own_page"] > 0)
     return {
         "own_page": features["page.rank"] == 0,
         "whole": ~(features["value.nested"] > 0),
         "labelled": features["label.fit"] >= FITTING,
-        "worded": (follows | leads) & bound & ~(features["passage.cues"] < 1)
-        | titled
-        | (features["value.has_cue"] > 0),
-        "topical": (np.fmax(features["passage.topic"], features["title.topic"]) >= 0.5)
-        & ~(features["topic.nearest"] > 0),
+        "plain": (features["cue.slack"] <= 1) & ~(features["passage.cues"] < 1) & ~(features["cue.qualified"] > 0),
     }
 
 
@@ -188,12 +180,14 @@ def _taught(reading: Reading, votes: _Votes, pair: np.ndarray, owner: np.ndarray
     return np.where(is_example, reading.given, right), np.where(is_example, 1, known)
 
 
-def _pairs(member: np.ndarray, texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _pairs(member: np.ndarray, texts: list[str], kind: Kind) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Every two values of one member, both ways round, and whether they may be spellings of one value."""
     one, other = spread(np.searchsorted(member, member), np.searchsorted(member, member, "right"))
     one, other = one[one != other], other[one != other]
-    folded = list(map(words, texts))
-    alike = [_are_alike(folded[a], folded[b]) for a, b in zip(one.tolist(), other.tolist(), strict=True)]
+    if kind is Kind.YEAR:
+        return one, other, np.zeros(len(one), bool)
+    folded = {text: words(text) for text in set(texts)}
+    alike = [_are_alike(folded[texts[a]], folded[texts[b]]) for a, b in zip(one.tolist(), other.tolist(), strict=True)]
     return one, other, np.array(alike, bool)
 
 
@@ -238,12 +232,7 @@ def _against_peers(reading: Reading, best: np.ndarray, features: Features) -> Fe
     examples = max(int(reading.is_example.sum()), 1)
     found = highest(member, belief * given, members)[reading.is_example]
     missed = highest(member, belief * ~given, members)[reading.is_example]
-    # How far the examples' own values are stated in so many words, and so how much that may be asked of the others.
-    stated = {
-        f"column.{name}": np.full(len(best), (features[f"votes.{name}"][given] > 0).sum() / examples)
-        for name in ("own_page", "whole", "worded", "topical")
-    }
-    return stated | {
+    return {
         "peers.same_value": np.minimum(by_others, 5),
         "column.shared": np.full(len(best), (held * np.minimum(by_others, 1)).sum() / (held.sum() + 1)),
         "column.belief": np.full(len(best), leading[reading.accepted].sum() / max(reading.accepted.sum(), 1)),

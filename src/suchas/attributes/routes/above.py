@@ -13,7 +13,7 @@ from suchas.attributes.routes.own_pages import LEAD_WORDS
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.shapes import Found, Kind
 from suchas.attributes.routes.windows import Windows, among, doc_spans
-from suchas.text.tokens import Mark
+from suchas.text.tokens import Mark, Word
 
 _HEADING_WORDS = 6
 _PAGE_PASSAGES = 3000  # in which headings are looked for
@@ -52,7 +52,11 @@ def in_titles(text: Context) -> ValueCandidates:
         "word": np.where(word >= 0, route("title", windows.words[word]), NO_ROUTE),
         "rule": route("title", is_kin, cued, features["passage.topic"] >= 0.4),
     }
-    features |= {"in.title": np.ones(1)}
+    # The heading's word is said of the title if it follows the verb, or "and", in the page's first sentence.
+    cue = windows.before(text.is_cue, text.name_first[passage], passage)
+    verb = windows.before(windows.is_a(Word.COPULAS | Word.CONJUNCTIONS), cue, passage)
+    slack = text.idle[text.name_first[passage]] - text.idle[verb] + 2 * (text.passages.first[passage] > body)
+    features |= {"in.title": np.ones(1), "cue.slack": np.where((cue >= 0) & (verb >= 0), slack, np.nan)}
     member, scope = name.member[passage], name.first[passage]
     return ValueCandidates(member, first, first + size, quoted, found.identity, found.term, scope, routes, features)
 

@@ -10,13 +10,12 @@ import numpy as np
 from suchas.query.search import Features
 from suchas.text.tokens import mix
 
-ROUTES = ("list", "layout", "label", "infix", "before", "word", "after", "rule")
+ROUTES = ("list", "layout", "label", "infix", "before", "word", "rule")
 """The ways of saying how a value is reached. Candidates that share one are likely right or wrong together.
 
-`list` is a place in the rows of one table or list, and `layout` the same in a whole page or series of pages. `label` is
-the header or label over the value on any page. `infix` is the words between name and value, `before` the two words
-before the value, and `word` and `after` the nearest content words. `rule` is coarse, such as "the value nearest to the
-heading's word".
+`list` is a place in the rows of one table, and `layout` one in the rows or lines of a page or series of pages. `label`
+is the header or label over the value on any page. `infix` is the words between name and value, `before` the two words
+before the value, and `word` the last content word. `rule` is coarse, such as "the nearest to the heading's word".
 """
 
 NO_ROUTE = np.uint64(0)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.arrays.pairs import pack
-from suchas.arrays.ragged import distinct, find, highest, numbered
-from suchas.attributes.routes.own_pages import leads
+from suchas.arrays.ragged import find, highest, numbered
+from suchas.attributes.routes.own_pages import LEAD_WORDS, leads
 from suchas.attributes.routes.question import Question
-from suchas.attributes.routes.windows import Windows, among, passage_spans, running
+from suchas.attributes.routes.windows import Windows, passage_spans, running
 from suchas.index.read.corpus import Corpus
 from suchas.query.search import Features
 from suchas.text.tokens import Mark, mix
 
 _TITLE_WORDS = 24
+_LEADS = 15, LEAD_WORDS
 
 
 def titles(corpus: Corpus, docs: np.ndarray) -> Windows:
@@ -36,7 +37,6 @@ def describe_documents(question: Question, member: np.ndarray, docs: np.ndarray)
     title, named = titles(members.corpus, docs), members.count_in(docs)
     by_doc = {
         "title.topic": members.coverage(title),
-        "title.cue": title.holds(question.cues),
         "doc.members": np.minimum(named, 20),
         "doc.share": named / max(members.accepted.sum(), 1),
     }
@@ -48,9 +48,10 @@ def describe_documents(question: Question, member: np.ndarray, docs: np.ndarray)
         "page.relative": pages.similarity
         / (highest(pages.member, pages.similarity, members.count)[pages.member] + 1e-6),
         "page.topic": members.coverage(lead),
-        "page.support": question.row_support(pages.member, lead),
+        # A remake's page names the year of the first film too, but later than its own.
+        "page.support": sum(question.row_support(pages.member, leads(members.corpus, pages.doc, n)) for n in _LEADS)
+        / 2,
     }
     page = find(pack(pages.doc, pages.member), pack(docs[which], member))
     features = {name: values[which] for name, values in by_doc.items()}
-    features["page.another"] = among(distinct(pages.doc[pages.rank == 0]), docs)[which] & (page < 0)
     return features | {name: np.append(values, np.nan)[page] for name, values in by_page.items()}

@@ -20,9 +20,10 @@ from suchas.text.folding import key
 from suchas.text.tokens import Mark, mix
 
 # How many mentions are looked at: so many, and so many more for each member. The commonest names are sampled.
-_MENTIONS, _MENTIONS_PER_MEMBER = 100_000, 50
+_MENTIONS, _MENTIONS_PER_MEMBER = 60_000, 90
 _PHRASES, _PHRASES_PER_MEMBER = 15_000, 20  # likewise places that the index does not know as mentions
 _DOUBTFUL_SHARE = 0.25  # of the reading that a member gets, if it is under the cut-off
+_COMMON_WORD = 50_000  # postings
 _SERIES_GAP = 20  # words
 _MOST_IN_PAGE = 5
 _WELL_KNOWN = 100  # mentions, past which only so many other places are looked at
@@ -166,7 +167,7 @@ class Members:
     def near(self, words: np.ndarray, reach: int) -> np.ndarray:
         """Which mentions have one of these words within `reach`. A very common word marks none out."""
         postings, tokens = self.corpus.occurrences, self.mentions.first
-        spots = np.sort(postings.gather(words[postings.sizes(words) <= _MENTIONS // 2])[1])
+        spots = np.sort(postings.gather(words[postings.sizes(words) <= _COMMON_WORD])[1])
         if len(spots) > len(tokens):
             return np.searchsorted(spots, tokens - reach) < np.searchsorted(spots, tokens + reach)
         found = np.zeros(len(tokens), bool)

@@ -92,15 +92,7 @@ class Names:
     @cached_property
     def frequency(self) -> np.ndarray:
         """By member: how often the corpus has its name."""
-        return self._frequency(Form.EXACT)
-
-    @cached_property
-    def qualified(self) -> np.ndarray:
-        """By member: the share of its mentions that add the word for its kind. The rest may be of something else."""
-        return self._frequency(Form.QUALIFIED) / (self.frequency + self._frequency(Form.QUALIFIED) + 1)
-
-    def _frequency(self, form: Form) -> np.ndarray:
-        known = (self.terms >= 0) & (self.form == form)
+        known = (self.terms >= 0) & (self.form == Form.EXACT)
         return highest(self.owner[known], self.corpus.mentions.sizes(self.terms[known]), self.count)
 
 
@@ -108,32 +100,24 @@ def _spellings(
     members: Sequence[Member], accepted: np.ndarray, kind: str, about: str
 ) -> Iterator[tuple[int, str, Form]]:
     """(member, spelling, form). A guess is dropped if it may as well be another member's name."""
-    keys = [key(member.name) for member in members]
     counts = Counter(word for member in members for word in set(words(member.name)))
     common = {word for word, count in counts.items() if count > max(_COMMON_WORD * len(members), 1)}
     common |= set(words(about)) | label_words(about)
     claimed: dict[str, dict[int, tuple[str, Form]]] = {}
     for n, member in enumerate(members):
-        guesses = (
-            (
-                (variants(member.name)[1:], Form.VARIANT),
-                (
-                    [text for text in with_and_without(member.name, kind) if len(text) > len(member.name)],
-                    Form.QUALIFIED,
-                ),
-                (_short_forms(member.name, common), Form.SHORT),
-            )
-            if accepted[n]
-            else ()
-        )
-        for texts, form in (((member.name, *member.aliases), Form.EXACT), *guesses):
+        forms = {Form.EXACT: [member.name, *member.aliases]}
+        if accepted[n]:
+            forms[Form.VARIANT] = variants(member.name)[1:]
+            forms[Form.QUALIFIED] = [t for t in with_and_without(member.name, kind) if len(t) > len(member.name)]
+            forms[Form.SHORT] = _short_forms(member.name, common)
+        for form, texts in forms.items():
             for text in texts:
                 claimed.setdefault(key(text), {}).setdefault(n, (text, form))
     claimed.pop("", None)
     for owners in claimed.values():
         surest = min(form for _, form in owners.values())
         kept = [(n, text, form) for n, (text, form) in owners.items() if form == surest]
-        if surest == Form.EXACT or len({keys[n] for n, _, _ in kept}) == 1:
+        if surest == Form.EXACT or len({key(members[n].name) for n, _, _ in kept}) == 1:
             yield from kept
 
 

@@ -58,9 +58,9 @@ def own_pages(members: Members) -> OwnPages:
     return OwnPages(*(array[kept] for array in (member, doc, form, similarity, rank)))
 
 
-def leads(corpus: Corpus, docs: np.ndarray) -> Windows:
+def leads(corpus: Corpus, docs: np.ndarray, words: int = LEAD_WORDS) -> Windows:
     first, last = doc_spans(corpus, docs)
-    return Windows(corpus, first, np.minimum(last, first + LEAD_WORDS))
+    return Windows(corpus, first, np.minimum(last, first + words))
 
 
 def _similarity(members: Members, member: np.ndarray, docs: np.ndarray, form: np.ndarray) -> np.ndarray:

@@ -139,6 +139,7 @@ class Question:
         """The sorted pairs of a member and the rarest word of one of its other cells, and their number by member."""
         given = enumerate(self.members.given)
         cells = [(n, text) for n, row in given for name, texts in row.items() if name != self.heading for text in texts]
+        cells = [(n, text) for n, text in cells if not (text.isdecimal() and len(text) < 4)]  # those stand everywhere
         word, _ = Phrases(self.members.corpus, [text for _, text in cells]).rarest()
         pairs = distinct_pairs(np.array([n for n, _ in cells], np.int64)[word >= 0], word[word >= 0])
         return pack(*pairs), np.bincount(pairs.first, minlength=self.members.count)

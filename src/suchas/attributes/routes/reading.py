@@ -8,14 +8,14 @@ import numpy as np
 
 from suchas.arrays.hashes import number_hashes
 from suchas.arrays.pairs import count_distinct, pack
-from suchas.arrays.ragged import distinct, highest
+from suchas.arrays.ragged import changes, distinct, highest
 from suchas.attributes.headings import FITTING
+from suchas.attributes.namesakes import differ
 from suchas.attributes.routes.above import in_headings, in_titles
 from suchas.attributes.routes.candidates import ValueCandidates, together
 from suchas.attributes.routes.context import Context
 from suchas.attributes.routes.documents import describe_documents
 from suchas.attributes.routes.members import Members
-from suchas.attributes.routes.names import Form
 from suchas.attributes.routes.passages import choose_passages
 from suchas.attributes.routes.question import Question
 from suchas.attributes.routes.shapes import Kind, kind_of
@@ -52,11 +52,7 @@ def read_column(members: Members, heading: str) -> tuple[Question, Reading]:
         found = _by_every_route(question)
     docs = members.corpus.docs_at(found.first)
     found = found.with_features(describe_documents(question, found.member, docs))
-    kept = (
-        ~among(members.hidden, docs)
-        & ~_is_part_of_name(question, found)
-        & _of_the_right_namesake(question, found, docs)
-    )
+    kept = ~among(members.hidden, docs) & _of_the_right_namesake(question, found, docs)
     found, docs = (found, docs) if kept.all() else (found.where(kept), docs[kept])
     found = found.with_features(_describe_values(question, found))
     shown = question.texts, question.terms, question.shape.fillers, question.is_example
@@ -77,9 +73,19 @@ def _guess_kind(question: Question, found: ValueCandidates) -> Kind:
     corpus, features = question.members.corpus, found.features
     if question.kind is not Kind.TEXT:
         return question.kind
-    at = np.flatnonzero((features["label.fit"] >= FITTING) & ~(features["value.nested"] > 0))[:_SAMPLE]
-    if len(at):
-        return kind_of(corpus.texts.spellings(found.first[at], found.last[at]))
+    at = np.flatnonzero((features["label.fit"] >= FITTING) & ~(features["value.nested"] > 0))
+    at = at[changes(found.scope[at])][:_SAMPLE]  # the remarks after a value are of another kind
+    if not len(at):
+        return _kind_after_cues(question)
+    texts = corpus.texts.spellings(found.first[at], found.last[at])
+    if (kind := kind_of(texts)) is Kind.TEXT and 2 * sum(any(map(str.isdigit, text)) for text in texts) > len(texts):
+        # Dates in many forms, or else measures, which are text so as to keep their units.
+        return told if (told := _kind_after_cues(question)) is not Kind.NUMBER else kind
+    return kind
+
+
+def _kind_after_cues(question: Question) -> Kind:
+    corpus = question.members.corpus
     _, spots = corpus.occurrences.gather(question.cues, _SAMPLE)
     windows = Windows(corpus, spots + 1, np.minimum(spots + 4, len(corpus.word_at)))
     value = windows.after(windows.has(Mark.CAPITAL | Mark.NUMBER), windows.bounds[:-1], np.arange(windows.count))
@@ -92,23 +98,13 @@ def _guess_kind(question: Question, found: ValueCandidates) -> Kind:
     return Kind.DATE if dated.sum() > len(figures) else kind_of(corpus.texts.spellings(figures, figures + 1))
 
 
-def _is_part_of_name(question: Question, found: ValueCandidates) -> np.ndarray:
-    """The "Toronto" of "Toronto Argonauts" may be a value only if an example's value is part of its name too."""
-    names, nested = question.members.names, np.flatnonzero(found.features["value.nested"] > 0)
-    inside = np.zeros(len(found), bool)
-    if not names.has_name_word(*question.sought).any():
-        ends = (question.members.corpus.word_at[at[nested]] for at in (found.first, found.last - 1))
-        inside[nested] = np.logical_and(*(names.has_name_word(found.member[nested], word) for word in ends))
-    return inside
-
-
 def _of_the_right_namesake(question: Question, found: ValueCandidates, docs: np.ndarray) -> np.ndarray:
     """Which candidates stand where the row's other cells do not point to another thing of the same name.
 
     Of a name's own pages, and of its rows or lines in one page, only those count that hold the most of these cells.
     """
     members, features = question.members, found.features
-    if not question.has_other_cells or not len(found):
+    if not (question.has_other_cells or np.bincount(members.namesakes).max() > 1) or not len(found):
         return np.ones(len(found), bool)
     is_own = ~np.isnan(features["page.support"])
     shares = np.fmax(features["table.support"], np.fmax(features["passage.support"], features["page.support"]))
@@ -122,23 +118,16 @@ def _of_the_right_namesake(question: Question, found: ValueCandidates, docs: np.
     kept = in_sentence | is_best(found.member, np.where(is_own, 0, docs + 1))
     # Rows of one name share its mentions. Each mention is that of the row whose cells it holds.
     name = members.namesakes[found.member]
-    has_twin = (np.bincount(members.namesakes)[name] > 1) & ~np.isnan(shares)
+    others = [
+        {heading: texts for heading, texts in row.items() if heading != question.heading} for row in members.given
+    ]
+    differs = np.array(differ(members.namesakes.tolist(), others))[found.member]
+    has_twin = differs | (np.bincount(members.namesakes)[name] > 1) & ~np.isnan(shares)
     place = np.searchsorted(distinct(found.scope), found.scope)
     told_apart = (
         highest(name, support, members.count)[name] > highest(found.member, support, members.count)[found.member]
     )
-    return kept & (~has_twin | is_best(name, place) & ((support > 0) | told_apart | ~_differ(question)[found.member]))
-
-
-def _differ(question: Question) -> np.ndarray:
-    """By member: whether another row of its name has another value in one of its cells."""
-    members = question.members
-    seen: dict[tuple[int, str], set[tuple[str, ...]]] = {}
-    rows = list(zip(members.namesakes.tolist(), members.given, strict=True))
-    for name, given in rows:
-        for heading, texts in given.items():
-            seen.setdefault((name, heading), set()).update([tuple(texts)] if texts else [])
-    return np.array([any(texts and len(seen[name, h]) > 1 for h, texts in given.items()) for name, given in rows], bool)
+    return kept & (~has_twin | is_best(name, place) & ((support > 0) | told_apart | ~differs))
 
 
 def _describe_values(question: Question, found: ValueCandidates) -> Features:
@@ -153,7 +142,6 @@ def _describe_values(question: Question, found: ValueCandidates) -> Features:
         "column.examples": np.array([min(question.is_example.sum(), 4)]),
         "column.cues": np.array([len(question.cues_by_word)]),
         "name.frequency": np.log1p(members.names.frequency[found.member]),
-        "name.bare": members.names.qualified[found.member] * (found.features["name.form"] != Form.QUALIFIED),
         "value.spread": (holders - 1) / len(distinct(found.member)) if len(found) else holders,
         "value.longer": found.last - found.first - np.median(sizes or [np.nan]),
         "value.is_example": among(distinct(question.identities), found.identity) & ~question.is_example[found.member],

@@ -96,7 +96,6 @@ def in_tables(question: Question) -> ValueCandidates:
     }
     features = {name: values[key] for name, values in by_key.items()} | {
         "label.fit": fits[column],
-        "table.columns_apart": column - keys.column[key],
         "value.place": slot,
         "value.others": np.bincount(owner, ~found.nested)[owner],
         "value.nested": found.nested,
@@ -138,21 +137,20 @@ def _choose(question: Question) -> np.ndarray:
 def _describe_keys(question: Question, grids: Grids, keys: Keys) -> dict[str, np.ndarray]:
     members, width = question.members, np.diff(grids.columns)[keys.table]
     rows = np.diff(grids.cells)[keys.table] // width
-    pair = np.cumsum(begins := changes(keys.column, keys.member)) - 1
+    begins = changes(keys.column, keys.member)
     named = np.bincount(keys.column[begins], members.accepted[keys.member[begins]])[keys.column]
-    support = np.full(len(pair), np.nan)
+    support = np.full(len(begins), np.nan)
     if question.has_other_cells:
         key, cell = spread(keys.row, keys.row + np.minimum(width, _WIDEST))
         ends = np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL)
         held = question.row_support(keys.member[key], Windows(members.corpus, grids.first[cell], ends))
-        support = np.minimum(np.bincount(key, held, len(pair)), 1)
+        support = np.minimum(np.bincount(key, held, len(begins)), 1)
     return {
         "name.form": keys.form,
         "list.members": np.minimum(named, 20),
         "list.share": named / max(members.accepted.sum(), 1),
         "list.purity": np.bincount(keys.column)[keys.column] / rows,
         "table.same_form": np.bincount(keys.column * len(Form) + keys.form)[keys.column * len(Form) + keys.form] / rows,
-        "list.repeats": np.bincount(pair)[pair],
         "table.support": support,
     }
 

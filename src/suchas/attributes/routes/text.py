@@ -17,6 +17,7 @@ from suchas.text.tokens import Mark, Word, mix
 from suchas.text.wordlists import UNREALISED
 
 _LONGEST_INFIX = 7
+_LOOSE = 3  # idle words
 _FIELD = Mark.CELL | Mark.BAR | Mark.OPEN
 
 
@@ -59,6 +60,24 @@ class TextValues:
         nearness = highest(self.owner, (FAR - distance) * self.is_kin, self.text.windows.count)
         return distance - (FAR - nearness[self.owner])
 
+    def _slack(self, word: np.ndarray) -> np.ndarray:
+        """How many idle words stand in the stretch that holds each value, its name and a `word`; NaN for -1.
+
+        It is looser if nothing binds the value to the rest: "Ottawa, Ontario", "a vote in 1994,", "the Niger and".
+        """
+        text, windows, idle = self.text, self.text.windows, self.text.idle
+        start = np.minimum.reduce([text.name_first[self.owner], self.first, word])
+        end = np.maximum.reduce([text.name_last[self.owner], self.last, word])
+        if text.question.kind is Kind.TEXT:
+            verbs = running(windows.is_a(Word.COPULAS))
+            beside = (self.far - self.near < 2) & (verbs[self.far] == verbs[self.near])
+            loose = beside & ((word < self.near) | (word >= self.far)) & self.is_named
+        else:
+            loose = (start == self.first) & (idle[self.first] > idle[windows.bounds[self.owner]])
+        loose |= (word >= self.last) & windows.is_a(Word.CONJUNCTIONS).take(self.last, mode="clip")
+        slack = idle[end] - idle[start] - (idle[self.last] - idle[self.first]) + _LOOSE * loose
+        return np.where(word >= 0, slack, np.nan)
+
     def candidates(self) -> ValueCandidates:
         text, found = self.text, self.found
         features = {name: values[self.owner] for name, values in text.features.items()} | self._features()
@@ -86,7 +105,7 @@ class TextValues:
         # A name is its own value only under the heading's word: "Capital: Monaco".
         echo = members.names.is_name(text.passages.name.member[self.owner], windows.spelling(self.first, self.last))
         telling &= ~(prose & self._is_unrealised())
-        return telling & ~elsewhere & (~echo | (features["cue.before"] <= 2) & (features["value.after_connector"] == 0))
+        return telling & ~elsewhere & (~echo | (features["cue.before"] <= 2) & (features["value.connector"] == 0))
 
     def _is_unrealised(self) -> np.ndarray:
         """Whether the heading's word before each value tells of what did not happen: "applied to join", "never won"."""
@@ -100,14 +119,14 @@ class TextValues:
         text, windows, first, last, owner = self.text, self.text.windows, self.first, self.last, self.owner
         cue, next_cue = windows.before(text.is_cue, first, owner), windows.after(text.is_cue, last, owner)
         to_cue = gap_to(cue, first), gap_to(next_cue, last - 1)
-        to_topic = np.minimum(
-            gap_to(windows.before(text.is_topic, first, owner), first),
-            gap_to(windows.after(text.is_topic, last, owner), last - 1),
-        )
+        topic, next_topic = windows.before(text.is_topic, first, owner), windows.after(text.is_topic, last, owner)
+        to_topic = np.minimum(gap_to(topic, first), gap_to(next_topic, last - 1))
+        rival, next_rival = windows.before(text.is_rival, first, owner), windows.after(text.is_rival, last, owner)
+        nearer = np.where(to_cue[0] <= to_cue[1], cue, next_cue)
+        slack = np.fmin(self._slack(cue), self._slack(next_cue))
         depth = running(windows.has(Mark.OPEN)) - running(windows.has(Mark.CLOSE))
         cues, topics, of_name, kin = map(running, (text.is_cue, text.is_topic, text.of_name, self.is_kin))
         line = np.maximum(windows.before(windows.has(Mark.LINE), first + 1, owner), windows.bounds[owner])
-        previous, following = np.where(windows.opens[first], -1, first - 1), np.where(windows.opens[last], -1, last)
         start = np.searchsorted(owner, owner)
         return {
             "value.distance": self.far - self.near,
@@ -119,16 +138,14 @@ class TextValues:
             "value.lines": self.lines,
             "value.strangers": text.strangers[self.far] - text.strangers[self.near],
             "value.rivals": text.rivals[self.far] - text.rivals[self.near],
-            "value.commas": self._between(windows.has(Mark.COMMA)),
             "value.joints": self._between(np.roll(windows.is_a(Word.CONJUNCTIONS), 1)),
             "value.depth": depth[first + 1] - depth[windows.bounds[owner] + 1],
-            "value.after_dash": self.gap_before & Mark.HYPHEN > 0,
-            "value.before_dash": self.gap_after & Mark.HYPHEN > 0,
             "value.before_stop": self.gap_after & ~np.uint16(Mark.SPACE | Mark.HYPHEN) > 0,
-            "value.after_connector": text.flag(windows.is_a(Word.CONNECTORS) & ~windows.is_a(Word.ARTICLES), previous),
-            "value.after_article": text.flag(windows.is_a(Word.ARTICLES), previous),
-            "value.before_copula": text.flag(windows.is_a(Word.COPULAS), following),
-            "value.before_noun": text.flag(text.is_content, following),
+            "value.connector": text.connector(first),
+            "value.rival_before": gap_to(rival, first) - (self.far - self.near),
+            "value.rival_after": gap_to(next_rival, last - 1) - (self.far - self.near),
+            "value.slack": text.idle[self.far] - text.idle[self.near],
+            "value.before_copula": text.flag(windows.is_a(Word.COPULAS), np.where(windows.opens[last], -1, last)),
             "value.in_name": (of_name[last] - of_name[first]) / (last - first),
             "value.has_cue": cues[last] - cues[first],
             "value.has_topic": (topics[last] - topics[first]) / (last - first),
@@ -136,9 +153,11 @@ class TextValues:
             "cue.after": to_cue[1],
             "cue.nearest": self._nearest(np.minimum(*to_cue)),
             "cue.strangers": np.where(cue >= 0, text.strangers[first] - text.strangers[cue], np.nan),
-            "cue.strangers_after": np.where(next_cue >= 0, text.strangers[next_cue] - text.strangers[last], np.nan),
-            "cue.qualified": text.flag(np.roll(text.is_content & ~text.is_topic, 1), np.where(cue >= 0, cue, next_cue)),
-            "cue.capitalised": text.flag(windows.has(Mark.CAPITAL), np.where(cue >= 0, cue, next_cue)),
+            "cue.qualified": text.flag(np.roll(text.is_content & ~text.is_topic, 1), nearer),
+            "cue.capitalised": text.flag(windows.has(Mark.CAPITAL), nearer),
+            "cue.link": np.where(cue >= 0, text.idle[first] - text.idle[cue], np.nan),
+            "cue.slack": slack,
+            "topic.slack": np.fmin(self._slack(topic), self._slack(next_topic)),
             "cue.between": cues[self.far] - cues[self.near],
             "topic.distance": to_topic,
             "topic.nearest": self._nearest(to_topic),
@@ -177,27 +196,19 @@ class TextValues:
         )
         position = route("own", np.minimum(text.passages.number[owner], 2), features["value.kin_place"], by_kin)
         opener = windows.before(windows.has(Mark.LINE), first, owner)
-        word, next_word = (
-            windows.before(text.is_content, first, owner),
-            windows.after(text.is_content, self.last, owner),
-        )
+        word = windows.before(text.is_content, first, owner)
         cued = (np.minimum(features["cue.before"], features["cue.after"]) <= CLOSE) & (features["cue.nearest"] <= 0)
         topical = (features["topic.distance"] <= CLOSE) & (features["topic.nearest"] <= 0)
         topical &= features["passage.topic"] >= 0.4
         closest = (features["value.nearest"] <= 0) & (distance <= CLOSE)
         label = route("label", named, windows.words[opener], np.minimum(first - opener, 4), nested)
         before = wording[first] - wording[np.maximum(first - 2, windows.bounds[owner])]
-        listed = text.lists[0][owner]
         return {
-            "list": np.where(listed >= 0, route("list", layout, listed), NO_ROUTE),
             "layout": np.where(named & (~prose | (distance <= _LONGEST_INFIX)), layout, NO_ROUTE),
             "label": np.where((opener >= 0) & (~prose | (self.gap_before & Mark.COLON > 0)), label, NO_ROUTE),
             "infix": np.where(named, np.where(distance <= _LONGEST_INFIX, between, NO_ROUTE), position * prose),
             "before": route("before", setting, before, self.gap_before),
             "word": np.where(gap_to(word, first) <= 5, route("word", setting, windows.words[word]), NO_ROUTE),
-            "after": np.where(
-                gap_to(next_word, self.last) <= 3, route("after", by_kin, windows.words[next_word]), NO_ROUTE
-            ),
             "rule": route(
                 "rule", named, prose, self.is_kin | cued, cued, topical, closest, features["value.has_cue"] > 0
             ),

@@ -23,15 +23,15 @@ from suchas.trees import MOST_LEAVES, Trees
 FOLDS = 3
 _PLACES = 220  # of one trial, that the first pass is fitted to
 # A class's values list their spellings, so fewer of its labels are wrong than of a table's.
-_WEIGHTS = {"classes": 2.0, "tables": 1.0, "laid out": 1.0}
+_WEIGHTS = {"classes": 2.0, "tables": 1.0, "laid out": 1.5}
 _PARAMETERS = {
     "objective": "binary",
     "num_leaves": MOST_LEAVES,
     "max_bin": 31,
-    "feature_fraction": 0.25,
+    "feature_fraction": 0.35,
     "bagging_fraction": 0.7,
     "bagging_freq": 1,
-    "min_data_in_leaf": 150,
+    "min_data_in_leaf": 100,
     "lambda_l2": 20,
     "num_threads": 1,
     "deterministic": True,
@@ -41,7 +41,7 @@ _PARAMETERS = {
 # More evidence never lowers a value's chance, and a stronger rival never raises it.
 _RISING = (".rate", ".rate.max", "label.fit", ".support", ".topic", "value.kinship", "form.examples", "form.peers")
 _RISING_FAMILIES = ("chance.", "votes.", "lead.", "similar.")
-_FALLING = (".misses", "size.outlier", "rival.strength", "rival.total", "name.bare")
+_FALLING = (".misses", "size.outlier", "rival.strength", "rival.total", "cue.link")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def fold_of(unit: str) -> int:
 def fit(trials: Sequence[Trial], indexes: Sequence[Corpus], about: dict[str, Any]) -> tuple[list[CellModel], str]:
     """A model for each fold that has not seen that fold's classes, then one that has seen all; and a report."""
     places = [_place_rows(trial) for trial in trials]
-    first = [_fit(places, fold, rounds=140, rate=0.14, about=about) for fold in range(FOLDS + 1)]
+    first = [_fit(places, fold, rounds=180, rate=0.12, about=about) for fold in range(FOLDS + 1)]
     # The second pass learns from first passes that have not seen its class, as they will not have in use.
     values, members = zip(*(_value_rows(trial, indexes, first[fold_of(trial.unit)]) for trial in trials), strict=True)
     second = [_fit(values, fold, rounds=350, rate=0.05, about=about) for fold in range(FOLDS + 1)]

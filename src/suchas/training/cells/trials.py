@@ -22,9 +22,10 @@ from suchas.training.cells.sheets import Sheet
 
 _MOST_ROWS = 60
 _REDRAWN = 2  # how many times a class is asked with other examples
+_RANKED = 0.25  # the share of the questions in which some rows are under the cut-off, and are read less
 _ANSWERABLE = 0.35  # the share of the cells that some candidate is right for
 _UNANSWERABLE_KEPT = 0.08
-_LAID_OUT = 0.55  # the share of the columns that are also asked of pages made for them
+_GROUPED = 0.2  # the share of the laid-out columns that are given only a few values, as regions or parties have
 _FEW_DOCUMENTS = 6
 _LONGEST_DOCUMENT = 150_000  # characters
 
@@ -70,24 +71,26 @@ def trials_of(sheet: Sheet, indexes: Sequence[Corpus]) -> Iterator[Trial]:
             if rng.random() < (0.4 if sheet.doc < 0 else 0.06):
                 documents = _few_documents(corpus, asked[0], [sheet.doc] * (number == 0 <= sheet.doc), rng)
                 yield _ask(sheet, column, Corpus.of(documents, lambda skipped: None), documents, rng)
-        if rng.random() < _LAID_OUT:
-            yield _laid_out(sheet, column, rng)
+        yield _laid_out(sheet, column, rng)
 
 
 def _laid_out(sheet: Sheet, column: str, rng: random.Random) -> Trial:
     """Beside the column stand others of the sheet, and often one of the same kind that meets an example by chance."""
     known = [row for row in sheet.rows if row.attributes.get(column)]
     rows = rng.sample(known, min(len(known), rng.randint(4, 12)))
+    if rng.random() < _GROUPED:
+        groups = [row.attributes[column] for row in rows[: rng.randint(2, 4)]]
+        rows = [replace(row, attributes={**row.attributes, column: rng.choice(groups)}) for row in rows]
     facts = {
         c: [Fact(row.name, c, text) for row in rows for text in row.attributes.get(c, ())[:1]]
         for c in rows[0].attributes
     }
     wanted = facts.pop(column)
     others = rng.sample(list(facts.values()), min(len(facts), rng.randint(0, 2)))
+    values = [row.attributes[column][0] for row in known]
     if rng.random() < 0.3:
-        values = [text for row in sheet.rows for text in row.attributes.get(column, ())[:1]]
         others.append([Fact(f.name, "other", f.value if n == 0 else rng.choice(values)) for n, f in enumerate(wanted)])
-    documents = lay_out(wanted, others, rng)
+    documents = lay_out(wanted, others, values, rng)
     trial = _ask(replace(sheet, rows=tuple(rows)), column, Corpus.of(documents, lambda skipped: None), documents, None)
     return replace(trial, origin="laid out")
 
@@ -113,6 +116,9 @@ def _ask(
         Seed(row.name, {c: row.attributes.get(c, ())[:1] for c in own}) for row, own in zip(rows, shown, strict=True)
     ]
     members = [Member(row.name, (), (), 1.0, n) for n, row in enumerate(rows)]
+    if rng and count and not others and rng.random() < _RANKED:
+        sure = count + rng.randrange(len(rows) - count + 1)
+        members[sure:] = [Member(row.name, (), (), 0.0, None) for row in rows[sure:]]
     question, reading = read_column(Members(Search(Query(tuple(seeds), about), corpus), members, hidden), column)
     cells = [(n, text) for n, row in enumerate(rows) for text in row.attributes[column]]
     which, identity, _ = question.shape.identify([text for _, text in cells])
