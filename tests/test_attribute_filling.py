@@ -187,7 +187,7 @@ def test_one_seed_that_matches_by_chance_fills_nothing():
 def test_a_list_of_cities_is_no_list_of_capitals():
     cities = [*CAPITALS.items(), ("Mali", "Sikasso"), ("Ghana", "Kumasi"), ("Kenya", "Mombasa"), ("Kenya", "Kisumu")]
     cities += [("Ghana", "Tamale"), ("Mali", "Mopti"), ("Togo", "Kara"), ("Zambia", "Ndola"), ("Uganda", "Gulu")]
-    assert column_from([page("a", table(cities))], CAPITALS, "capital").keys().isdisjoint({"Mali", "Togo", "Zambia"})
+    assert column_from([page("a", table(cities))], CAPITALS, "capital").keys() == {"Ghana", "Kenya"}
 
 
 def test_two_sites_outvote_many_pages_of_one_and_the_loser_is_a_rival():
@@ -277,9 +277,19 @@ def test_a_plain_clause_is_believed_without_the_seeds():
         article("Livingstone", "Livingstone is a town by the falls. It is the tourist capital of Zambia."),
         article("Zambia", "Zambia is a country in Africa. Lusaka is the capital, and Kitwe is a mining town."),
     ]
-    filled = column_from(documents, CAPITALS, "capital")
-    assert filled.items() <= CAPITALS.items()
-    assert len(filled) >= 4
+    assert column_from(documents, CAPITALS, "capital") == {k: v for k, v in CAPITALS.items() if k != "Ethiopia"}
+
+
+def test_the_year_of_joining_is_read_from_its_verb_and_not_from_a_near_miss():
+    joined = {"Ireland": "1973", "Greece": "1981", "Sweden": "1995", "Poland": "2004", "Norway": ""}
+    documents = [
+        page("list", items(joined)),
+        article("Notes", "After a vote in 1994, Sweden joined the European Union in 1995."),
+        article("More", "In 2004 Poland joined the European Union. Norway applied to join the European Union in 1992."),
+    ]
+    assert column_from(documents, joined, "year joined", "European Union members") == {
+        name: year for name, year in joined.items() if year
+    }
 
 
 def test_a_season_among_the_seeds_years_is_a_year():
