@@ -63,6 +63,16 @@ def test_a_table_may_name_the_rows_in_another_form(fill, ours, theirs, names):
     assert cells(fill(rows, documents), "since") == list(years.values())
 
 
+def test_a_surname_in_a_table_of_other_things_is_not_the_row(fill):
+    states = {"Wellton": "Ohio", "Vasser": "Maine", "Bryant": "Utah", "Barnard": ""}
+    senators = [("Ann Roe", "Iowa"), ("Isaac Barnard", "Texas"), ("Bo Lind", "Ohio"), ("Cy Nash", "Maine")]
+    documents = [
+        page("Colleges", table(list(states.items())[:3], ("College", "State"))),
+        page("Senate", table(senators, ("Senator", "State"))),
+    ]
+    assert cells(fill(sheet(states, "state"), documents), "state") == list(states.values())
+
+
 CODES = {"Manitoba": "MB", "Alberta": "AB", "Ontario": "ON", "Indiana": "IN", "Oregon": "OR"}
 
 

@@ -25,6 +25,7 @@ _SAME_ROW = 40  # words between an example's name and its value
 _VALUE_PLACES = 1000
 _ROWS_PER_MEMBER = 6  # of one table
 _WIDEST = 16  # columns read of one table, but for those that the heading or an example points to
+_FEWEST_INSIDE = 3  # members of a column that names them only inside longer names
 _APART = Mark.GAP & ~(Mark.SPACE | Mark.HYPHEN | Mark.DOT)
 
 
@@ -56,7 +57,11 @@ def find_keys(members: Members, grids: Grids) -> Keys:
     keys = keys.where(np.lexsort((keys.row, keys.form, keys.member, keys.column)))
     begins = changes(keys.column, keys.member)
     surest = keys.form[begins][np.cumsum(begins) - 1]
-    return keys.where((keys.form == surest) & changes(keys.column, keys.member, keys.row))
+    # Part of a longer name counts only in a column of the set's own: "Isaac Barnard" among senators is no college.
+    worth = np.where(keys.form < Form.INSIDE, _FEWEST_INSIDE, 1) * members.accepted[keys.member]
+    named = np.bincount(keys.column[begins], worth[begins])[keys.column]
+    is_theirs = (keys.form != Form.INSIDE) | (named >= min(_FEWEST_INSIDE, members.accepted.sum()))
+    return keys.where((keys.form == surest) & is_theirs & changes(keys.column, keys.member, keys.row))
 
 
 def in_tables(question: Question) -> ValueCandidates:
