@@ -90,6 +90,12 @@ def test_a_value_may_stand_only_in_the_members_infobox(fill, shown):
     assert cells(fill(sheet(CODES, "abbreviation", shown), documents), "abbreviation") == list(CODES.values())
 
 
+def test_a_heading_over_dates_in_many_forms_asks_for_years(fill):
+    dates = {"Red Sky": "spring 1950", "Old Road": "May 1971", "Far Hill": "1962 (in parts)", "Blue Lake": "June 1980"}
+    documents = [page("Novels", table(dates.items(), ("Title", "Published")))]
+    assert cells(fill(sheet(dates, "published", 0), documents), "published") == ["1950", "1971", "1962", "1980"]
+
+
 TOWNS = [
     ("Salem", "Oregon", "175535"),
     ("Bangor", "Maine", "31753"),

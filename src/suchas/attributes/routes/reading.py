@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,8 @@ from suchas.attributes.routes.tables import in_tables
 from suchas.attributes.routes.text import TextValues
 from suchas.attributes.routes.windows import Windows, among
 from suchas.query.search import Features
+from suchas.text.dates import MONTHS, YEAR
+from suchas.text.folding import words
 from suchas.text.tokens import Mark, Word
 
 _SAMPLE = 200
@@ -75,17 +78,11 @@ def _guess_kind(question: Question, found: ValueCandidates) -> Kind:
         return question.kind
     at = np.flatnonzero((features["label.fit"] >= FITTING) & ~(features["value.nested"] > 0))
     at = at[changes(found.scope[at])][:_SAMPLE]  # the remarks after a value are of another kind
-    if not len(at):
-        return _kind_after_cues(question)
-    texts = corpus.texts.spellings(found.first[at], found.last[at])
-    if (kind := kind_of(texts)) is Kind.TEXT and 2 * sum(any(map(str.isdigit, text)) for text in texts) > len(texts):
-        # Dates in many forms, or else measures, which are text so as to keep their units.
-        return told if (told := _kind_after_cues(question)) is not Kind.NUMBER else kind
-    return kind
-
-
-def _kind_after_cues(question: Question) -> Kind:
-    corpus = question.members.corpus
+    if len(at):
+        texts = corpus.texts.spellings(found.first[at], found.last[at])
+        dated = sum(any(word in MONTHS or re.fullmatch(YEAR, word) for word in words(text)) for text in texts)
+        # Dates in many forms share only their years.
+        return Kind.YEAR if (kind := kind_of(texts)) is Kind.TEXT and 2 * dated > len(texts) else kind
     _, spots = corpus.occurrences.gather(question.cues, _SAMPLE)
     windows = Windows(corpus, spots + 1, np.minimum(spots + 4, len(corpus.word_at)))
     value = windows.after(windows.has(Mark.CAPITAL | Mark.NUMBER), windows.bounds[:-1], np.arange(windows.count))
