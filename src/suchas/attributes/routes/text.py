@@ -66,7 +66,9 @@ class TextValues:
         It is looser if nothing binds the value to the rest: "Ottawa, Ontario", "a vote in 1994,", "the Niger and".
         """
         text, windows, idle = self.text, self.text.windows, self.text.idle
-        start = np.minimum.reduce([text.name_first[self.owner], self.first, word])
+        # All of an own page's first sentence is about the member, so the words that lead up to `word` are not idle.
+        subject = np.where(text.passages.number[self.owner] == 0, self.first, text.name_first[self.owner])
+        start = np.minimum.reduce([subject, self.first, word])
         end = np.maximum.reduce([text.name_last[self.owner], self.last, word])
         if text.question.kind is Kind.TEXT:
             verbs = running(windows.is_a(Word.COPULAS))
