@@ -63,6 +63,14 @@ def test_a_table_may_name_the_rows_in_another_form(fill, ours, theirs, names):
     assert cells(fill(rows, documents), "since") == list(years.values())
 
 
+def test_a_name_may_end_the_corpus_in_fewer_words_than_the_row_has(fill):
+    seats = {"Ghana": "Accra", "Kenya": "Nairobi", "Vi Et Nam": "Hanoi"}
+    documents = [
+        page("Seats", table([("Accra", "Ghana"), ("Nairobi", "Kenya")]) + "<p>Vi et nam. We flew on to Vietnam")
+    ]
+    assert cells(fill(sheet(seats, "seat"), documents), "seat")[:2] == ["Accra", "Nairobi"]
+
+
 def test_a_surname_in_a_table_of_other_things_is_not_the_row(fill):
     states = {"Wellton": "Ohio", "Vasser": "Maine", "Bryant": "Utah", "Barnard": ""}
     senators = [("Ann Roe", "Iowa"), ("Isaac Barnard", "Texas"), ("Bo Lind", "Ohio"), ("Cy Nash", "Maine")]

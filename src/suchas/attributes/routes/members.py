@@ -72,11 +72,9 @@ class Members:
                 most = fair_share(corpus.mentions.sizes(self.names.terms[known]), total)
                 which, first = corpus.mentions.gather(self.names.terms[known], most)
                 which = known[which]
-                parts.append(
-                    Mentions(
-                        self.names.owner[which], first, first + self.names.phrases.size[which], self.names.form[which]
-                    )
-                )
+                # The text may spell a name in fewer words, and end there.
+                last = np.minimum(first + self.names.phrases.size[which], len(corpus.word_at) - 1)
+                parts.append(Mentions(self.names.owner[which], first, last, self.names.form[which]))
         found = Mentions(*map(np.concatenate, zip(*parts, strict=True)))
         found = found.where(np.argsort((found.first * len(Form) + found.form) * self.count + found.member))
         found = found.where(changes(found.first, found.member))
