@@ -63,6 +63,24 @@ def test_a_table_may_name_the_rows_in_another_form(fill, ours, theirs, names):
     assert cells(fill(rows, documents), "since") == list(years.values())
 
 
+def test_a_name_may_end_the_corpus_in_fewer_words_than_the_row_has(fill):
+    seats = {"Ghana": "Accra", "Kenya": "Nairobi", "Vi Et Nam": "Hanoi"}
+    documents = [
+        page("Seats", table([("Accra", "Ghana"), ("Nairobi", "Kenya")]) + "<p>Vi et nam. We flew on to Vietnam")
+    ]
+    assert cells(fill(sheet(seats, "seat"), documents), "seat")[:2] == ["Accra", "Nairobi"]
+
+
+def test_a_surname_in_a_table_of_other_things_is_not_the_row(fill):
+    states = {"Wellton": "Ohio", "Vasser": "Maine", "Bryant": "Utah", "Barnard": ""}
+    senators = [("Ann Roe", "Iowa"), ("Isaac Barnard", "Texas"), ("Bo Lind", "Ohio"), ("Cy Nash", "Maine")]
+    documents = [
+        page("Colleges", table(list(states.items())[:3], ("College", "State"))),
+        page("Senate", table(senators, ("Senator", "State"))),
+    ]
+    assert cells(fill(sheet(states, "state"), documents), "state") == list(states.values())
+
+
 CODES = {"Manitoba": "MB", "Alberta": "AB", "Ontario": "ON", "Indiana": "IN", "Oregon": "OR"}
 
 
@@ -78,6 +96,12 @@ def test_a_value_may_stand_only_in_the_members_infobox(fill, shown):
         for name, code in CODES.items()
     ]
     assert cells(fill(sheet(CODES, "abbreviation", shown), documents), "abbreviation") == list(CODES.values())
+
+
+def test_a_heading_over_dates_in_many_forms_asks_for_years(fill):
+    dates = {"Red Sky": "spring 1950", "Old Road": "May 1971", "Far Hill": "1962 (in parts)", "Blue Lake": "June 1980"}
+    documents = [page("Novels", table(dates.items(), ("Title", "Published")))]
+    assert cells(fill(sheet(dates, "published", 0), documents), "published") == ["1950", "1971", "1962", "1980"]
 
 
 TOWNS = [
@@ -104,6 +128,25 @@ def test_a_rows_other_cells_tell_it_from_its_namesakes(fill, documents, alone):
     rows = [{"name": t, "state": s, "population": n if k < 2 else None} for k, (t, s, n) in enumerate(wanted)]
     result = suchas.fill(rows, sources=documents) if alone else fill(rows, documents)
     assert cells(result, "population") == [n for _, _, n in wanted]
+
+
+def test_namesakes_that_no_source_tells_apart_stay_blank_and_say_why(fill):
+    documents = [page("Towns", table([(town, n) for town, _, n in TOWNS[:3]], ("Town", "Population")))]
+    rows = [{"name": t, "state": s, "population": n if k < 2 else None} for k, (t, s, n) in enumerate(TOWNS[:4])]
+    result = fill(rows, documents)
+    assert cells(result, "population")[2:] == ["", ""]
+    assert "in 2, another row has the name" in result.report.notes[-1]
+
+
+def test_a_remake_is_not_the_film_whose_year_it_mentions(fill):
+    made = [("Red Sky", "1950", "Ann Roe"), ("Old Road", "1971", "Bo Lind"), ("Far Hill", "1962", "Cy Nash")]
+    remark = "Much of it was shot in winter, on a coast. It is a remake of the 1962 film."
+    documents = [
+        page(f"{film} ({year} film)", f"<p>{film} is a {year} film directed by {director}. {more}</p>")
+        for film, year, director, more in [*((*row, "") for row in made), ("Far Hill", "1991", "Di Moss", remark)]
+    ]
+    rows = [{"name": f, "year": year, "director": d if n < 2 else None} for n, (f, year, d) in enumerate(made)]
+    assert cells(fill(rows, documents), "director")[2] == "Cy Nash"
 
 
 def test_the_page_of_a_namesake_that_is_unlike_the_others_gives_no_value(fill):
@@ -182,6 +225,20 @@ def test_a_column_that_means_nothing_away_from_its_page_is_not_shown(title, head
     result = suchas.expand(names[:2], sources=documents, about="states")
     assert {entity.name for entity in result} >= set(names)
     assert result.columns == ()
+
+
+@pytest.mark.parametrize(
+    ("address", "opening", "columns"),
+    [("List_of_states", "A poster of 1938", ("Area",)), ("1938_contest_of_the_states", "States", ())],
+)
+def test_a_page_without_a_title_is_about_what_its_address_says(address, opening, columns):
+    names = ["Ohio", "Texas", "Maine", "Utah", "Iowa"]
+    body = table([(name, str(1160 + 7 * n)) for n, name in enumerate(names)], ("State", "Area"))
+    documents = [Document(f"https://a.example/wiki/{address}", f"<p>{opening}</p>{body}", "html")]
+    for n, other in enumerate(("Parks", "Courts", "Schools", "Roads")):
+        documents.append(page(other, "<ul>" + "".join(f"<li>{name}" for name in names[n:] + names[:n]) + "</ul>"))
+    corpus = Corpus.of(documents, pytest.fail)
+    assert suchas.expand(names[:2], sources=Sources(indexes=(corpus,)), about="states").columns == columns
 
 
 words = st.lists(st.sampled_from(["red", "hill", "new", "york"]), min_size=1, max_size=3).map(" ".join)
