@@ -17,7 +17,7 @@ from suchas.api import make_query
 from suchas.arrays.ragged import find
 from suchas.evaluation import cross_validate
 from suchas.evaluation.report import figure, table
-from suchas.pipeline.ranking import propose
+from suchas.pipeline.passes import propose
 from suchas.query.search import Search
 from suchas.systems import ensemble_system
 from suchas.text.folding import key

@@ -13,12 +13,12 @@ import numpy as np
 from suchas.arrays.ragged import places
 from suchas.errors import require
 from suchas.evaluation.metrics import average_precision, paired_p_value, precision_at_ranks
-from suchas.model import Progress, no_progress
+from suchas.model import Note, Progress, ignore, no_progress
 from suchas.query.search import Query
 from suchas.query.sources import SourceLike, open_sources
 from suchas.ranking.learned import GeneralRanker
 from suchas.systems import choose_system, ensemble_system
-from suchas.training.per_class import Labelled, Note, check_proposed, describe_labels, fit, no_note, usable_labels
+from suchas.training.per_class import Labelled, check_proposed, describe_labels, fit, usable_labels
 
 FOLDS = 10
 BASELINES = ("B3", "B4")
@@ -80,7 +80,7 @@ def cross_validate(
     *,
     model: str | Path | None = None,
     ablations: bool = True,
-    note: Note = no_note,
+    note: Note = ignore,
     progress: Progress = no_progress,
 ) -> Comparison:
     """Score B1, B2, B3, B4, ES-all and the default system, or `model` in its place, as it is and refined."""

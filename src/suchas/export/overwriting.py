@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from suchas.errors import SuchasError
+from suchas.model import ignore
 from suchas.sources.files.locations import INDEX_MARKER, is_url, list_files, local_path
 from suchas.sources.files.own import origin_of
 
@@ -44,5 +45,5 @@ def _is_among(target: Path, source: str) -> bool:
     if os.path.isdir(source) and any(_is_same(folder, source) for folder in target.parents):
         return True
     with suppress(SuchasError):  # a source that is missing is reported when it is read
-        return any(_is_same(target, file) for file in list_files(source, lambda skipped: None))
+        return any(_is_same(target, file) for file in list_files(source, ignore))
     return False

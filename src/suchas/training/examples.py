@@ -8,7 +8,7 @@ import numpy as np
 
 from suchas.arrays.ragged import best, changes, distinct
 from suchas.network import Networks
-from suchas.pipeline.ranking import first_features, hopeful, propose, second_features
+from suchas.pipeline.passes import first_features, hopeful, propose, second_features
 from suchas.query.search import Features, Search
 from suchas.query.seed_lists import seed_lists
 from suchas.ranking.feedback import SecondPass, lists_again, with_labels

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from suchas.arrays.ragged import find
 from suchas.errors import SuchasError, require
 from suchas.export.atomic import write_atomically
-from suchas.model import Progress, no_progress
+from suchas.model import Note, Progress, ignore, no_progress
 from suchas.pipeline.ranking import rank
 from suchas.query.search import Features, Query, Search
 from suchas.query.sources import SourceLike, Sources, open_sources
@@ -22,9 +22,8 @@ from suchas.systems import TRAINED_PRESETS, choose_system, ensemble_system
 from suchas.text.folding import key
 from suchas.text.names import variants
 from suchas.text.tokens import stable_hash
+from suchas.text.wording import some
 from suchas.trees import Trees
-
-Note = Callable[[str], None]
 
 FEWEST_LABELS = 3  # of each kind
 _MOST_UNKNOWN = 0.2  # past this share, the labels belong to other sources
@@ -48,10 +47,6 @@ _REFINING = {
     "feature_fraction": 0.4,
     "lambda_l2": 2,
 }
-
-
-def no_note(sentence: str) -> None:
-    """For a caller that does not ask which names were left out."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +121,7 @@ def train_class(
     *,
     preset: str | None = None,
     model: str | Path | None = None,
-    note: Note = no_note,
+    note: Note = ignore,
     progress: Progress = no_progress,
 ) -> dict[str, float]:
     """Write a ranker for `query`'s class, and return the importance of its features.
@@ -250,5 +245,4 @@ def _spellings(names: Sequence[str]) -> tuple[np.ndarray, list[str]]:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-    return ", ".join(f'"{name}"' for name in names[:_NAMED]) + more
+    return some(names, _NAMED, quote='"')

@@ -10,13 +10,13 @@ import numpy as np
 from suchas.entities.rows import from_terms
 from suchas.errors import SuchasError
 from suchas.export.plain import delimited
-from suchas.model import Entity, Evidence, Progress, no_progress
+from suchas.model import Entity, Evidence, Note, Progress, ignore, no_progress
 from suchas.pipeline.ranking import rank
 from suchas.query.search import Query
 from suchas.query.sources import SourceLike, open_sources
 from suchas.text.folding import key
 from suchas.text.tokens import stable_hash
-from suchas.training.per_class import Note, check_seeds, no_note, system_to_train
+from suchas.training.per_class import check_seeds, system_to_train
 from suchas.userfiles.layout import guard
 
 
@@ -28,7 +28,7 @@ def sample_candidates(
     preset: str | None = None,
     model: str | Path | None = None,
     skip: Iterable[str] = (),
-    note: Note = no_note,
+    note: Note = ignore,
     progress: Progress = no_progress,
 ) -> list[Entity]:
     """At most `count` candidates, shuffled, and the same ones each time. `skip` names those already labelled.

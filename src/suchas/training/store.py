@@ -13,8 +13,8 @@ import zstandard
 from suchas.index.read.corpus import Corpus
 from suchas.query.sources import open_sources
 from suchas.text.tokens import stable_hash
+from suchas.training.corpora import own_corpus
 from suchas.training.tasks import Task, read_tasks
-from suchas.training.trials import own_corpus
 
 
 @dataclass(frozen=True)

@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from html import escape
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
-from suchas.arrays.ragged import Rows, best, distinct, tally
+from suchas.arrays.ragged import best
 from suchas.index.read.corpus import Corpus
-from suchas.index.schema import Count, DocKind
-from suchas.model import Document, Seed, ignore
+from suchas.index.schema import Count
+from suchas.model import Document, Seed
 from suchas.query.search import Query, Search
-from suchas.query.sources import open_sources
-from suchas.training.tasks import Task, questions
+from suchas.training.corpora import corpus_of, notes, own_corpus, searched, texts_naming, without_lists
+from suchas.training.questions import questions
+from suchas.training.tasks import Task
 
 _FEWEST_MEMBERS = 5
 _MISTAKEN = 0.06  # the share of drawn questions that have a wrong seed
-_MOST_PAGES = 50  # about what a web search fetches
-_PAGE_CHARS = 400_000
-_MOST_WORDS = 300_000  # of a collection of texts
-_TOPIC_WORDS = 150_000
 _VAST = 1500  # members: a question about such a class takes seconds
 
 
@@ -39,7 +33,7 @@ class Trial:
 
     def search(self) -> Search:
         is_hidden = self.setting == "hidden"
-        return Search(self.query, _without_lists(self.source, self.task.members) if is_hidden else self.source)
+        return Search(self.query, without_lists(self.source, self.task.members) if is_hidden else self.source)
 
 
 def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Iterator[Trial]:
@@ -47,7 +41,7 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
     chance = random.Random(task.name)
     if task.page is not None:
         pages = [other.page for other in others if other.page and other is not task]
-        corpus = _corpus([task.page, *chance.sample(pages, min(2, len(pages)))])
+        corpus = corpus_of([task.page, *chance.sample(pages, min(2, len(pages)))])
         yield Trial(task, next(questions(task, task.members, chance)), corpus, "pages")
         return
 
@@ -68,27 +62,23 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
         yield from ask(corpus, "whole", 2)
     if task.is_open:
         yield from ask(main, "whole", 3 if len(task.members) > _VAST else 6)
-        yield from ask(_texts(task, main, chance), "prose", 3)
+        yield from ask(texts_naming(task, main, chance), "prose", 3)
     elif drawn := list(ask(main, "whole", 3)):
         yield from drawn
         yield from (replace(drawn[0], setting="hidden") for _ in range(chance.random() < 0.3))
         if task.is_part:  # only rejected rows will say which part of the wider set is meant
             yield replace(drawn[1], query=replace(drawn[1].query, about=""), setting="narrowed")
         if chance.random() < 0.15:
-            yield from ask(_notes([task, *chance.sample(others, min(2, len(others)))], main, chance), "notes", 1)
+            yield from ask(notes([task, *chance.sample(others, min(2, len(others)))], main, chance), "notes", 1)
         if chance.random() < 0.8:
             yield from _in_a_folder(task, others, chance)
     if chance.random() < 0.5:
         for trial in ask(main, "pages", 1):
-            found = _searched(trial.query, main, chance)
+            found = searched(trial.query, main, chance)
             yield replace(trial, source=found)
             yield from ask(found, "pages", 1)
             if task.is_part:
                 yield Trial(task, replace(trial.query, about=""), found, "narrowed")
-
-
-def _corpus(documents: Iterable[Document]) -> Corpus:
-    return Corpus.of(documents, ignore)
 
 
 def _in_a_folder(task: Task, others: Sequence[Task], chance: random.Random) -> Iterator[Trial]:
@@ -128,19 +118,7 @@ def _in_a_folder(task: Task, others: Sequence[Task], chance: random.Random) -> I
             documents.append(Document(name, text * chance.randint(1, 12), "text", name))
     if len(query.seeds) > 2 and chance.random() < 3 * _MISTAKEN:
         query = replace(query, seeds=(*query.seeds[:2], Seed(strangers[-1].members[0].name), *query.seeds[3:]))
-    yield Trial(task, query, _corpus(documents), "narrowed" if has_wider and not query.about else "folder")
-
-
-@cache
-def own_corpus(named: Path | tuple[str, ...], main: Corpus) -> Corpus:
-    """A file's documents, or those of the main corpus's texts that have some words most densely."""
-    if isinstance(named, Path):
-        return open_sources([named]).corpora[0]
-    terms = main.terms(named)
-    docs, times = tally(main.docs_at(main.occurrences.gather(terms[terms >= 0])[1]))
-    sizes = main.doc_ends(docs) - main.doc_starts[docs]
-    order = best((main.doc_kinds[docs] == DocKind.TEXT) * times / (sizes + 300), len(docs))
-    return _corpus(map(main.texts.document, docs[order][np.cumsum(sizes[order]) <= _TOPIC_WORDS].tolist()))
+    yield Trial(task, query, corpus_of(documents), "narrowed" if has_wider and not query.about else "folder")
 
 
 def _usable(task: Task, corpus: Corpus) -> list[Seed]:
@@ -149,74 +127,3 @@ def _usable(task: Task, corpus: Corpus) -> list[Seed]:
     fame = np.where(terms >= 0, corpus.counts[terms, Count.DOCUMENTS], 0)
     rows = best(fame, max(40, len(fame) // 8) if task.is_open else len(fame))
     return [task.members[row] for row in rows.tolist() if fame[row] > 0]
-
-
-def _searched(query: Query, corpus: Corpus, chance: random.Random) -> Corpus:
-    """What a search might find: documents that name the seeds, with the words of `about` in them or in their titles."""
-    search = Search(query, corpus)
-    docs, merit = tally(np.concatenate([distinct(corpus.docs_at(first)) for first, _ in search.seed_places]))
-    merit = 2.0 * np.minimum(merit, 2) + (corpus.doc_kinds[docs] == DocKind.HTML)
-    for topic in search.topics:
-        places = corpus.occurrences.gather(topic.related)[1]
-        holding = corpus.docs_at(places)
-        for some in (holding, holding[places - corpus.doc_starts[holding] < 12]):
-            merit += 1.5 * np.isin(docs, some) / len(search.topics)
-    merit += [2 * chance.random() for _ in docs]
-    count = round(3 * (_MOST_PAGES / 3) ** chance.random())
-    documents = (corpus.texts.document(doc) for doc in docs[best(merit, count)].tolist())
-    return _corpus(d for d in documents if len(d.content) <= _PAGE_CHARS)
-
-
-def _texts(task: Task, corpus: Corpus, chance: random.Random) -> Corpus:
-    """Texts that name some members, as a user's own collection would."""
-    terms = corpus.terms([member.name for member in task.members])
-    docs = distinct(corpus.docs_at(corpus.mentions.gather(terms[terms >= 0], 8)[1]))
-    docs = docs[corpus.doc_kinds[docs] == DocKind.TEXT].tolist()
-    docs = np.array(chance.sample(docs, len(docs)), np.int64)
-    words = _MOST_WORDS / 20 ** chance.random()
-    docs = docs[np.cumsum(corpus.doc_ends(docs) - corpus.doc_starts[docs]) <= words]
-    return _corpus(map(corpus.texts.document, docs.tolist()))
-
-
-def _notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> Corpus:
-    """A sentence or a few on each member of some classes: its own or, as in generated text, the same for all."""
-    texts, is_formulaic = [], chance.random() < 0.6
-    for task in tasks:
-        names = [member.name for member in chance.sample(task.members, min(len(task.members), chance.randint(8, 30)))]
-        terms = corpus.terms(names)
-        owner, first = corpus.mentions.gather(terms[terms >= 0], 6)
-        prose = corpus.passage_is_prose[corpus.passages_at(first)]
-        owner, first = np.flatnonzero(terms >= 0)[owner[prose]], first[prose]
-        last = first + corpus.size_at[first]
-        said = list(zip(corpus.texts.quotes(first, last), corpus.texts.spans(first, last), strict=True))
-        alone = [(quote, name) for quote, name in said if sum(other in quote for other in names) <= 1]
-        formulas = chance.sample(alone, min(len(alone), chance.randint(2, 5)))
-        for n, name in enumerate(names):
-            own = [quote for (quote, _), whose in zip(said, owner, strict=True) if whose == n]
-            sentences = [quote.replace(old, name) for quote, old in formulas] if is_formulaic else own
-            texts.append("\n".join(sentence for sentence in sentences if chance.random() < 0.85))
-    return _corpus(Document(str(n), text, "text") for n, text in enumerate(texts))
-
-
-class _Without:
-    """Rows that lack some values."""
-
-    def __init__(self, rows: Rows, hidden: np.ndarray) -> None:
-        self._rows, self._hidden, self.sizes = rows, hidden, rows.sizes
-
-    def __getitem__(self, row: int) -> np.ndarray:
-        return self.gather(np.array([row]))[1]
-
-    def gather(self, rows: np.ndarray, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        owner, values = self._rows.gather(rows, most)
-        shown = ~np.isin(values, self._hidden, kind="table")
-        return owner[shown], values[shown]
-
-
-def _without_lists(corpus: Corpus, members: Sequence[Seed]) -> Corpus:
-    """The corpus as if it lacked the lists that cover a class, so that the ranker learns to use prose."""
-    terms = corpus.terms([name for member in members for name in (member.name, *member.aliases)])
-    lists, hits = tally(corpus.listings.gather(distinct(terms[terms >= 0]))[1])
-    hidden, without = lists[hits >= max(0.4 * len(members), 4)], copy(corpus)
-    vars(without).update(listings=_Without(corpus.listings, hidden), cued=_Without(corpus.cued, hidden))
-    return without

@@ -13,7 +13,7 @@ from pathlib import PurePath
 
 from suchas.errors import SuchasError
 from suchas.index.build.inputs import Input
-from suchas.model import Document
+from suchas.model import Document, ignore
 from suchas.sources.files.documents import read_span
 
 Stored = Callable[[str], Iterable[Document]]
@@ -81,7 +81,7 @@ def _is_same(pair: _Pair, stored: Stored) -> bool:
     """Whether the new file begins with the old one's documents, give or take some edits."""
     old, new = pair
     try:
-        before, after = _lines(stored(old.location)), _lines(read_span(new.spans[0], lambda skipped: None))
+        before, after = _lines(stored(old.location)), _lines(read_span(new.spans[0], ignore))
     except (OSError, SuchasError):
         return False
     shared = len(before & after)
@@ -92,4 +92,4 @@ def _is_same(pair: _Pair, stored: Stored) -> bool:
 def _lines(documents: Iterable[Document]) -> set[str]:
     from suchas.index.analyse.layout import lay_out
 
-    return set(lay_out(islice(documents, _DOCUMENTS_COMPARED), lambda skipped: None).text().split("\n")) - {""}
+    return set(lay_out(islice(documents, _DOCUMENTS_COMPARED), ignore).text().split("\n")) - {""}

@@ -13,7 +13,7 @@ from suchas.attributes.routes.members import Members
 from suchas.attributes.routes.reading import Reading, read_column
 from suchas.attributes.routes.windows import among
 from suchas.index.read.corpus import Corpus
-from suchas.model import Document, Seed
+from suchas.model import Document, Seed, ignore
 from suchas.query.search import Query, Search
 from suchas.steps import Member
 from suchas.text.tokens import mix
@@ -42,7 +42,7 @@ class Trial:
     judged: np.ndarray  # by member: whether its cell is blank and its value known
 
     def corpus(self, indexes: Sequence[Corpus]) -> Corpus:
-        return indexes[self.source] if isinstance(self.source, int) else Corpus.of(self.source, lambda skipped: None)
+        return indexes[self.source] if isinstance(self.source, int) else Corpus.of(self.source, ignore)
 
     @property
     def answerable(self) -> np.ndarray:
@@ -70,7 +70,7 @@ def trials_of(sheet: Sheet, indexes: Sequence[Corpus]) -> Iterator[Trial]:
                     yield _ask(sheet, column, corpus, number, rng)
             if rng.random() < (0.4 if sheet.doc < 0 else 0.06):
                 documents = _few_documents(corpus, asked[0], [sheet.doc] * (number == 0 <= sheet.doc), rng)
-                yield _ask(sheet, column, Corpus.of(documents, lambda skipped: None), documents, rng)
+                yield _ask(sheet, column, Corpus.of(documents, ignore), documents, rng)
         yield _laid_out(sheet, column, rng)
 
 
@@ -91,7 +91,7 @@ def _laid_out(sheet: Sheet, column: str, rng: random.Random) -> Trial:
     if rng.random() < 0.3:
         others.append([Fact(f.name, "other", f.value if n == 0 else rng.choice(values)) for n, f in enumerate(wanted)])
     documents = lay_out(wanted, others, values, rng)
-    trial = _ask(replace(sheet, rows=tuple(rows)), column, Corpus.of(documents, lambda skipped: None), documents, None)
+    trial = _ask(replace(sheet, rows=tuple(rows)), column, Corpus.of(documents, ignore), documents, None)
     return replace(trial, origin="laid out")
 
 
