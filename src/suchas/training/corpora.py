@@ -67,7 +67,7 @@ def texts_naming(task: Task, corpus: Corpus, chance: random.Random) -> Corpus:
     return corpus_of(map(corpus.texts.document, docs.tolist()))
 
 
-def notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> Corpus:
+def notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> list[Document]:
     """A sentence or a few on each member of some classes: its own or, as in generated text, the same for all."""
     texts, is_formulaic = [], chance.random() < 0.6
     for task in tasks:
@@ -84,7 +84,7 @@ def notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> Corpu
             own = [quote for (quote, _), whose in zip(said, owner, strict=True) if whose == n]
             sentences = [quote.replace(old, name) for quote, old in formulas] if is_formulaic else own
             texts.append("\n".join(sentence for sentence in sentences if chance.random() < 0.85))
-    return corpus_of(Document(str(n), text, "text") for n, text in enumerate(texts))
+    return [Document(str(n), text, "text") for n, text in enumerate(texts)]
 
 
 class _Without:

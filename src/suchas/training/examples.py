@@ -21,9 +21,9 @@ from suchas.training.answers import Answers
 from suchas.training.networks import Rows
 from suchas.training.trials import Trial
 
-# Most tasks are small sets with drawn questions, so two rarer kinds weigh more: a class that comes with questions or
-# texts of its own, and a whole kind of thing that is asked for by examples alone.
-_ASKED, _UNTITLED = 2, 1.8
+# Most tasks are small sets with drawn questions, so two rarer kinds weigh more: a class that comes with questions,
+# and a whole kind of thing that is asked for by examples alone.
+_ASKED, _UNTITLED = 2.5, 1.6
 _FIRST_SCREEN = 30
 _LEVELLING = 0.7  # a class of ten times as many members weighs only twice as much
 _MEMBERS, _OTHERS = 60, 110  # rows of one trial that are fitted, and twice as many for an open class
@@ -113,7 +113,7 @@ class Proposed:
         # Of a member's spellings, only the likeliest need rank high.
         order = np.lexsort((-chance, member))
         weights[order[~changes(member[order]) & right[order]]] = 0
-        weights *= _ASKED if task.asked or task.corpus else 1
+        weights *= _ASKED if task.asked and not task.corpus else 1
         weights *= _UNTITLED if task.is_open and not task.corpus and not self.trial.query.about else 1
         interest = np.where(right, 1.1 - chance, chance**0.7 + 0.002) * weights
         for side, count in ((right, _MEMBERS), (~right, _OTHERS)):

@@ -38,7 +38,7 @@ class Plan:
     decay: float = 0.5
     dropout: float = 0.1
     blur: float = 0  # noise on the features of a question as a whole, by which a network could recognise its class
-    members: int = 4  # fitted from different starts: any one network is noisy
+    members: int = 3  # fitted from different starts: any one network is noisy
     chooses: bool = False  # whether the first output chooses one of a trial's rows, and is no chance of each by itself
 
 

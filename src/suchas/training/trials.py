@@ -21,6 +21,7 @@ from suchas.training.tasks import Task
 
 _FEWEST_MEMBERS = 5
 _MISTAKEN = 0.06  # the share of drawn questions that have a wrong seed
+_LARGE = 45  # members: few closed sets have so many, so each is asked for more often
 _VAST = 1500  # members: a question about such a class takes seconds
 
 
@@ -56,23 +57,23 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
     main, setting = (own_corpus(task.corpus, corpora[0]), "prose") if task.corpus else (corpora[0], "whole")
     yield from (Trial(task, query, main, setting) for query in task.asked)
     if task.corpus or task.is_sample:
-        yield from ask(main, setting, 4 if task.is_sample else 14)
+        yield from ask(main, setting, 4 if task.is_sample else 8 if task.strays else 20)
         return
     for corpus in corpora[1:]:
         yield from ask(corpus, "whole", 2)
     if task.is_open:
         yield from ask(main, "whole", 3 if len(task.members) > _VAST else 6)
         yield from ask(texts_naming(task, main, chance), "prose", 3)
-    elif drawn := list(ask(main, "whole", 3)):
+    elif drawn := list(ask(main, "whole", 2 if len(task.members) < _LARGE else 6)):
         yield from drawn
         yield from (replace(drawn[0], setting="hidden") for _ in range(chance.random() < 0.3))
         if task.is_part:  # only rejected rows will say which part of the wider set is meant
             yield replace(drawn[1], query=replace(drawn[1].query, about=""), setting="narrowed")
         if chance.random() < 0.15:
-            yield from ask(notes([task, *chance.sample(others, min(2, len(others)))], main, chance), "notes", 1)
-        if chance.random() < 0.8:
-            yield from _in_a_folder(task, others, chance)
-    if chance.random() < 0.5:
+            texts = notes([task, *chance.sample(others, min(2, len(others)))], main, chance)
+            yield from ask(corpus_of(texts), "notes", 1)
+        yield from _in_a_folder(task, others, main, chance)
+    if chance.random() < 0.4:
         for trial in ask(main, "pages", 1):
             found = searched(trial.query, main, chance)
             yield replace(trial, source=found)
@@ -81,22 +82,26 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
                 yield Trial(task, replace(trial.query, about=""), found, "narrowed")
 
 
-def _in_a_folder(task: Task, others: Sequence[Task], chance: random.Random) -> Iterator[Trial]:
-    """Bare lists of the class, of parts of it and of a wider set, and perhaps text that says the same of all.
+def _in_a_folder(task: Task, others: Sequence[Task], main: Corpus, chance: random.Random) -> Iterator[Trial]:
+    """Bare lists of the class, of parts of it, of a wider set and of other things, and perhaps some texts.
 
     Someone who brings a few lists wants all of the one that `about` or a rejected name singles out, or else all that
-    the lists agree on, whatever the text beside them says.
+    the lists agree on, whatever stands beside them.
     """
     strangers = [other for other in chance.sample(others, min(8, len(others))) if other.unit != task.unit]
     if not strangers:
         return
     own, more = (chance.sample(t.members, min(len(t.members), chance.randint(6, 50))) for t in (task, strangers[0]))
-    query = next(questions(replace(task, is_part=False), own[: len(own) // 2 + 1], chance))
-    has_wider = chance.random() < 0.45
+    has_wider = chance.random() < 0.5
+    if has_wider and len(own) >= 10:  # the rest of the wider set is mostly of the same kind
+        own, more = own[: (cut := round(len(own) * chance.uniform(0.5, 0.8)))], own[cut:]
+    task = replace(task, members=tuple(own), rare=(), tolerated=(), asked=(), is_part=False)
+    query = next(questions(task, own[: len(own) // 2 + 1], chance))
+    query = replace(query, about=task.about) if has_wider and chance.random() < 0.4 else query
     title = task.about if has_wider else chance.choice([task.about, task.about, "List"])
     copies, share = round((3 if has_wider else 60) ** (chance.random() ** 2)), chance.choice([1, 1, 0.85, 0.65])
     lists = [(title, own if copies < 3 else chance.sample(own, round(share * len(own)))) for _ in range(copies)]
-    if not has_wider and chance.random() < 0.25:  # only a list that lacks the seeds has the last members
+    if not has_wider and chance.random() < 0.2:  # only a list that lacks the seeds has the last members
         given = {seed.name for seed in query.seeds}
         lists = [(title, own[: len(own) * 3 // 4]), ("Members", [one for one in own if one.name not in given])]
     lists += [(chance.choice([title, strangers[0].about]), own[: len(own) * 2 // 3])] * chance.randint(0, 1)
@@ -106,7 +111,8 @@ def _in_a_folder(task: Task, others: Sequence[Task], chance: random.Random) -> I
     shared = chance.sample(words, chance.randrange(len(words))) if words else []
     headings = [" ".join([*shared, *other.about.split()[-2:]]) for other in strangers]
     lists += [(heading, wider) for heading in headings[: chance.randint(1, 3) * has_wider]]
-    lists += [(strangers[-1].about, list(strangers[-1].members[:8]))]
+    unrelated = strangers[-chance.randint(1, 5) :]
+    lists += [(other.about, list(other.members[: chance.randint(5, 16)])) for other in unrelated]
     documents = []
     for n, (heading, members) in enumerate(lists):
         items = "".join(f"<li>{escape(member.name)}" for member in chance.sample(members, len(members)))
@@ -116,6 +122,10 @@ def _in_a_folder(task: Task, others: Sequence[Task], chance: random.Random) -> I
         for name in (member.name for member in (*own[: chance.randint(len(own) // 3, len(own))], *more)):
             text = f"This page on {name} was last changed in the spring. Write to us if you know more of {name}.\n"
             documents.append(Document(name, text * chance.randint(1, 12), "text", name))
+    if chance.random() < 0.4:
+        documents += notes(chance.sample(strangers, min(3, len(strangers))), main, chance)
+        for name in (member.name for member in unrelated[0].members[: chance.randint(0, 8)]):
+            documents.append(Document(name, f"{name} is one of the {unrelated[0].about}.", "text", name))
     if len(query.seeds) > 2 and chance.random() < 3 * _MISTAKEN:
         query = replace(query, seeds=(*query.seeds[:2], Seed(strangers[-1].members[0].name), *query.seeds[3:]))
     yield Trial(task, query, corpus_of(documents), "narrowed" if has_wider and not query.about else "folder")
