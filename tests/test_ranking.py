@@ -78,7 +78,7 @@ def accepted(sources, seeds, **options):
 
 
 def test_rejecting_one_row_leaves_the_rest_of_its_list(sources):
-    seeds, rejected = WORLD.laureates[:2], WORLD.laureates[5]
+    seeds, rejected = WORLD.laureates[:2], WORLD.laureates[6]
     before = accepted(sources, seeds) & set(WORLD.laureates)
     assert len(before) > 10
     assert before - accepted(sources, seeds, negatives=[rejected]) == {rejected}
@@ -123,7 +123,7 @@ def test_a_source_without_the_seeds_adds_to_what_another_finds(sources):
 def test_a_listed_member_has_its_lists_among_its_reasons(sources):
     query = make_query(WORLD.laureates[:2], "Orlan Prize winners")
     (ranking,) = rank(query, sources.corpora, suchas.default_system())
-    row = np.flatnonzero(ranking.candidates.terms == sources.corpora[0].terms([WORLD.laureates[4]])[0]).item()
+    row = np.flatnonzero(ranking.candidates.terms == sources.corpora[0].terms([WORLD.laureates[6]])[0]).item()
     assert "It is in the lists that best fit your examples." in ranking.reasons(row)
 
 
