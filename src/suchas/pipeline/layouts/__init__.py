@@ -10,8 +10,8 @@ from suchas.model import Progress, no_progress
 from suchas.pipeline.layouts.item_pages import read_item_pages
 from suchas.pipeline.layouts.library import IndexedLibrary, Library, LooseLibrary
 from suchas.pipeline.layouts.links import with_linked_columns
-from suchas.pipeline.layouts.listings import agreed_listings, are_the_sources, listings, only_listing
-from suchas.pipeline.layouts.tables import Request, merged, without_hearsay
+from suchas.pipeline.layouts.listings import FEW_LISTINGS, agreed_listings, are_the_sources, listings, only_listing
+from suchas.pipeline.layouts.tables import Request, merged, with_columns_of, without_hearsay
 from suchas.query.search import Query
 from suchas.query.sources import Sources
 from suchas.ranking.learned import shipped
@@ -53,11 +53,13 @@ def with_listed_rows(answer: Answer, system: System) -> Answer:
     if request is None:
         return answer
     library = IndexedLibrary(corpus)
-    read = (some for one in answer.ranking.candidates.extractions.values() for some in one.record_sets)
+    read = [some for one in answer.ranking.candidates.extractions.values() for some in one.record_sets]
     agreed = agreed_listings(request, library, answer, read)
     whole = without_hearsay(answer, agreed) if are_the_sources(agreed, library) else answer
     for listing in reversed(agreed):
-        whole = merged(request.table_of(listing), whole, query)
+        table = request.table_of(listing)
+        # Among many lists of the set, one page's other columns may mean nothing away from it.
+        whole = merged(table if len(read) <= FEW_LISTINGS else with_columns_of(table, answer, query), whole, query)
     return replace(whole, ranking=answer.ranking)
 
 

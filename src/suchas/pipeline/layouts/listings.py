@@ -22,7 +22,7 @@ from suchas.steps import Answer
 from suchas.text.folding import key, words
 from suchas.text.inflection import singular
 
-_FEW_LISTINGS = 3  # that are read whole
+FEW_LISTINGS = 3  # that are read whole
 _FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
 _MOST = 0.75
 _DISTINCT = 0.6  # the least share of a listing's rows that have a name of their own
@@ -69,9 +69,9 @@ def listings(
     if among is not None and not among:
         return []
     named = [number for number in naming_several(library, request.seeds) if among is None or number in among]
-    if len(named) > _FEW_LISTINGS and len(named := library.pages(named)) > _FEW_LISTINGS:
+    if len(named) > FEW_LISTINGS and len(named := library.pages(named)) > FEW_LISTINGS:
         numbers = dict(zip(library.sources(named), named, strict=True))
-        named = [numbers[source] for source in likeliest if source in numbers][:_FEW_LISTINGS]
+        named = [numbers[source] for source in likeliest if source in numbers][:FEW_LISTINGS]
     found: list[Listing] = []
     for number in named:
         document = library.document(number)
@@ -162,6 +162,6 @@ def _read(request: Request, pages: list[Document]) -> Listing | None:
             if len(pages) > 1 and len(set(names)) <= _DISTINCT * len(names):
                 naming = [page for page in own if any(may_hold(page.content, seed.name) for seed in seeds[:MOST_SEEDS])]
                 if 2 * len(naming) > len(own) > 1:
-                    return next(filter(None, (_read(request, [page]) for page in naming[:_FEW_LISTINGS])), None)
+                    return next(filter(None, (_read(request, [page]) for page in naming[:FEW_LISTINGS])), None)
             return Listing(found, document, own)
     return None

@@ -140,6 +140,17 @@ def merged(table: Answer, other: Answer, query: Query) -> Answer:
     return Answer(_cut(entities, query), columns, table.seeds_found | other.seeds_found, table.hidden or other.hidden)
 
 
+def with_columns_of(table: Answer, other: Answer, query: Query) -> Answer:
+    """`table` with only the columns that were asked for, or that `other` shows too."""
+    wanted = {*map(key, other.columns), *(key(column) for seed in query.seeds for column in seed.attributes)}
+    columns = tuple(column for column in table.columns if query.all_columns or key(column) in wanted)
+    entities = [
+        replace(entity, attributes={column: cell for column, cell in entity.attributes.items() if column in columns})
+        for entity in table.entities
+    ]
+    return replace(table, entities=entities, columns=columns)
+
+
 def without_hearsay(ranked: Answer, listings: Sequence[Listing]) -> Answer:
     """Beside a table, one passing mention does not make a member. Such a row falls just under the cut-off."""
     listed = {key(record.name) for listing in listings for record in listing.records.records}
