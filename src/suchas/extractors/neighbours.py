@@ -10,6 +10,7 @@ import numpy as np
 from suchas.arrays.ragged import best, find
 from suchas.extractors.distributional import DistributionalExtractor
 from suchas.index.profiles.uses import SPACES
+from suchas.index.schema import Count
 from suchas.query.about import head_terms
 from suchas.query.association import SeedSample
 from suchas.query.search import Features, Search
@@ -46,6 +47,8 @@ class NeighbourExtractor:
         wanted = _PROPOSED_IN_PROSE if lower_case or len(search.corpus.senses) < _PROPOSED else _PROPOSED
         nearest = best(closeness, min(wanted, int(np.count_nonzero(closeness))))
         nearest = nearest[uses.of(uses.terms[nearest], lower_case) == nearest]
+        # All the items of all bare lists have the same neighbours, a line's start and end.
+        nearest = nearest[search.corpus.counts[uses.terms[nearest], Count.PROSE] + uses.is_lower_case[nearest] > 0]
         others = find(np.sort(uses.terms[nearest]), sparse.terms) < 0
 
         def measure(terms: np.ndarray) -> Features:

@@ -7,33 +7,40 @@ from dataclasses import replace
 
 import numpy as np
 
-from suchas.arrays.ragged import best, highest
+from suchas.arrays.ragged import best
 from suchas.model import Seed
 from suchas.pipeline.passes import first_pass
 from suchas.steps import Extraction, Ranking, System
 
 _AS_SURE = 0.9  # a corpus with this share of the surest one's certainty is trusted as much
+_AGREEING = 0.4  # and so is one whose members, where the surest knows them, have this mean chance there
 _LENT, _SURE = 6, 0.8  # how many members stand in for seeds that a corpus lacks, and the chance that they need
 
 
 def shared(rankings: list[Ranking]) -> list[Ranking]:
     """Each name with the highest score that any corpus gives it: what one corpus lacks does not count against it.
 
-    A corpus that is less sure of the set than another has its chances lowered, or its guesses would flood the table.
+    But a corpus has its chances lowered if it is less sure of the set than another, or if the surest one knows its
+    members and turns them down. Its guesses would otherwise flood the table.
     """
     if len(rankings) == 1:
         return rankings
-    names, which = np.unique(
-        np.concatenate([one.search.hashes(one.candidates.terms) for one in rankings]), return_inverse=True
-    )
-    others = [one.scores * ~np.isin(one.candidates.terms, one.search.all_seed_terms) for one in rankings]
-    certainty = np.array([(own**2).sum() / (own.sum() + 0.1) for own in others]) + 1e-9
-    trust = (certainty / certainty.max() / _AS_SURE).clip(max=1) ** 2
-    scores = highest(
-        which, np.concatenate([one.scores * t for one, t in zip(rankings, trust, strict=True)]), len(names)
-    )
-    parts = np.split(scores[which], np.cumsum([len(one.scores) for one in rankings])[:-1])
-    return [replace(one, scores=part) for one, part in zip(rankings, parts, strict=True)]
+    hashes = [one.search.hashes(one.candidates.terms) for one in rankings]
+    names, which = np.unique(np.concatenate(hashes), return_inverse=True)
+    table = np.full((len(rankings), len(names)), np.nan)
+    is_seed = np.zeros(len(names), bool)
+    columns = np.split(which, np.cumsum(list(map(len, hashes)))[:-1])
+    for row, at, one in zip(table, columns, rankings, strict=True):
+        row[at] = one.scores
+        is_seed[at] |= np.isin(one.candidates.terms, one.search.all_seed_terms)
+    others = table[:, ~is_seed]
+    certainty = np.nansum(others**2, axis=1) / (np.nansum(others, axis=1) + 0.1) + 1e-9
+    surest = others[certainty.argmax()]
+    agreement = (np.nansum(others * surest, axis=1) + 1) / (np.nansum(others * (surest >= 0), axis=1) + 1)
+    agreement[certainty.argmax()] = 1
+    trust = np.minimum(certainty / certainty.max() / _AS_SURE, agreement / _AGREEING).clip(max=1) ** 2
+    scores = np.nanmax(table * trust[:, None], axis=0)
+    return [replace(one, scores=scores[at]) for one, at in zip(rankings, columns, strict=True)]
 
 
 def with_lent_seeds(own: Ranking, rankings: Sequence[Ranking], system: System) -> Ranking:
