@@ -48,7 +48,9 @@ class NeighbourExtractor:
         nearest = best(closeness, min(wanted, int(np.count_nonzero(closeness))))
         nearest = nearest[uses.of(uses.terms[nearest], lower_case) == nearest]
         # All the items of all bare lists have the same neighbours, a line's start and end.
-        nearest = nearest[search.corpus.counts[uses.terms[nearest], Count.PROSE] + uses.is_lower_case[nearest] > 0]
+        counts, mentions = search.corpus.counts[uses.terms[nearest]], search.corpus.mentions.sizes(uses.terms[nearest])
+        is_only_listed = (counts[:, Count.PROSE] == 0) & (counts[:, Count.LISTS] >= mentions)
+        nearest = nearest[uses.is_lower_case[nearest] | ~is_only_listed]
         others = find(np.sort(uses.terms[nearest]), sparse.terms) < 0
 
         def measure(terms: np.ndarray) -> Features:
