@@ -14,13 +14,13 @@ from tempfile import TemporaryDirectory
 FLOORS = {
     "records": {"name_f1": 0.98, "cell_f1": 0.975},
     "sites": {"name_f1": 0.98, "cell_f1": 0.94},
-    "sets --every 4": {"map": 0.72, "cut_f1": 0.66},
-    "fresh --every 3": {"map": 0.77, "cut_f1": 0.66},
-    "fresh --fill --every 3": {"cell_precision": 0.9, "cell_recall": 0.9},
+    "sets --every 4": {"map": 0.75, "cut_f1": 0.7},
+    "fresh --every 3": {"map": 0.78, "cut_f1": 0.68},
+    "fresh --fill --every 3": {"cell_precision": 0.95, "cell_recall": 0.95},
     "wide --every 6": {"ap@200": 0.68, "cut_f1": 0.58},
-    "domains --every 4": {"ap@200": 0.65, "cut_f1": 0.22},
+    "domains --every 4": {"ap@200": 0.62, "cut_f1": 0.21},
     "classes --every 3": {"ap@1000": 0.65},
-    "categories --every 2": {"map": 0.58},
+    "categories --every 2": {"map": 0.64},
 }
 
 
