@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from html import escape
+from html import escape, unescape
 
 from suchas.markup.embedded import attribute_data, script_data, unshown_parts
 from suchas.markup.json_tables import json_tables
@@ -25,7 +25,7 @@ def carried_lists(html: str) -> list[str]:
         for path in dict.fromkeys(path for row in table.rows for path in row if "@type" not in path):
             values = dict.fromkeys(value for row in table.rows for value in row.get(path, ()))
             if len(values) > 2 and 2 * sum(bool(_WORDS.fullmatch(value)) for value in values) > len(values):
-                lists.append(f"<ul>{''.join(f'<li>{escape(value)}' for value in values)}</ul>")
+                lists.append(f"<ul>{''.join(f'<li>{escape(unescape(value))}' for value in values)}</ul>")
     return lists
 
 

@@ -88,7 +88,7 @@ def _is_in_prose(listing: Listing) -> bool:
     document, names = listing.document, [record.name for record in listing.records.records[:_FEW_ROWS]]
     lines = (read_page(document.content).text if document.format == "html" else document.content).splitlines()
     holding = [line for line in lines if any(name in line for name in names)]
-    return 2 * len(holding) < len(names) and all(re.search(r"[.!?]\s*$", line) for line in holding)
+    return 0 < 2 * len(holding) < len(names) and all(re.search(r"[.!?]\s*$", line) for line in holding)
 
 
 def agreed_listings(request: Request, library: Library, ranked: Answer, read: Iterable[RecordSet]) -> list[Listing]:
