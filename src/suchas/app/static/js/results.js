@@ -147,11 +147,13 @@ function currentView() {
 
 /** Losing the reviewer's place is not worth a message, so a failure to save it is passed over. */
 function saveViewSoon() {
-  const { opening } = session.table;
+  const [{ opening }, file] = [session.table, session.state.review?.file];
   clearTimeout(viewTimer);
   viewTimer = setTimeout(() => {
     viewTimer = null;
-    if (opening === session.table.opening) send("view", { review: true, view: currentView() }).catch(() => {});
+    // The state names a new review before its table has come.
+    const isSame = opening === session.table.opening && file === session.state.review?.file;
+    if (isSame) send("view", { review: true, view: currentView() }).catch(() => {});
   }, SAVE_VIEW_MS);
 }
 
