@@ -3,7 +3,7 @@
 import pytest
 
 import suchas
-from suchas.entities.merging import group_variants
+from suchas.entities.merging import group_variants, runs_of_names
 from suchas.model import Document
 
 PEOPLE = ["Ada Marlowe", "Boris Tenko", "Clara Voss", "Dmitri Halloran", "Edith Quill", "Felix Ormond", "Greta Lind"]
@@ -99,3 +99,27 @@ def test_sequels_are_not_shortened_names():
     sequels = ["Arle", "Brenn", "Corva II", "Dunmoor II"]
     found = rows(films[:2], [listing(f"{n}.org", "Films", names) for n, names in enumerate([films, sequels])], top=20)
     assert {*films, *sequels} <= set(found)
+
+
+def test_an_initial_and_a_surname_are_not_the_word_that_they_spell():
+    actors = ["Tom Hanks", *PEOPLE]
+    sources = [listing("a.org", "Actors", actors), listing("b.net", "Actors", actors[::-1])]
+    sources += [listing("c.com", "Greetings", ["Thanks", "Hello", "Goodbye"])]
+    assert "Thanks" not in rows(actors[:2], sources)["Tom Hanks"].aliases
+
+
+def test_initials_join_the_name_that_they_stand_for():
+    bodies = ["Port Trust", "Canal Board", "Northern Rail Office", "Harbour Guild", "Water Council", "Road Fund"]
+    sources = [
+        listing("a.org", "Agencies", bodies),
+        listing("b.net", "Agencies", [*bodies[:2], "NRO", *bodies[3:]]),
+        Document("news.txt", "Trains are run by the Northern Rail Office (NRO), as before.", "text"),
+    ]
+    found = rows(bodies[:2], sources)
+    assert len(found) == len(bodies)
+    assert any({"NRO", "Northern Rail Office"} <= {row.name, *row.aliases} for row in found.values())
+
+
+def test_several_members_in_one_cell_are_no_further_member():
+    names = ["Air Malta", "Air Italy", "Paris", "Texas", "Air Malta, Air Italy", "Paris, Texas", "Paris, Texas, Ohio"]
+    assert runs_of_names([*names, "Crosby, Stills, Nash"]) == {4, 6}

@@ -11,6 +11,9 @@ from suchas.model import Document
 from suchas.network import Networks
 from suchas.pipeline.ranking import rank
 from suchas.query.search import Search
+from suchas.ranking.ends import Cuts
+from suchas.ranking.learned import shipped
+from suchas.steps import log_odds
 from suchas.training.networks import Plan, Rows, fit_networks
 
 WORLD = make_world()
@@ -53,6 +56,15 @@ def test_a_short_seed_stands_for_its_full_name(seeds):
     found = search(*seeds)
     assert [terms[0] for terms in found.seed_terms] == found.corpus.terms(["Pablo Picasso", "Claude Monet"]).tolist()
     assert not found.meaning.lower_case
+
+
+@pytest.mark.parametrize("sequel", ["In the end, Marlowe won, and Tenko went home.", "It rained."])
+def test_a_surname_stands_for_the_undefined_name_that_goes_with_the_other_seeds(sequel):
+    texts = [f"On day {n}, Ada Marlowe played against Boris Tenko. {sequel}" for n in range(3)]
+    texts += [f"In chapter {n}, Philip Marlowe takes a case. As ever, Marlowe is not paid." for n in range(5)]
+    corpus = Corpus.of([Document(str(n), text, "text") for n, text in enumerate(texts)], pytest.fail)
+    found = Search(make_query(["Marlowe", "Tenko"]), corpus)
+    assert [terms[0] for terms in found.seed_terms] == corpus.terms(["Ada Marlowe", "Boris Tenko"]).tolist()
 
 
 def test_common_nouns_do_not_take_the_senses_of_titles():
@@ -125,6 +137,39 @@ def test_a_listed_member_has_its_lists_among_its_reasons(sources):
     (ranking,) = rank(query, sources.corpora, suchas.default_system())
     row = np.flatnonzero(ranking.candidates.terms == sources.corpora[0].terms([WORLD.laureates[6]])[0]).item()
     assert "It is in the lists that best fit your examples." in ranking.reasons(row)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_judging_the_end_keeps_the_order_of_rows_and_gives_chances(seed):
+    chance = np.random.default_rng(seed)
+    scores = chance.random(chance.choice([1, 2, 15, 400, 5000])) ** chance.choice([0.1, 1, 30])
+    features = {"first.odds": chance.normal(size=len(scores)), "defined.kind": chance.random(len(scores))}
+    cuts = Cuts(make_query(["Ada", "Boris"]), features, scores, np.arange(len(scores)))
+    settled = cuts.settled(shipped().networks["cut_judge"])
+    assert sorted(cuts.rows) == list(range(len(scores)))
+    assert (np.diff(settled) <= 1e-6).all()
+    assert 0 <= settled[-1] <= settled[0] <= 1
+
+
+def test_a_run_of_rows_that_is_one_list_is_not_cut_in_two():
+    scores = np.append(np.linspace(0.7, 0.4, 30), np.full(200, 0.004))
+    listed = 1.0 * (scores > 0.1)
+    features = {"first.odds": log_odds(scores), **dict.fromkeys(("again.lists.choice", "again.lists.vote"), listed)}
+    cuts = Cuts(make_query(["Ada", "Boris"]), features, scores, np.arange(len(scores)))
+    assert np.count_nonzero(cuts.settled(shipped().networks["cut_judge"]) >= 0.5) == 30
+
+
+def test_another_country_in_a_definition_is_a_rival_to_that_of_about():
+    lands = ["Dutch", "Danish", "Swiss"]
+    leads = {f"Painter{n} Smit": f"a {lands[n % 3]} painter" for n in range(30)} | {"Plain Smit": "a painter of ships"}
+    corpus = Corpus.of([Document(name, f"{name} is {to}.", "text", name) for name, to in leads.items()], pytest.fail)
+    (ranking,) = rank(
+        make_query(["Painter0 Smit", "Painter3 Smit"], "Dutch painters"), [corpus], suchas.default_system()
+    )
+    rows = np.searchsorted(ranking.candidates.terms, corpus.terms(["Painter6 Smit", "Painter7 Smit", "Plain Smit"]))
+    assert ranking.features["defined.lacks_name"][rows].tolist() == [0, 1, 1]
+    assert (ranking.features["defined.rival_name"][rows] > 0.5).tolist() == [False, True, False]
+    assert (ranking.scores[rows[:2]] >= 0.5).tolist() == [True, False]
 
 
 def test_networks_learn_true_chances_and_survive_their_header():

@@ -120,3 +120,10 @@ def test_an_example_with_values_from_two_records_joins_them(tmp_path, layout):
     seeds = [{"name": "Abbey Lock", "river": "Wend"}, {"name": "Bow Lock", "river": ["Isk", "Wend"]}]
     found = dict(table_of(tmp_path, LAYOUTS[layout](TWICE), seeds))
     assert (len(found), found["Dee"]) == (len(LOCKS), "Isk; Yarrow")
+
+
+def test_a_table_without_a_header_carries_on_the_narrower_one_before_it(tmp_path):
+    narrow = [(name, rise) for name, _, rise in LOCKS]
+    page = f"<table>{HEADER}{body(LOCKS[:2])}</table><h2>Disused</h2><table><tr><th>Lock<th>Rise{body(narrow[2:4])}"
+    page += f"</table><table>{body(narrow[4:])}</table>"
+    assert table_of(tmp_path, page, ["Abbey Lock", "Cut End"], ["Rise"]) == narrow

@@ -97,6 +97,20 @@ def test_a_refined_ranker_still_follows_its_labels(model, wanted):
     assert best([HERBS[0], ORES[0]], 12, model=model) <= set(wanted)
 
 
+def test_a_ranker_that_was_retrained_from_tasks_keeps_a_say():
+    """Such a file has only its own trees, and no count of the default's."""
+    header, *trees = Path("refined-ores.txt").read_text().splitlines()
+    header = json.loads(header)
+    del header["about"]["general_trees"]
+    Path("retrained.txt").write_text("\n".join([json.dumps(header), *trees]))
+
+    def ores(**options):
+        result = suchas.expand([HERBS[0], ORES[0]], sources=[INDEX], top=200, **options)
+        return sum(entity.score for entity in result if entity.name in ORES) / sum(entity.score for entity in result)
+
+    assert ores(model="retrained.txt") > ores()
+
+
 def test_a_presets_ranker_still_reads_the_indexed_query_log():
     """The prose speaks of herbs and poisons alike."""
     assert best(HERBS[:2], 20, model="es-all.txt") <= set(HERBS)

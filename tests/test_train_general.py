@@ -10,6 +10,7 @@ import suchas
 from suchas.cli import main
 from suchas.index.read.corpus import Corpus
 from suchas.model import Document, Seed
+from suchas.training.corpora import with_capital_nouns
 from suchas.training.tasks import Task, assign_folds, read_tasks
 
 CLASSES = Path(__file__).parents[1] / "benchmarks" / "tasks" / "sets.jsonl"
@@ -47,6 +48,13 @@ def test_classes_that_share_members_are_held_out_together():
         [Task(unit, unit, "", tuple(map(Seed, names.split())), ()) for unit, names in classes.items()], 5
     )
     assert folds["europe"] == folds["union"] != folds["rivers"]
+
+
+def test_nouns_are_capitalised_wherever_they_stand():
+    corpus = Corpus.of([Document("a", "She ate the apple. One apple fell on a stone, slowly.", "text")], pytest.fail)
+    assert (
+        with_capital_nouns(corpus).texts.document(0).content == "She ate the Apple. One Apple fell on a Stone, slowly."
+    )
 
 
 def test_definitions_give_a_class_and_a_later_file_amends_it(tmp_path):

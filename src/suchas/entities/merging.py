@@ -64,3 +64,15 @@ def set_names(about: str, kind: str = "") -> set[str]:
     """The keys of what the set itself is called, which is no member of it: "Rivers of Spain", "rivers", "river"."""
     names = [*forms(about), f"list of {about}", *(forms(kind) if kind else ())] if about else []
     return set(map(key, names))
+
+
+def runs_of_names(names: Sequence[str]) -> set[int]:
+    """Of names given best first, those that only string better ones together: "Air Malta, Air Italy, Luxair"."""
+    rows = {name: row for row, name in reversed(list(enumerate(names)))}
+    runs = ((row, name.split(", ")) for row, name in enumerate(names) if ", " in name)
+    return {
+        row
+        for row, parts in runs
+        if (len(parts) > 2 or all(" " in part for part in parts))  # "Paris, Texas" is one place
+        and sum(rows.get(part, row) < row for part in parts) >= 2
+    }

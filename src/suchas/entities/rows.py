@@ -6,7 +6,7 @@ import numpy as np
 
 from suchas.arrays.ragged import best
 from suchas.entities.found import Found
-from suchas.entities.merging import group_variants, set_names
+from suchas.entities.merging import group_variants, runs_of_names, set_names
 from suchas.entities.occurrences import Occurrences
 from suchas.entities.short_names import full_names
 from suchas.entities.spelling import rank_spellings, spell_seed
@@ -32,10 +32,13 @@ def from_terms(search: Search, candidates: Candidates, scores: np.ndarray, most:
     occurrences = Occurrences(search, candidates, rows, records, close)
     terms, ranked = candidates.terms[rows].tolist(), scores[rows].tolist()
     own_names = set_names(search.query.about, search.kind)
+    groups = _group(search, terms, occurrences, seed_of)
+    names = [occurrences.names[group[0]][0] for group in groups]
+    runs = runs_of_names(names)
     groups = [
         group
-        for group in _group(search, terms, occurrences, seed_of)
-        if terms[group[0]] in seed_of or not own_names or key(occurrences.names[group[0]][0]) not in own_names
+        for n, (group, name) in enumerate(zip(groups, names, strict=True))
+        if terms[group[0]] in seed_of or not (n in runs or (own_names and key(name) in own_names))
     ]
     likely = sum(ranked[group[0]] >= ACCEPTED / 2 for group in groups)
     groups, surnames = _join_short_names(search, groups, likely, terms, occurrences, seed_of)

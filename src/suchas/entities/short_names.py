@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -36,8 +36,25 @@ def full_names(corpus: Corpus, names: Sequence[str], terms: Sequence[int], likel
     surnames = {p.short for p in pairs if is_surname_of(names[p.short], names[p.full])}
     if len(surnames) < max(_FEWEST_SURNAMES, _CONVENTION * likely):
         surnames = set()
+    found |= _initialisms(corpus, names[:likely], terms)
     return found | {
         p.short: p.full for p in pairs if p.short in surnames or _introduces(corpus, terms[p.full], terms[p.short])
+    }
+
+
+def _initialisms(corpus: Corpus, names: Sequence[str], terms: Sequence[int]) -> dict[int, int]:
+    """The rows that are the initials of just one other, which shares a document with them but not their lists."""
+    short = {name: row for row, name in enumerate(names) if len(name) > 2 and name.isupper() and name.isalpha()}
+    fulls = defaultdict(list)
+    for row, name in enumerate(names if short else ()):
+        if (initials := "".join(word[0] for word in name.split() if word[0].isupper())) in short:
+            fulls[short[initials]].append(row)
+    pairs = ((row, rows[0], (terms[row], terms[rows[0]])) for row, rows in fulls.items() if len(rows) == 1)
+    return {
+        row: full
+        for row, full, pair in pairs
+        if max(pair) < corpus.term_count and not corpus.are_apart(*pair)
+        if np.isin(corpus.docs_at(corpus.mentions[pair[0]]), corpus.docs_at(corpus.mentions[pair[1]])).any()
     }
 
 

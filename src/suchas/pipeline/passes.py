@@ -75,4 +75,5 @@ def first_pass(
 def second_pass(first: Ranking, search: Search, system: System, feedback: Feedback) -> Ranking:
     terms, known = first.candidates.terms, first.features
     features = known | second_features(search, terms, known, feedback, first.scores)
-    return replace(first, features=features, scores=system.ranker.score(features, len(terms)))
+    scores = feedback.settled(search, terms, features, system.ranker.score(features, len(terms)))
+    return replace(first, features=features, scores=scores)

@@ -149,7 +149,16 @@ class Search:
         spellings = [[*given, *variants(given[0])[1:], *with_and_without(given[0], self.kind)] for given in names]
         if len(names) <= _MOST_GUESSED:
             spellings = [found + self._with_initial(found) for found in spellings]
-        terms = iter(self.corpus.terms([spelling for found in spellings for spelling in found]).tolist())
+        guesses = [
+            n >= len(given) and " " in one
+            for given, found in zip(names, spellings, strict=True)
+            for n, one in enumerate(found)
+        ]
+        known = self.corpus.terms([spelling for found in spellings for spelling in found])
+        # Terms are known by their letters alone, and "T. Hanks" is not "thanks".
+        guessed = np.flatnonzero(np.array(guesses, bool) & (known >= 0))
+        known[guessed[self.corpus.shapes[known[guessed], 2] == 1]] = -1
+        terms = iter(known.tolist())
         return [self._of_one_thing([next(terms) for _ in found]) for found in spellings]
 
     def _with_initial(self, spellings: list[str]) -> list[str]:

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.arrays.ragged import best, changes, distinct, highest, numbered, tally
+from suchas.arrays.ragged import best, changes, highest, numbered
 from suchas.index.profiles.senses import Zone
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
 from suchas.query.about import Topic, head_terms
+from suchas.query.longer_names import Longer, longer_names
 
 _MOST_SEEDS = 48
 _MOST_SENSES = 12  # of one spelling
-_PLACES = 300  # of a short name, searched for longer ones
-_TOGETHER = 0.08  # the share of a short name's documents that must also have the longer name
 _ZONE_WEIGHTS = np.array([1.0, 1.0, 0.8, 0.3, 0])  # by `Zone`, and last for a word that is absent
 _SUPPORTED = 0.2  # a sense that agrees less than this is a namesake's, if the other seeds do agree
 # What the typed case adds to the log-odds of lower case. People capitalise anything, but seldom the reverse.
@@ -42,7 +41,11 @@ def choose_senses(
     lean = float(np.tanh(odds.mean())) if known else 0.0
 
     chosen, terms = np.full(len(names), -1), list(spellings)
-    options = [(n, *option) for n in known for option in _options(corpus, names[n], spellings[n])]
+    found = longer_names(corpus, [names[n] for n in known], [spellings[n] for n in known])
+    longer = dict(zip(known, found, strict=True))
+    options = [(n, *option) for n in known for option in _options(corpus, spellings[n], longer[n])]
+    for n in known if lean < 0 else ():
+        terms[n] = np.append([one.term for one in longer[n] if one.is_meant][:1], terms[n]).astype(np.int64)
     if lean > _PLAINLY_LOWER:  # "anger", "joy" and "fear" are all films too
         named = corpus.senses.zones(head_terms(topics)) == Zone.HEAD
         options = [option for option in options if corpus.senses.is_lower_case[option[1]] or named[option[1]]]
@@ -63,34 +66,15 @@ def choose_senses(
     return SeedSenses(terms, chosen, bool(odds.sum() > 0))
 
 
-def _options(corpus: Corpus, name: str, spellings: np.ndarray) -> list[tuple[int, float]]:
+def _options(corpus: Corpus, spellings: np.ndarray, longer: Sequence[Longer]) -> list[tuple[int, float]]:
     """The senses that a seed may have, each with a prior. An article is likelier than a passing definition."""
     options = []
-    for term, prior in [*((term, 0.0) for term in spellings.tolist()), *_longer_names(corpus, name, spellings)]:
+    priors = {one.term: 0.0 if one.is_meant else 0.5 * one.together - 0.45 for one in longer}
+    for term, prior in (dict.fromkeys(spellings.tolist(), 0.0) | priors).items():
         senses = corpus.senses.of(np.array([term]))[1]
         articles = corpus.senses.is_article[senses]
         options += [(int(senses[n]), prior + 0.15 * articles[n]) for n in best(1.0 * articles, _MOST_SENSES)]
     return options
-
-
-def _longer_names(corpus: Corpus, name: str, spellings: np.ndarray) -> list[tuple[int, float]]:
-    """Names that start or end with a short one and stand in its documents, but not beside it in lists."""
-    places, size = corpus.search(name) if len(name.split()) <= 2 else (spellings[:0], 0)
-    places = places[:: len(places) // _PLACES + 1]
-    which, token = corpus.mentions_within(places - 3, places + 1)
-    end = token + corpus.size_at[token]
-    holds = (end == places[which] + size) | (token == places[which]) & (end > places[which] + size)
-    terms, times = tally(corpus.term_at[token[holds]].astype(np.int64))
-    defined = np.bincount(corpus.senses.of(terms)[0], minlength=len(terms)) * ~np.isin(terms, spellings) > 0
-    found = []
-    if defined.any():
-        docs, lists = distinct(corpus.docs_at(corpus.mentions[spellings[0]])), corpus.listings[spellings[0]]
-        for term in terms[defined][best(times[defined], 4)].tolist():
-            together = (np.isin(docs, corpus.docs_at(corpus.mentions[term])).sum() + 0.5) / (len(docs) + 1)
-            listed = corpus.listings[term]
-            if together >= _TOGETHER and np.isin(listed, lists).sum() <= 0.15 * min(len(listed), len(lists)):
-                found.append((term, 0.5 * together - 0.45))
-    return found
 
 
 def _support(

@@ -13,13 +13,14 @@ from suchas.query.about import stated_size
 from suchas.query.search import Features, Search
 from suchas.query.seed_lists import SeedLists, seed_lists
 from suchas.query.seed_lists.votes import ListJudge, votes
-from suchas.ranking.features.company import FAINT, in_lists, in_prose, in_space, nested
-from suchas.ranking.relations import context_relation, relations
+from suchas.ranking.ends import KEPT, Cuts
+from suchas.ranking.features.company import FAINT, in_lists, in_space, nested
+from suchas.ranking.relations import relations
 from suchas.ranking.rows import RowWords
 from suchas.steps import chances, lookup, prefixed
 
 _COMPARED = (
-    *("again.mates.", "again.prose.", "again.contexts.mean", "again.near.closest", "again.window.closest"),
+    *("again.mates.", "again.near.closest", "again.window.closest"),
     *("again.lead.cosine", "again.sentence.cosine", "defined.whole", "labels.cover", "mates.seeds", "mates.whole."),
     *("near.mean", "window.mean", "wD.mean", "wP.confidence", "topic.", "term.alone", "term.listed", "term.mentioned"),
 )
@@ -29,6 +30,7 @@ _COMPARED = (
 class SecondPass:
     first: Networks
     judge: ListJudge
+    cut_judge: Networks | None = None  # none while it is being trained
 
     def first_chances(self, features: Features, count: int) -> np.ndarray:
         return chances(self.first.predict(features, count)[0])
@@ -44,7 +46,7 @@ class SecondPass:
         }
         if size := stated_size(search.query.about):
             features["first.room"] = np.log(size / (np.searchsorted(-others, -first) + len(search.query.seeds) + 0.5))
-        for name, relation in (relations(search, terms) | {"contexts": context_relation(search, terms)}).items():
+        for name, relation in relations(search, terms).items():
             features |= prefixed(f"again.{name}", relation.purity(chance))
             if name in ("head", "sentence", "lead"):
                 features |= prefixed(f"again.{name}", relation.typical(chance**2))
@@ -54,9 +56,22 @@ class SecondPass:
             by_term, overall = votes(lists, self.judge(lists_again(lists, terms, chance, rejected), len(lists.hits)))
             features |= prefixed("again.lists", lookup(lists.pool.terms, by_term, overall)(terms))
         features |= prefixed("again.rows", search.shared(RowWords).like_members(terms, chance))
-        features |= prefixed("again.mates", in_lists(search, terms, chance))
-        features |= prefixed("again.prose", in_prose(search, terms, chance)) | nested(search, terms, chance)
+        features |= prefixed("again.mates", in_lists(search, terms, chance)) | nested(search, terms, chance)
         return features | _beside_members(known | features, chance**2 * ~np.isin(terms, search.all_seed_terms))
+
+    def settled(self, search: Search, terms: np.ndarray, features: Features, scores: np.ndarray) -> np.ndarray:
+        rows, scores = undecided(search, terms, features), scores.copy()
+        if self.cut_judge and len(rows):
+            cuts = Cuts(search.query, features, scores, rows)
+            scores[np.isnan(features["first.rank"])] *= KEPT
+            scores[cuts.rows] = cuts.settled(self.cut_judge)
+        return scores
+
+
+def undecided(search: Search, terms: np.ndarray, features: Features) -> np.ndarray:
+    """The rows that the second pass judged, other than seeds and rejected names."""
+    given = np.isin(terms, np.concatenate([search.all_seed_terms, *search.negative_terms]))
+    return np.flatnonzero(~given & ~np.isnan(features.get("first.rank", np.nan)))
 
 
 def with_labels(search: Search, terms: np.ndarray, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -15,7 +15,7 @@ from suchas.steps import chances
 from suchas.trees import Trees
 
 SHIPPED = Path(__file__).with_name("default.txt")
-NETWORKS = ("first_judge", "first_pass", "second_judge", "second_pass")
+NETWORKS = ("first_judge", "first_pass", "second_judge", "second_pass", "cut_judge")
 _SECOND_SAY = 0.75  # the two passes err differently, so the first keeps some say
 _WHOLE_SAY = 0.25  # of a whole version 1 ranker, some of whose features are gone
 
@@ -39,9 +39,18 @@ def beside_rivals(features: Features) -> Features:
     return features | {f"{name}_behind": values - values[rivals].max() for name, values in features.items()}
 
 
+def second_odds(networks: Networks, features: Features, count: int) -> np.ndarray:
+    """A candidate that the second pass left out keeps its first odds."""
+    odds = np.array(features.get("first.odds", np.zeros(count)), float)
+    rows = np.flatnonzero(~np.isnan(features.get("first.rank", odds * np.nan)))
+    hopeful = {name: values[rows] for name, values in features.items()}
+    odds[rows] += _SECOND_SAY * (networks.predict(hopeful, len(rows))[0] - odds[rows])
+    return odds
+
+
 @dataclass(frozen=True)
 class GeneralRanker:
-    """Its file's header holds each pass's judge of lists and its networks. Any trees were fitted to labels."""
+    """Its file's header holds each pass's networks, and the judge of cuts. Any trees were fitted to labels."""
 
     trees: Trees
 
@@ -49,11 +58,7 @@ class GeneralRanker:
         return chances(self.log_odds(features, count))
 
     def log_odds(self, features: Features, count: int) -> np.ndarray:
-        """A candidate that the second pass left out keeps its first odds."""
-        odds = np.array(features.get("first.odds", np.zeros(count)), float)
-        rows = np.flatnonzero(~np.isnan(features.get("first.rank", odds * np.nan)))
-        hopeful = {name: values[rows] for name, values in features.items()}
-        odds[rows] += _SECOND_SAY * (self.networks["second_pass"].predict(hopeful, len(rows))[0] - odds[rows])
+        odds = second_odds(self.networks["second_pass"], features, count)
         whole, corrections = self._own_trees
         if whole.trees:
             odds += _WHOLE_SAY * (whole.predict(features, count) - odds)
@@ -70,7 +75,8 @@ class GeneralRanker:
 
     @property
     def feedback(self) -> SecondPass:
-        return SecondPass(self.networks["first_pass"], Judge(self.networks["second_judge"]))
+        networks = self.networks
+        return SecondPass(networks["first_pass"], Judge(networks["second_judge"]), networks["cut_judge"])
 
     @cached_property
     def networks(self) -> dict[str, Networks]:

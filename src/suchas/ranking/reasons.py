@@ -38,12 +38,12 @@ _KINDS = (
         "The sources do not define it as they define the members.",
     ),
     (
-        ("near.", "window.", "wD.", "distributional.", "again.near", "again.window", "again.contexts"),
+        ("near.", "window.", "wD.", "distributional.", "again.near", "again.window"),
         "It has the same words around it as the members.",
         "The words around it are unlike those around the members.",
     ),
     (
-        ("wP.", "patterns.", "topic.", "topics.", "again.prose."),
+        ("wP.", "patterns.", "topic.", "topics."),
         "Sentences name it beside your examples, or beside what the set is about.",
         "Few sentences name it beside your examples, or beside what the set is about.",
     ),

@@ -1,4 +1,4 @@
-"""What candidates have in common: the words of their definitions and names, their letters and their contexts.
+"""What candidates have in common: the words of their definitions and names, and their letters.
 
 Both passes ask the same of each relation: how far does a term share the keys that members have? In the first pass the
 members are the seeds, and in the second they are all candidates, each weighed by its chance.
@@ -11,8 +11,6 @@ import numpy as np
 from suchas.arrays.ragged import highest, numbered
 from suchas.index.profiles.senses import Zone
 from suchas.query.search import Features, Search
-
-_CONTEXTS = 40  # of one term
 
 
 class Relation:
@@ -83,9 +81,3 @@ def relations(search: Search, terms: np.ndarray) -> dict[str, Relation]:
     )
     found["shape"] = Relation(count, np.flatnonzero(use >= 0), affixes[:, -1])
     return found
-
-
-def context_relation(search: Search, terms: np.ndarray) -> Relation:
-    matrix = search.corpus.web
-    owner, contexts = matrix.by_term.gather(terms, _CONTEXTS)
-    return Relation(len(terms), owner, contexts, matrix.by_context.sizes(contexts), search.corpus.term_count)

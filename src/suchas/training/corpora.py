@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +18,15 @@ from suchas.index.schema import DocKind
 from suchas.model import Document, Seed, ignore
 from suchas.query.search import Query, Search
 from suchas.query.sources import open_sources
+from suchas.text.wordlists import STOP_WORDS
 from suchas.training.tasks import Task
 
 _MOST_PAGES = 50  # about what a web search fetches
 _PAGE_CHARS = 400_000
 _MOST_WORDS = 300_000  # of a collection of texts
 _TOPIC_WORDS = 150_000
+_LISTED = 0.7  # a list's F1 for a class
+_NOUN = re.compile(r"\b(?:the|an?|of|[a-z]+al) ([a-z]{3,})(?=[.,;]| (?:of|in|and|is|are|was|were|to|for|that)\b)")
 
 
 def corpus_of(documents: Iterable[Document]) -> Corpus:
@@ -38,6 +43,18 @@ def own_corpus(named: Path | tuple[str, ...], main: Corpus) -> Corpus:
     sizes = main.doc_ends(docs) - main.doc_starts[docs]
     order = best((main.doc_kinds[docs] == DocKind.TEXT) * times / (sizes + 300), len(docs))
     return corpus_of(map(main.texts.document, docs[order][np.cumsum(sizes[order]) <= _TOPIC_WORDS].tolist()))
+
+
+@lru_cache(maxsize=2)
+def with_capital_nouns(corpus: Corpus) -> Corpus:
+    """The same texts as if written like German, where a capital does not tell a name from a noun."""
+    documents = list(map(corpus.texts.document, range(corpus.document_count)))
+    nouns = {noun for document in documents for noun in _NOUN.findall(document.content)} - set(STOP_WORDS)
+
+    def capitalised(word: re.Match[str]) -> str:
+        return word[0].title() if word[0] in nouns else word[0]
+
+    return corpus_of(replace(one, content=re.sub(r"\w+", capitalised, one.content)) for one in documents)
 
 
 def searched(query: Query, corpus: Corpus, chance: random.Random) -> Corpus:
@@ -104,8 +121,19 @@ class _Without:
 
 def without_lists(corpus: Corpus, members: Sequence[Seed]) -> Corpus:
     """The corpus as if it lacked the lists that cover a class, so that the ranker learns to use prose."""
-    terms = corpus.terms([name for member in members for name in (member.name, *member.aliases)])
-    lists, hits = tally(corpus.listings.gather(distinct(terms[terms >= 0]))[1])
+    lists, hits = _listing(corpus, members)
     hidden, without = lists[hits >= max(0.4 * len(members), 4)], copy(corpus)
     vars(without).update(listings=_Without(corpus.listings, hidden), cued=_Without(corpus.cued, hidden))
     return without
+
+
+def is_listed(corpus: Corpus, members: Sequence[Seed]) -> bool:
+    """Whether some list is more or less the class."""
+    lists, hits = _listing(corpus, members)
+    return bool((2 * hits / (corpus.lists.sizes(lists) + len(members)) >= _LISTED).any())
+
+
+def _listing(corpus: Corpus, members: Sequence[Seed]) -> tuple[np.ndarray, np.ndarray]:
+    """The lists that hold members, and how many each."""
+    terms = corpus.terms([name for member in members for name in (member.name, *member.aliases)])
+    return tally(corpus.listings.gather(distinct(terms[terms >= 0]))[1])

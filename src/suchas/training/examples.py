@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from suchas.arrays.ragged import best, changes, distinct
+from suchas.arrays.ragged import best, changes
 from suchas.network import Networks
 from suchas.pipeline.passes import first_features, hopeful, propose, second_features
 from suchas.query.search import Features, Search
 from suchas.query.seed_lists import seed_lists
-from suchas.ranking.feedback import SecondPass, lists_again, with_labels
-from suchas.ranking.learned import Judge, beside_rivals
+from suchas.ranking.ends import Cuts
+from suchas.ranking.feedback import SecondPass, lists_again, undecided, with_labels
+from suchas.ranking.learned import Judge, beside_rivals, second_odds
 from suchas.ranking.rules import ConfidenceRanker
 from suchas.steps import System, chances
 from suchas.systems import default_parts
@@ -21,14 +22,11 @@ from suchas.training.answers import Answers
 from suchas.training.networks import Rows
 from suchas.training.trials import Trial
 
-# Most tasks are small sets with drawn questions, so two rarer kinds weigh more: a class that comes with questions,
-# and a whole kind of thing that is asked for by examples alone.
-_ASKED, _UNTITLED = 2.5, 1.6
+_ASKED = 2.5  # most questions are drawn, and a class that comes with questions of its own weighs more
 _FIRST_SCREEN = 30
-_LEVELLING = 0.7  # a class of ten times as many members weighs only twice as much
 _MEMBERS, _OTHERS = 60, 110  # rows of one trial that are fitted, and twice as many for an open class
 _REJECTING = 0.3  # the share of trials in which the likeliest wrong rows are rejected
-_SHARPNESS = 6  # choosing a list gains this power of its F1
+_SHARPNESS = 6  # choosing a list or a cut gains this power of its F1
 
 
 def list_rows(trial: Trial, search: Search, features: Features | None = None) -> Rows | None:
@@ -39,15 +37,20 @@ def list_rows(trial: Trial, search: Search, features: Features | None = None) ->
     right = pool.sum((answers.member(pool.terms) >= 0) * ~lists.is_seed)
     precision = right / np.maximum(pool.sum(answers.certainty(pool.terms) * ~lists.is_seed), 1)
     recall = (right / max(answers.size - len(trial.query.seeds), 1)).clip(max=1)
-    f1 = 2 * precision * recall / (precision + recall + 1e-9)
-    weights, targets = lists.features["most_seeds"] ** 3, np.stack([f1**_SHARPNESS, precision, recall, f1], axis=1)
+    weights = lists.features["most_seeds"] ** 3
     inputs = _compact(beside_rivals(features or lists.features))
-    return Rows(trial.task.unit, inputs, targets, weights / weights.sum() ** 0.7)
+    return Rows(trial.task.unit, inputs, _qualities(precision, recall), weights / weights.sum() ** 0.7)
+
+
+def _qualities(precision: np.ndarray, recall: np.ndarray) -> np.ndarray:
+    """What a judge learns of each list or cut: the gain of choosing it, and its precision, recall and F1."""
+    f1 = 2 * precision * recall / (precision + recall + 1e-9)
+    return np.stack([f1**_SHARPNESS, precision, recall, f1], axis=1)
 
 
 @dataclass(frozen=True)
 class Proposed:
-    """All of one trial's candidates, with their first-pass features."""
+    """All of one trial's candidates, with their features so far."""
 
     trial: Trial
     terms: np.ndarray
@@ -78,12 +81,29 @@ class Proposed:
         terms = self.terms[rows]
         return list_rows(self.trial, search, lists_again(lists, terms, *with_labels(search, terms, first[rows])))
 
-    def second_rows(self, feedback: SecondPass) -> Rows:
+    def seen_again(self, feedback: SecondPass) -> Proposed:
+        """The candidates that the second pass judges, with its features too."""
         search, first = self._reviewed(feedback.first)
         features = self.features | second_features(search, self.terms, self.features, feedback, first)
-        member, certainty = self._labels(search)
-        asked = ~with_labels(search, self.terms, first)[1] & ~np.isnan(features["first.rank"])
-        return self._sample(features, first, member, certainty * asked)
+        rows = undecided(search, self.terms, features)
+        return Proposed(self.trial, self.terms[rows], _compact(features, rows))
+
+    def second_rows(self) -> Rows:
+        first = chances(self.features["first.odds"].astype(float))
+        return self._sample(self.features, first, *self._labels(self.trial.search()))
+
+    def cut_rows(self, second_pass: Networks) -> Rows:
+        """The places at which the ranking might be cut, with the true quality of the rows before each."""
+        search, count = self.trial.search(), len(self.terms)
+        scores = chances(second_odds(second_pass, self.features, count))
+        cuts = Cuts(self.trial.query, self.features, scores, np.arange(count))
+        member, certainty = (labels[cuts.rows] for labels in self._labels(search))
+        is_new = np.isin(np.arange(count), np.unique(member, return_index=True)[1]) & (member >= 0) & (certainty > 0)
+        is_wanted = is_new & (member < len(self.trial.task.members))
+        right, wanted, wrong = (np.cumsum(of)[cuts.sizes - 1] for of in (is_new, is_wanted, certainty * (member < 0)))
+        size = max(Answers(self.trial.task, search).size - len(self.trial.query.seeds), wanted[-1], 1)
+        targets = _qualities(right / (right + wrong + 1e-9), wanted / size)
+        return Rows(self.trial.task.unit, _compact(cuts.features), targets, np.ones(len(targets)))
 
     def _reviewed(self, first_pass: Networks) -> tuple[Search, np.ndarray]:
         """The first chances; and the search, in some trials with its likeliest wrong rows rejected."""
@@ -105,16 +125,14 @@ class Proposed:
     def _sample(self, features: Features, chance: np.ndarray, member: np.ndarray, certainty: np.ndarray) -> Rows:
         """Rows drawn by how surprising their labels are, and weighted back.
 
-        Within a trial, a row weighs by its rank alone. Were its label to sway that, the scores would not be chances.
+        A row weighs by its rank alone. Were its label or its set's size to sway that, the scores would not be chances.
         """
         right, task = member >= 0, self.trial.task
-        screen = max(_FIRST_SCREEN, len(distinct(member[right])))
-        weights = certainty * _prominence(chance, screen) * (_FIRST_SCREEN / screen) ** _LEVELLING
+        weights = certainty * _prominence(chance)
         # Of a member's spellings, only the likeliest need rank high.
         order = np.lexsort((-chance, member))
         weights[order[~changes(member[order]) & right[order]]] = 0
         weights *= _ASKED if task.asked and not task.corpus else 1
-        weights *= _UNTITLED if task.is_open and not task.corpus and not self.trial.query.about else 1
         interest = np.where(right, 1.1 - chance, chance**0.7 + 0.002) * weights
         for side, count in ((right, _MEMBERS), (~right, _OTHERS)):
             interest[side] *= count * (1 + task.is_open) / (interest[side].sum() + 1e-12)
@@ -125,9 +143,9 @@ class Proposed:
         return np.random.default_rng(stable_hash(repr(self.trial.query)))
 
 
-def _prominence(scores: np.ndarray, screen: int = _FIRST_SCREEN) -> np.ndarray:
-    """From 1 down, and a half at rank `screen`. Past that, each tenfold stretch of ranks weighs about the same."""
-    return screen / (screen + np.searchsorted(np.sort(-scores), -scores, "right"))
+def _prominence(scores: np.ndarray) -> np.ndarray:
+    """From 1 down, and a half at the end of the first screen. Past that, each tenfold stretch weighs about the same."""
+    return _FIRST_SCREEN / (_FIRST_SCREEN + np.searchsorted(np.sort(-scores), -scores, "right"))
 
 
 def _compact(features: Features, rows: np.ndarray | slice = slice(None)) -> Features:

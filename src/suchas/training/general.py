@@ -1,4 +1,4 @@
-"""Train the ranker that serves every class: for each of its two passes, a judge of lists and then a judge of names."""
+"""Train the ranker that serves every class: a judge of lists and one of names for each pass, then one of cuts."""
 
 from __future__ import annotations
 
@@ -50,7 +50,13 @@ def _second_lists(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | N
 
 def _second_names(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | None]:
     feedback = SecondPass(fitted["first_pass"], Judge(fitted["second_judge"]))
-    return (found.second_rows(feedback) for found in store.get("proposed", task))
+    proposed = [again for found in store.get("proposed", task) if len((again := found.seen_again(feedback)).terms)]
+    store.put("proposed", task, proposed)
+    return (found.second_rows() for found in proposed)
+
+
+def _cuts(store: Store, task: Task, fitted: Fitted) -> Iterable[Rows | None]:
+    return (found.cut_rows(fitted["second_pass"]) for found in store.get("proposed", task))
 
 
 _JUDGE = Plan((64, 24), epochs=10, decay=0.25, members=2, chooses=True)
@@ -59,6 +65,7 @@ _STEPS: dict[str, tuple[Callable[[Store, Task, Fitted], Iterable[Rows | None]], 
     "first_pass": (_first_names, Plan()),
     "second_judge": (_second_lists, _JUDGE),
     "second_pass": (_second_names, Plan(blur=0.6)),
+    "cut_judge": (_cuts, Plan((48, 16), epochs=6, decay=0.25, members=2, chooses=True)),
 }
 
 

@@ -15,7 +15,16 @@ from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
 from suchas.model import Document, Seed
 from suchas.query.search import Query, Search
-from suchas.training.corpora import corpus_of, notes, own_corpus, searched, texts_naming, without_lists
+from suchas.training.corpora import (
+    corpus_of,
+    is_listed,
+    notes,
+    own_corpus,
+    searched,
+    texts_naming,
+    with_capital_nouns,
+    without_lists,
+)
 from suchas.training.questions import questions
 from suchas.training.tasks import Task
 
@@ -45,10 +54,13 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
         corpus = corpus_of([task.page, *chance.sample(pages, min(2, len(pages)))])
         yield Trial(task, next(questions(task, task.members, chance)), corpus, "pages")
         return
+    # Examples alone cannot ask for a set that nothing lists. Whoever gives them means more of their kind.
+    needs_title = not (task.is_open or task.asked or is_listed(corpora[0], task.members))
+    titled = replace(task, is_part=task.is_part or needs_title)
 
     def ask(corpus: Corpus, setting: str, count: int) -> Iterator[Trial]:
         usable = _usable(task, corpus)
-        for query in islice(questions(task, usable, chance), count * (len(usable) >= _FEWEST_MEMBERS)):
+        for query in islice(questions(titled, usable, chance), count * (len(usable) >= _FEWEST_MEMBERS)):
             if len(query.seeds) > 2 and chance.random() < _MISTAKEN:
                 stranger = Seed(chance.choice(chance.choice(others).members).name)
                 query = replace(query, seeds=(*query.seeds[:2], stranger, *query.seeds[2:]))
@@ -57,13 +69,15 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
     main, setting = (own_corpus(task.corpus, corpora[0]), "prose") if task.corpus else (corpora[0], "whole")
     yield from (Trial(task, query, main, setting) for query in task.asked)
     if task.corpus or task.is_sample:
-        yield from ask(main, setting, 4 if task.is_sample else 8 if task.strays else 20)
+        yield from ask(main, setting, 4 if task.is_sample else 8 if task.strays else 16)
+        yield from ask(with_capital_nouns(main), setting, 3 if task.strays else 6) if task.corpus else ()
         return
     for corpus in corpora[1:]:
         yield from ask(corpus, "whole", 2)
     if task.is_open:
         yield from ask(main, "whole", 3 if len(task.members) > _VAST else 6)
-        yield from ask(texts_naming(task, main, chance), "prose", 3)
+        prose = texts_naming(task, main, chance)
+        yield from ask(with_capital_nouns(prose) if chance.random() < 0.2 else prose, "prose", 3)
     elif drawn := list(ask(main, "whole", 2 if len(task.members) < _LARGE else 6)):
         yield from drawn
         yield from (replace(drawn[0], setting="hidden") for _ in range(chance.random() < 0.3))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from suchas.arrays.ragged import best, find, highest
-from suchas.query.listings import affordable, list_mass
+from suchas.query.listings import list_mass
 from suchas.query.search import Features, Search
 from suchas.ranking.features.lists import Listings
 
@@ -13,8 +13,6 @@ FAINT = 0.02  # candidates under this chance are not worth reading the lists of
 _CLOSEST = 24  # the likeliest members, with which each candidate is compared one by one
 _FITTED = 6000  # candidates on which a discriminant is fitted
 _RIDGE = 3.0
-_MENTIONED, _MENTIONS = 1500, 40_000  # the candidates whose mentions are read, and how many in all
-_REACHES = {"sentence": 12, "section": 150}  # in words
 
 
 def in_lists(search: Search, terms: np.ndarray, chance: np.ndarray) -> Features:
@@ -28,30 +26,6 @@ def in_lists(search: Search, terms: np.ndarray, chance: np.ndarray) -> Features:
     if search.topics:
         cover = search.list_labels[0][listed.lists]
         features["labelled"] = listed.reduce(np.maximum, cover**3 * others / listed.sizes)
-    return features
-
-
-def in_prose(search: Search, terms: np.ndarray, chance: np.ndarray) -> Features:
-    """How often a candidate is mentioned near other members: "succeeded Earl Warren"."""
-    corpus, rows = search.corpus, best(chance, _MENTIONED)
-    owner, tokens = corpus.mentions.gather(terms[rows], affordable(corpus.mentions, terms[rows], _MENTIONS))
-    order = np.argsort(tokens)
-    owner, tokens = rows[owner[order]], tokens[order]
-    places = tokens + corpus.docs_at(tokens) * 2 * max(_REACHES.values())  # documents stand out of each other's reach
-    by_owner = np.argsort(owner, kind="stable")
-    own_places, times = (owner << 40 | places)[by_owner], np.bincount(owner, minlength=len(terms))
-
-    def within(keys: np.ndarray, weights: np.ndarray, reach: int) -> np.ndarray:
-        running = np.append(0, np.cumsum(weights))
-        return running[np.searchsorted(keys, keys + reach, "right")] - running[np.searchsorted(keys, keys - reach)]
-
-    features: Features = {}
-    for name, reach in _REACHES.items():
-        others = within(places, chance[owner] ** 2, reach)
-        others[by_owner] -= within(own_places, chance[owner[by_owner]] ** 2, reach)
-        near = np.bincount(owner, np.tanh(others.clip(0)), len(terms))
-        found = {"times": np.log1p(near), "share": near / (times + 1), "most": highest(owner, others, len(terms))}
-        features |= {f"{name}_{what}": np.where(times > 0, values, np.nan) for what, values in found.items()}
     return features
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from suchas.arrays.ragged import highest, numbered
 from suchas.index.profiles.senses import Zone
+from suchas.index.schema import Count
 from suchas.query.about import head_terms
 from suchas.query.association import SeedSample, values_at
 from suchas.query.search import Features, Search
@@ -26,6 +27,7 @@ class DefinitionFeatures:
             "whole": fit.whole[sense[defined]],
         }
         by_sense |= _like_heads(search, sense[defined], np.isin(sense[defined], search.meaning.senses))
+        by_sense |= _rival_modifiers(search, sense[defined])
         features = {}
         for name, values in by_sense.items():
             features[f"defined.{name}"] = np.full(len(terms), np.nan)
@@ -71,6 +73,30 @@ def _like_heads(search: Search, senses: np.ndarray, is_seed: np.ndarray) -> Feat
     vectors, wanted = (corpus.uses.vectors("window", corpus.uses.of(some, True)) for some in (words, wanted))
     centre = wanted.sum(axis=0) / (np.linalg.norm(wanted.sum(axis=0)) + 1e-9)
     return {"like_head": highest(owner, (vectors @ centre)[which], len(senses))} if wanted.any() else {}
+
+
+def _rival_modifiers(search: Search, senses: np.ndarray) -> Features:
+    """How near in meaning a sense's own modifiers come to one of `about` that it lacks, unless a seed has them too.
+
+    To be called German is to be no British player. A definition that names no country leaves that open.
+    """
+    corpus, uses = search.corpus, search.corpus.uses
+    asked = [pair for pair in zip(search.topics, search.definitions.zones, strict=True) if not pair[0].is_head]
+    if not asked:
+        return {}
+    owner, keys = corpus.senses.keys.gather(senses)
+    of_seeds = corpus.senses.keys.gather(search.meaning.senses[search.meaning.senses >= 0])[1] // len(Zone)
+    kept = (keys % len(Zone) == Zone.PHRASE) & ~np.isin(keys // len(Zone), of_seeds)
+    words, which = numbered(corpus.senses.words[keys[kept] // len(Zone)])
+    rivals, lacking = np.zeros((2, len(senses))), np.zeros((2, len(senses)))
+    for topic, zones in asked:
+        counts = corpus.counts[topic.terms].sum(axis=0)
+        is_common = bool(counts[Count.LOWER_CASE] > counts[Count.CAPITALISED])
+        wanted = uses.vectors("near", uses.of(topic.terms[:1], is_common)).sum(axis=0)
+        nearest = highest(owner[kept], (uses.vectors("near", uses.of(words, is_common)) @ wanted)[which], len(senses))
+        lacks, case = zones[senses] > Zone.SENTENCE, int(is_common)
+        rivals[case], lacking[case] = np.maximum(rivals[case], lacks * nearest), np.maximum(lacking[case], lacks)
+    return {"rival_name": rivals[0], "rival_word": rivals[1], "lacks_name": lacking[0], "lacks_word": lacking[1]}
 
 
 def _in_name(search: Search, terms: np.ndarray) -> Features:

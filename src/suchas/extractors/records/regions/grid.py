@@ -100,9 +100,8 @@ def _by_rows(outline: Outline, tables: list[Table], cells: list[int], mentions: 
         if len(tables) > 1 or not _is_plain_table(outline, tables[0], columns[tables[0].element], rows, mentions):
             return []
     blocks = [block for table in tables for block in _side_by_side(page, table, columns[table.element])]
-    for table in _continuations(outline, tables):
-        title = tables[0].header[columns[tables[0].element]]
-        blocks += _side_by_side(page, table, table.header.index(title) if title else columns[tables[0].element])
+    for table, origin in _continuations(outline, tables):
+        blocks += _side_by_side(page, table, columns[origin.element])
     return sorted(blocks, key=lambda block: page.starts[max(block.rows[0])])
 
 
@@ -157,25 +156,28 @@ def _side_by_side(page: Page, table: Table, names: int) -> Iterator[_Block]:
         yield _Block(header[:width], rows, names % width, _sections(page, table))
 
 
-def _continuations(outline: Outline, tables: list[Table]) -> Iterator[Table]:
-    """The other tables that carry the list on: those with the same header, and those that follow without one."""
+def _continuations(outline: Outline, tables: list[Table]) -> Iterator[tuple[Table, Table]]:
+    """The other tables that carry one of these on, by the same header or by following without one; and which."""
     page, first = outline.page, tables[0]
     if not any(first.header):
         return
     own = {table.element: table for table in tables}
     opening = page.text_of(first.header_rows[0][0]) if first.header_rows else ""
-    wanted, previous = list(map(fold, first.header)), None
+    wanted, previous, origin = list(map(fold, first.header)), None, first
     for element in outline.tagged("table"):
         start = page.starts[element]
         if element in own:
-            previous = own[element]
+            previous = origin = own[element]
         elif previous and start < page.ends[previous.element]:  # inside a cell
             continue
         elif (previous and may_continue(page, previous, element)) or opening in page.text[start : start + 400]:
             table = _whole_table(page, element)
-            if list(map(fold, table.header)) == wanted or (previous and continues(page, previous, table)):
-                previous = with_header_of(first, table)
-                yield from [previous] if table.rows else []
+            if (is_like_first := list(map(fold, table.header)) == wanted) or (
+                previous and continues(page, previous, table)
+            ):
+                origin = first if is_like_first else origin
+                previous = with_header_of(origin, table)
+                yield from [(previous, origin)] if table.rows else []
 
 
 def _by_columns(outline: Outline, table: Table, cells: list[int], mentions: list[Mention]) -> list[_Block]:
