@@ -37,8 +37,8 @@ class Answers:
         """What each term's label counts for."""
         task, corpus = self._task, self._corpus
         known = np.isin(terms, corpus.terms(task.strays))
-        if not task.judged and not task.strays:
-            known |= corpus.subject_of.sizes(terms) > 0 if task.is_sample else True
+        if not task.judged:
+            known |= corpus.subject_of.sizes(terms) > 0 if task.is_sample else not task.strays
         for file in task.judged:
             known |= find(_known(file), corpus.term_hashes(terms)) >= 0
         wrong = np.where(known, 1, 0 if task.is_sample else _UNLABELLED)

@@ -15,6 +15,8 @@ from suchas.query.search import Features, Search
 from suchas.ranking.relations import relations
 from suchas.steps import Candidates, prefixed
 
+_FORMS = 3  # of a word of `about`, the commonest: "British", "Britain", "UK"
+
 
 @dataclass(frozen=True)
 class DefinitionFeatures:
@@ -76,7 +78,7 @@ def _like_heads(search: Search, senses: np.ndarray, is_seed: np.ndarray) -> Feat
 
 
 def _rival_modifiers(search: Search, senses: np.ndarray) -> Features:
-    """How near in meaning a sense's own modifiers come to one of `about` that it lacks, unless a seed has them too.
+    """How near in meaning a sense's words come to a modifier of `about` that it lacks, unless a seed has them too.
 
     To be called German is to be no British player. A definition that names no country leaves that open.
     """
@@ -85,15 +87,16 @@ def _rival_modifiers(search: Search, senses: np.ndarray) -> Features:
     if not asked:
         return {}
     owner, keys = corpus.senses.keys.gather(senses)
-    of_seeds = corpus.senses.keys.gather(search.meaning.senses[search.meaning.senses >= 0])[1] // len(Zone)
-    kept = (keys % len(Zone) == Zone.PHRASE) & ~np.isin(keys // len(Zone), of_seeds)
+    of_seeds = corpus.senses.keys.gather(search.meaning.senses[search.meaning.senses >= 0])[1]
+    of_seeds = of_seeds[of_seeds % len(Zone) <= Zone.SENTENCE] // len(Zone)
+    kept = np.isin(keys % len(Zone), (Zone.PHRASE, Zone.SENTENCE)) & ~np.isin(keys // len(Zone), of_seeds)
     words, which = numbered(corpus.senses.words[keys[kept] // len(Zone)])
     rivals, lacking = np.zeros((2, len(senses))), np.zeros((2, len(senses)))
     for topic, zones in asked:
         counts = corpus.counts[topic.terms].sum(axis=0)
         is_common = bool(counts[Count.LOWER_CASE] > counts[Count.CAPITALISED])
-        wanted = uses.vectors("near", uses.of(topic.terms[:1], is_common)).sum(axis=0)
-        nearest = highest(owner[kept], (uses.vectors("near", uses.of(words, is_common)) @ wanted)[which], len(senses))
+        own, wanted = (uses.vectors("near", uses.of(some, is_common)) for some in (words, topic.related[:_FORMS]))
+        nearest = highest(owner[kept], (own @ wanted.T).max(axis=1, initial=0)[which], len(senses))
         lacks, case = zones[senses] > Zone.SENTENCE, int(is_common)
         rivals[case], lacking[case] = np.maximum(rivals[case], lacks * nearest), np.maximum(lacking[case], lacks)
     return {"rival_name": rivals[0], "rival_word": rivals[1], "lacks_name": lacking[0], "lacks_word": lacking[1]}

@@ -7,13 +7,15 @@ from itertools import combinations
 
 import numpy as np
 
-from suchas.arrays.ragged import distinct, find
+from suchas.arrays.ragged import best, distinct, find
+from suchas.index.read.corpus import Corpus
 from suchas.query.association import SeedSample
 from suchas.query.search import Features, Search
 from suchas.query.seed_lists import seed_lists
 from suchas.steps import Candidates
 
 _MOST_COMPARED = 10
+_COMMONEST = 2000
 _MANY = 1000  # members of a large class
 
 
@@ -28,7 +30,7 @@ class SeedFeatures:
             "lower_case": search.meaning.lower_case,
             "corpus": np.log10(len(corpus.word_at)),
             "listed": np.log10((len(corpus.entry_tokens) + 1) / len(corpus.word_at)),
-            "capitals": np.average(~corpus.uses.is_lower_case, weights=corpus.uses.counts) if len(corpus.uses) else 1,
+            "capitals": _capitals(corpus),
             # With `about` to say what is meant, the number of examples says nothing more.
             "seeds": np.nan if search.topics else np.log(len(compared) or 1),
             "in_lists": _togetherness([corpus.listings.gather(search.seed_terms[n])[1] for n in compared]),
@@ -41,6 +43,13 @@ class SeedFeatures:
             overall["together"] = lists.hits.max() / max(len(seeds), 1)
             overall["coincidence"] = (min(lists.hits.max(), _MOST_COMPARED) - 1) * np.log(_MANY / shortest)
         return {f"query.{name}": np.full(len(candidates.terms), float(value)) for name, value in overall.items()}
+
+
+def _capitals(corpus: Corpus) -> float:
+    """The share of the commonest words that have a capital. In German, where every noun has one, it marks no name."""
+    uses = corpus.uses
+    words = np.flatnonzero(corpus.shapes[uses.terms[: 4 * _COMMONEST], 2] <= 1)
+    return float(np.mean(~uses.is_lower_case[words[best(uses.counts[words], _COMMONEST)]])) if len(words) else 1
 
 
 def _togetherness(places: list[np.ndarray]) -> float:
