@@ -136,6 +136,16 @@ def test_a_regnal_name_matches_a_member_but_not_a_foreign_king(wiki):
     }
 
 
+@pytest.mark.parametrize("category", ["[[Category:English monarchs]]", ""])
+def test_a_number_that_only_the_lead_gives_a_name_does_not_settle_it(tmp_path, category):
+    lead = f"'''William III''' was a king. In Scotland he is '''William II''', or '''King Billy'''. {category}"
+    dump = write_dump(tmp_path / "w.xml", PAGES | {"William III of England": lead})
+    found = statuses(compared(dump, "English monarchs", "William II", "King Billy"))
+    assert found["William II"] == ("ambiguous", "")
+    if category:
+        assert found["King Billy"] == ("in_category", "William III of England")
+
+
 def test_a_name_with_and_without_its_epithet_is_missing_once(dump):
     rows = "Henry VIII", "Henry VIII of England", "Louis II of Anjou", "Louis II of Hungary", "Louis II"
     found = statuses(compared(dump, "English monarchs", *rows))
@@ -193,6 +203,20 @@ def test_part_of_a_dump_calls_nothing_missing(tmp_path):
     write_dump(tmp_path / "w-pages-articles2.xml-p41p80", {"Tartak": PAGES["Tartak"]})
     whole = compared(tmp_path, "Rock bands", "Tartak", "Drudkh")
     assert statuses(whole) == {"Tartak": ("lacks_category", "Tartak"), "Drudkh": ("missing", "")}
+
+
+@pytest.mark.parametrize("is_indexed", [False, True])
+@pytest.mark.parametrize(("held", "status"), [(0, "unchecked"), (3, "unchecked"), (8, "missing")])
+def test_an_export_that_lacks_what_its_articles_link_to_calls_nothing_missing(tmp_path, held, status, is_indexed):
+    towns = [f"Town {letter}" for letter in "ABCDEFGHIJKL"]
+    tour = " It played in " + ", ".join(f"[[{town}|there]]" for town in towns) + ". [[File:Tour.png]]"
+    pages = PAGES | {"Eney": PAGES["Eney"] + tour} | dict.fromkeys(towns[:held], "A town.")
+    wiki = write_dump(tmp_path / "export.xml", pages)
+    if is_indexed:
+        suchas.build_index([wiki], into=(wiki := tmp_path / "wiki.index"), workers=1)
+    result = compared(wiki, "Rock bands", "Tartak", "Drudkh")
+    assert statuses(result) == {"Tartak": ("lacks_category", "Tartak"), "Drudkh": (status, "")}
+    assert ("seems partial" in " ".join(result.report.notes)) == (status == "unchecked")
 
 
 def test_an_index_knows_that_its_dump_was_a_part_until_the_rest_is_added(tmp_path):

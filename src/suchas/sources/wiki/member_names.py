@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz, process
 
 from suchas.sources.wiki.members import Category
-from suchas.sources.wiki.spellings import Match, compare, short_title, sound_key
+from suchas.sources.wiki.spellings import Match, compare, numbers_in, short_title, sound_key
 from suchas.sources.wiki.titles import qualifier
 from suchas.sources.wiki.wiki import Article
 from suchas.text.folding import fold, key
@@ -27,7 +27,10 @@ def _best(name: str, title: str, names: Iterable[str]) -> Match:
     shortened = min(compare(name, short_title(title)), Match.TRANSLITERATED)
     best = max([shortened, *(compare(name, other) for other in names)])
     tells_them_apart = qualifier(name) and qualifier(title) and key(qualifier(name)) != key(qualifier(title))
-    return min(best, Match.NEAR) if tells_them_apart else best
+    # William III was William II in Scotland, as his lead says, but that name is first of all another king's.
+    own, titled = numbers_in(name), numbers_in(title)
+    is_renumbered = own and titled and own.isdisjoint(titled)
+    return min(best, Match.NEAR) if tells_them_apart or is_renumbered else best
 
 
 class MemberNames:

@@ -81,6 +81,11 @@ def sound_key(name: str) -> str:
     return " ".join([_DOUBLED.sub(r"\1", latin), *_NUMBER.findall(bare)])
 
 
+def numbers_in(name: str) -> set[str]:
+    """Those in figures and in Roman numerals, outside any qualifier."""
+    return set(_NUMBER.findall(strip_qualifier(name)))
+
+
 def short_title(title: str) -> str:
     """The "Mary II" of "Mary II of England", and the "Stephen" of "Stephen, King of England"."""
     return _EPITHET.split(strip_qualifier(title))[0]
