@@ -99,7 +99,7 @@ def test_what_libreoffice_writes(saved, tmp_path_factory, ending):
     assert table_from(through_libreoffice(saved("a.xlsx", workbook()), ending, tmp_path_factory))[0] == sorted(ROWS)
 
 
-@pytest.mark.parametrize("ending", ["xlsx", "resaved.xlsx", "ods"])
+@pytest.mark.parametrize("ending", ["xlsx", "resaved.xlsx", "ods", "xls"])
 def test_percentages_and_padded_codes_keep_their_meaning(saved, tmp_path_factory, ending):
     def fill(book):
         sheet = book.add_worksheet()
@@ -115,6 +115,25 @@ def test_percentages_and_padded_codes_keep_their_meaning(saved, tmp_path_factory
         path = through_libreoffice(path, ending.rpartition(".")[2], tmp_path_factory)
     assert tables(path)[0][1] == ["Allston", "25.4%", "02134", "02134-0007", "2134"]
     assert read_seeds(path)[0].attributes["zip"] == ("02134",)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods", "xls"])
+def test_a_percentage_is_known_in_any_dress_and_place(saved, tmp_path_factory, ending):
+    codes = ["0.00%", "0.0%_);[Red](0.0%)", "[Blue]+0%;-0%", '0%" a year"', '0.000"%"', r"0.000\%"]
+
+    def fill(book):
+        book.add_worksheet()
+        sheet = book.add_worksheet()
+        sheet.write_row("C3", ["name", *"abcdef", "formula"])
+        sheet.write("C4", "Allston")
+        for place, code in enumerate(codes):
+            sheet.write(3, place + 3, 0.254, book.add_format({"num_format": code}))
+        sheet.write_formula("J4", "=1/4", book.add_format({"num_format": 9}), 0.25)
+
+    path = saved("a.xlsx", workbook(fill))
+    if ending != "xlsx":
+        path = through_libreoffice(path, ending, tmp_path_factory)
+    assert tables(path)[0][1] == ["Allston", *["25.4%"] * 4, "0.254", "0.254", "25%"]
 
 
 def test_a_sheet_with_merged_cells_two_tables_and_a_hidden_neighbour(saved):

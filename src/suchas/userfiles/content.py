@@ -7,13 +7,13 @@ import os
 import re
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from suchas import limits
 from suchas.errors import LimitError, SuchasError
-from suchas.userfiles.number_formats import with_formats_as_text
+from suchas.userfiles.number_formats import with_formats_as_text, xls_cells_as_text
 from suchas.userfiles.seeds import as_text
 from suchas.userfiles.sheet_size import check_sheet_sizes
 
@@ -93,21 +93,28 @@ def sheets(data: bytes, fill_merged: bool = False) -> Iterator[tuple[str, Iterat
                 check_sheet_sizes(archive)
                 data = with_formats_as_text(archive) or data
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        formatted = xls_cells_as_text(data) if data.startswith(OLD_OFFICE) else {}
         knows_merges = data.startswith(OLD_OFFICE) or b"xl/workbook.xml" in data  # calamine does not for ods or xlsb
         for about in book.sheets_metadata:
             if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=fill_merged and knows_merges)
                 if sheet.start is not None:
-                    rows = enumerate(sheet.iter_rows(), start=1)
-                    texts = ((number, [as_text(cell) for cell in row]) for number, row in rows)
+                    texts = _texts(sheet.iter_rows(), formatted.get(about.name, {}), sheet.start[1])
                     merged = sheet.merged_cell_ranges if fill_merged and knows_merges else None
                     yield about.name, _filled_down(texts, merged, sheet.start[1]) if merged else texts
     except SuchasError:
         raise
-    except Exception as error:  # zipfile and calamine raise many kinds for a damaged file
+    except Exception as error:  # the readers raise many kinds for a damaged file
         raise SuchasError(
             f"it is not a workbook that can be read ({error}). Save it again as xlsx or CSV, without a password."
         ) from error
+
+
+def _texts(rows: Iterable[Iterable[object]], formatted: Mapping[_Corner, str], first_column: int) -> Iterator[Row]:
+    for at, row in enumerate(rows):
+        if formatted:
+            row = [formatted.get((at, column), cell) for column, cell in enumerate(row, first_column)]
+        yield at + 1, [as_text(cell) for cell in row]
 
 
 def _filled_down(rows: Iterable[Row], merged: Iterable[tuple[_Corner, _Corner]], first_column: int) -> Iterator[Row]:
