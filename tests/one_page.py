@@ -16,6 +16,7 @@ def table_of(folder, page, seeds, columns=None, name="page.html"):
     (folder / name).write_text(page, encoding="utf-8")
     result = suchas.expand(seeds, sources=[folder / name])
     decoded = re.sub(r"\\+(u[0-9a-f]{4}|/)", lambda found: json.loads(f'"\\{found[1]}"'), page)
+    decoded += "".join(map(html.unescape, re.findall('srcdoc="([^"]*)"', page)))  # a frame's page is escaped once more
     held = squeezed(html.unescape(decoded + re.sub("<[a-z/][^<>]*>", "", decoded)))
     for row in result:
         for evidence in (*row.evidence, *(one for cell in row.attributes.values() for v in cell for one in v.evidence)):

@@ -65,6 +65,9 @@ CARRIERS = {
     "a comment for each": "".join(f"<!--{item}-->" for item in ITEMS),
     "template": f"<template><table>{ROWS}</table></template>",
     "template script": f'<script type="text/template"><ul>{"".join(ITEMS)}</ul></script>',
+    "inline frame": f'<iframe title=list srcdoc="{html.escape(f"<table>{ROWS}</table>")}"></iframe>',
+    "written in pieces": "".join(f"<script>document.write({json.dumps(item)});</script>" for item in ITEMS),
+    "set as inner markup": f"<script>list.innerHTML = {' + '.join(map(json.dumps, ITEMS))};</script>",
     "markup in JSON": f"<script>s={json.dumps({'html': ''.join(ITEMS)})}</script>",
 }
 SEEDS = seeds_of(FERRIES, "port", "fare")

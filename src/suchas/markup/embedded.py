@@ -26,8 +26,13 @@ _MOST_LITERALS = 100  # tried in one script
 _DEEPEST = 40
 _JSON_ATTRIBUTE = re.compile(r"""=\s*(?:"([\[{]{1,3}\s*&(?:quot|#34|#x22);[^"]*)"|'([\[{]{1,3}\s*"[^']*)')""")
 _UNSHOWN = re.compile(
-    r"<!--(.*?)(?:-->|\Z)|<(template|textarea|script)\b[^<>]*>(.*?)(?:</\2|\Z)", re.DOTALL | re.IGNORECASE
+    r"<(?:!--(.*?)(?:-->|\Z)|(template|textarea|script)\b[^<>]*>(.*?)(?:</\2|\Z)"
+    r"""|iframe\s[^<>]*?(?<=\s)srcdoc\s*=\s*("[^"]*"|'[^']*'))""",
+    re.DOTALL | re.IGNORECASE,
 )
+_STRING = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`""")
+_WRITTEN = re.compile(rf"\.(?:write(?:ln)?\(|innerHTML\s*\+?=)((?:\s*\+?\s*(?:{_STRING.pattern}))++)(?!\s*[+.])")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))")
 
 
 def embedded_data(tree: LexborHTMLParser, kind: Kind) -> Iterator[Any]:
@@ -85,9 +90,22 @@ def attribute_data(html: str) -> Iterator[Any]:
 
 
 def unshown_parts(html: str) -> Iterator[tuple[str, str]]:
-    """The source inside each comment, template, text area and script, with its tag ("" for a comment)."""
-    for found in _UNSHOWN.finditer(html):
-        yield (found[2] or "").lower(), found[1] or found[3] or ""
+    """The source inside each comment, template, text area, script and inline frame, with its tag ("" for a comment).
+
+    The markup that a page's scripts write out word for word comes last, as one more frame.
+    """
+    written = ""
+    for comment, tag, source, frame in _UNSHOWN.findall(html):
+        yield ("iframe", unescape(frame[1:-1])) if frame else (tag.lower(), comment or source)
+        if ".write" in source or ".innerHTML" in source:
+            written += "".join(text[1:-1] for call in _WRITTEN.findall(source) for text in _STRING.findall(call))
+    if written:
+        yield "iframe", _ESCAPE.sub(_unescaped, written).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    character = escape[3]
+    return chr(int(escape[1] or escape[2], 16)) if character is None else " " if character in "nrt" else character
 
 
 def leaves(data: Any, path: tuple[str, ...] = (), depth: int = 0) -> Iterator[tuple[tuple[str, ...], str]]:
