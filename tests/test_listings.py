@@ -6,6 +6,7 @@ from item_sites import cards, documents, framed, in_order, make_items, make_site
 from local_sites import dns, quick, reply, serve  # noqa: F401
 
 import suchas
+from suchas.extractors.pages import RecordExtractor
 from suchas.model import Document
 
 ITEMS = make_items(21)
@@ -94,6 +95,20 @@ def test_tables_of_the_same_things_are_not_pages_of_one():
     assert sorted(entity.name for entity in suchas.expand(PRICED[:2], sources=documents(pages))) == sorted(
         row["name"] for row in PRICED[:9]
     )
+
+
+def test_many_tables_of_the_same_things_are_not_read_as_one(monkeypatch):
+    pages = {f"rank-{n}.html": framed("Teas", LAYOUTS["table"](range(9)).replace("£", f"{n}£")) for n in range(40)}
+    sizes, read = [], RecordExtractor.read
+
+    def counting(self, document, *rest):
+        sizes.append(len(getattr(document, "pages", [document])))
+        return read(self, document, *rest)
+
+    monkeypatch.setattr(RecordExtractor, "read", counting)
+    result = suchas.expand([row["name"] for row in PRICED[:2]], sources=documents(pages))
+    assert sorted(entity.name for entity in result) == sorted(row["name"] for row in PRICED[:9])
+    assert 1 < max(sizes) <= 10
 
 
 def shop(serve, **more):

@@ -26,6 +26,7 @@ FEW_LISTINGS = 3  # that are read whole
 _FEW_ROWS = 5  # a shorter part of a listing is a few examples, not a set of its own
 _MOST = 0.75
 _DISTINCT = 0.6  # the least share of a listing's rows that have a name of their own
+_TRIAL_PAGES = 10
 _SMALL_SITE = 2000  # pages. In a larger one, only those with like addresses are looked at
 
 
@@ -154,14 +155,30 @@ def _pages_of(library: Library, number: int, about: str, among: Collection[int] 
 
 def _read(request: Request, pages: list[Document]) -> Listing | None:
     """The listing that some pages make. Pages that repeat each other's names are other tables of the same things."""
-    seeds = request.seeds
-    for document in join_pages(pages, [seed.name for seed in seeds[:MOST_SEEDS]]):
+    # Where a few of many pages show that, the rest need not be read.
+    sample = _mostly_naming(request, pages)[:_TRIAL_PAGES] if len(pages) > 2 * _TRIAL_PAGES else []
+    trial = _joined(request, sample) if sample else None
+    listing = trial if trial and _repeating(request, trial) else _joined(request, pages)
+    if listing and (naming := _repeating(request, listing)):
+        return next(filter(None, (_joined(request, [page]) for page in naming[:FEW_LISTINGS])), None)
+    return listing
+
+
+def _joined(request: Request, pages: list[Document]) -> Listing | None:
+    for document in join_pages(pages, [seed.name for seed in request.seeds[:MOST_SEEDS]]):
         for found in request.read(document)[:1]:
-            own = document.pages if isinstance(document, JoinedPages) else (document,)
-            names = [record.name for record in found.records]
-            if len(pages) > 1 and len(set(names)) <= _DISTINCT * len(names):
-                naming = [page for page in own if any(may_hold(page.content, seed.name) for seed in seeds[:MOST_SEEDS])]
-                if 2 * len(naming) > len(own) > 1:
-                    return next(filter(None, (_read(request, [page]) for page in naming[:FEW_LISTINGS])), None)
-            return Listing(found, document, own)
+            return Listing(found, document, document.pages if isinstance(document, JoinedPages) else (document,))
     return None
+
+
+def _repeating(request: Request, listing: Listing) -> list[Document]:
+    """If a listing's pages repeat each other's names, those that name a seed."""
+    names = [record.name for record in listing.records.records]
+    repeats = len(listing.pages) > 1 and len(set(names)) <= _DISTINCT * len(names)
+    return _mostly_naming(request, listing.pages) if repeats else []
+
+
+def _mostly_naming(request: Request, pages: Sequence[Document]) -> list[Document]:
+    """The pages that name a seed, if most do."""
+    naming = [page for page in pages if any(may_hold(page.content, seed.name) for seed in request.seeds[:MOST_SEEDS])]
+    return naming if 2 * len(naming) > len(pages) else []
