@@ -15,6 +15,9 @@ from suchas.sources import sites
         ("https://www.inegi.gob.mx/", "inegi.gob.mx"),
         ("https://wiki.acme.example/a", "acme.example"),
         ("http://127.0.0.1:8000/a", "127.0.0.1:8000"),
+        ("http://[::1]:8000/a", "[::1]:8000"),
+        ("https://www.example.org.?page=2", "example.org"),
+        ("https://www.shop.xn--55qx5d.cn/", "shop.xn--55qx5d.cn"),
         ("/pages/a.html", "/pages/a.html"),
     ],
 )

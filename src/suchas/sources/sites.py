@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from suchas.sources.files.locations import is_on_web
 
 if TYPE_CHECKING:
-    from tldextract import TLDExtract
+    from publicsuffixlist import PublicSuffixList
 
 
 def site_of(source: str) -> str:
@@ -18,17 +19,15 @@ def site_of(source: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def _registered(authority: str) -> str:
-    parts = _public_suffixes()(authority)
-    if parts.suffix:
-        return parts.top_domain_under_public_suffix or parts.suffix
-    if parts.subdomain:  # an ending that the list lacks, such as ".internal", is one label long
-        return f"{parts.subdomain.rpartition('.')[2]}.{parts.domain}"
-    return authority  # a numeric address or a bare host name, whose ports may serve different sites
+    host = re.split("[:?#]", authority.rpartition("@")[2])[0].strip(".")
+    if "." not in host or host.startswith("[") or host.rpartition(".")[2].isdigit():
+        return authority  # a numeric address or a bare host name, whose ports may serve different sites
+    return _public_suffixes("xn--" in host).privatesuffix(host) or host
 
 
 @cache
-def _public_suffixes() -> TLDExtract:
-    """The Public Suffix List as the library bundles it: nothing is fetched or cached."""
-    from tldextract import TLDExtract
+def _public_suffixes(with_punycode: bool) -> PublicSuffixList:
+    """The Public Suffix List as the library bundles it. An ending that it lacks, such as ".internal", is one label."""
+    from publicsuffixlist import PublicSuffixList
 
-    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
+    return PublicSuffixList(accept_encoded_idn=with_punycode)  # which takes three times as long
