@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from suchas.collector import collector_paused
 from suchas.errors import SuchasError
 
 if TYPE_CHECKING:
@@ -57,4 +58,5 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'suchas' has no attribute {name!r}")
-    return getattr(import_module(f"suchas.{_HOMES[name]}"), name)
+    with collector_paused():
+        return getattr(import_module(f"suchas.{_HOMES[name]}"), name)

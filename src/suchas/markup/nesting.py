@@ -21,7 +21,7 @@ def too_deep() -> LimitError:
 
 def refuse_deep_nesting(html: str) -> None:
     """Count the open tags; where they pass the limit, parse only that far to see if they truly nest."""
-    if html.count("<") < 3 * limits.NESTING:
+    if len(html) < 9 * limits.NESTING or html.count("<") < 3 * limits.NESTING:
         return
     depth, suspect = 0, limits.NESTING * 5 // 4
     for tag in _NESTING_TAG.finditer(html):

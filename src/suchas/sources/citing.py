@@ -61,7 +61,7 @@ def credit_pages(
 
     def credited(entity: Entity) -> Entity:
         of_values = [item for values in entity.attributes.values() for value in values for item in value.evidence]
-        if not any(pages_of(item.source) for item in (*entity.evidence, *of_values)):
+        if not any(map(pages_of, {item.source for item in (*entity.evidence, *of_values)})):
             return entity
         own = tuple(credit(item, True) for item in entity.evidence)
         attributes = {

@@ -47,11 +47,14 @@ class _FoldTable(dict[int, str]):
 
 
 _FOLD = _FoldTable()
+# Most text is ASCII, and bytes are translated several times as fast.
+_ASCII = bytes(ord(fold_char(chr(code)) or " ") for code in range(128)) * 2
+_SILENT = bytes(code for code in range(128) if not fold_char(chr(code)))
 
 
 def words(text: str) -> list[str]:
     """The folded words of `text`: "Côte d’Ivoire!" gives ["cote", "divoire"]."""
-    return text.translate(_FOLD).split()
+    return (text.encode().translate(_ASCII, _SILENT).decode() if text.isascii() else text.translate(_FOLD)).split()
 
 
 def fold(text: str) -> str:
@@ -61,4 +64,5 @@ def fold(text: str) -> str:
 
 def key(name: str) -> str:
     """What two spellings of one name share: folded, without spaces, a leading "the" or an inner "and"."""
-    return _FILLER.sub("", fold(name)).replace(" ", "")
+    parts = words(name)
+    return _FILLER.sub("", " ".join(parts)).replace(" ", "") if "the" in parts or "and" in parts else "".join(parts)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_FEW = 4  # comparisons take no longer than a search
 
 
 def among(values: Array, wanted: list[int]) -> Array:
     """Whether each value is one of those wanted."""
-    known = np.array([*sorted(wanted), 2**62])
+    if len(distinct := set(wanted)) <= _FEW:
+        return reduce(np.logical_or, (values == np.int64(one) for one in distinct), np.zeros(values.shape, bool))
+    known = np.array([*sorted(distinct), 2**62])
     return known[known.searchsorted(values)] == values
 
 

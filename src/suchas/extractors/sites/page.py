@@ -75,7 +75,8 @@ class ItemPage:
         scopes = self.select(start[0]) if start and start[0] != selector else None
         if scopes is None or len(scopes) > _FEW_ANCHORS:
             return self.tree.css(selector)
-        return list({node.mem_id: node for scope in scopes for node in scope.css(selector)}.values())
+        found = [node for scope in scopes for node in scope.css(selector)]
+        return list({node.mem_id: node for node in found}.values()) if scopes[1:] else found
 
     def texts_with(self, word: str, tag: str) -> Iterator[LexborNode]:
         """The text nodes that may hold a word, in elements with a tag, or in any."""
