@@ -33,6 +33,12 @@ def a_missing_field_is_not_taken_from_a_related_item(n):
 
 
 @case
+def a_related_item_is_known_by_its_class(n):
+    body, row = a_missing_field_is_not_taken_from_a_related_item(n)
+    return body.replace("<ul><li>", "<div class=product-tile>").replace("</li></ul>", "</div>"), row
+
+
+@case
 def an_offer_or_a_remark_beside_the_price(n):
     shown = {4: "Was £99.00, now {}", 6: "{} with free delivery"}.get(n, "{}").format(f"£{price(n)}")
     return f"<h1>{NAMES[n]}</h1><p class=price>{shown}</p>{CARE}", {"price": f"£{price(n)}"}

@@ -23,7 +23,7 @@ _VALUE_END = re.compile(r" [|~•·] |[;；,.]? *$")
 # The class names by which sites commonly say what a field is. Most others say only how it looks.
 _FIELD_CLASS = re.compile(
     r"(?<![a-z])(price|date|year|time|author|artist|publisher|brand|category|genre|role|position|job|party|location"
-    r"|city|country|address|phone|email|rating|score|size|sku|status|description|summary|language|capital)(?![a-z])"
+    r"|city|country|address|phone|email|rating|score|size|sku|status|description|summary|language)(?![a-z])"
 )
 _PIECE = re.compile(
     r"[”»」』】》]?(?:\.{2,}|[\s,:;|~•·/–—()（）、，：-])*(?:(?:[a-z]+ed )?by )?"
