@@ -8,7 +8,7 @@ from html import escape
 from itertools import islice
 
 from suchas.extractors.sites.locators import InAttribute, Spot
-from suchas.extractors.sites.page import ItemPage
+from suchas.extractors.sites.page import ItemPage, occurrences
 from suchas.extractors.sites.selectors import selectors
 from suchas.sources.files.locations import is_on_web
 
@@ -22,12 +22,12 @@ _FOR_PROGRAMS = frozenset({"meta", "time", "data"})
 def in_attributes(page: ItemPage, value: str, whole: bool) -> Iterator[Spot]:
     """The attributes that are a value, or with `whole` false, that hold it among other text, as a class may."""
     is_address = is_on_web(value)
-    names = _holding(
-        page.document.content, value.rstrip("/").rpartition("/")[2] if is_address else value, whole and not is_address
-    )
+    part = value.rstrip("/").rpartition("/")[2] if is_address else value  # which a relative address has too
+    names = _holding(page.document.content, part, whole and not is_address)
     for tag, name in islice((pair for pair in names if not whole or pair[1] not in _STYLING), _MOST_NAMES):
         loosest = InAttribute(f"{tag}[{name}]", name, is_address)
-        texts = ((node, loosest.value_of(page, node)) for node in page.select(loosest.selector))
+        nodes = (node for node in page.select(loosest.selector) if part in (node.attributes.get(name) or ""))
+        texts = ((node, loosest.value_of(page, node)) for node in nodes)
         holders = (node for node, text in texts if (text == value if whole else text != value and value in text))
         for node in islice(holders, _MOST_ELEMENTS):
             trust = 0.78 if tag in _FOR_PROGRAMS or is_address else 0.7
@@ -39,10 +39,7 @@ def _holding(html: str, text: str, at_start: bool) -> dict[tuple[str, str], None
     """The tag and the name of the attributes in which some text stands."""
     names: dict[tuple[str, str], None] = {}
     for spelling in dict.fromkeys((text, escape(text, quote=False), escape(text).replace("&#x27;", "&#39;"))):
-        at = 0
-        for _ in range(_MOST_HITS if spelling else 0):
-            if (at := html.find(spelling, at + 1)) < 0:
-                break
+        for at, _ in occurrences(html, spelling, _MOST_HITS):
             if at_start and html[at - 1] not in "\"'=":
                 continue
             opening = html.rfind("<", max(at - _LONGEST_TAG, 0), at)

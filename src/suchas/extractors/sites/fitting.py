@@ -12,7 +12,7 @@ from suchas.extractors.records.finding import Finder
 from suchas.extractors.records.text_shape import likeness
 from suchas.extractors.sites.cuts import WHOLE, Cut, cuts_for
 from suchas.extractors.sites.locators import Locator, Selected
-from suchas.extractors.sites.page import Passage, squeeze
+from suchas.extractors.sites.page import Passage, occurrences, squeeze
 from suchas.extractors.sites.rules import Cell, Pick, Rule, Unit, are_neighbours
 from suchas.extractors.sites.spots import SeedPage, spells_otherwise
 from suchas.text.cells import ColumnSplitter
@@ -45,11 +45,12 @@ class Fitter:
         has_shape = len(set(firsts)) > 1 and all(likeness(a, (b,)) >= _ALIKE for a, b in permutations(firsts, 2))
         self._like = tuple(value for values in self._values for value in values) if has_shape else ()
         self._known: dict[object, list[Rule]] = {}
+        self._around: dict[object, set[Cut]] = {}
 
     def rules(self, locator: Locator, prior: float, choosing: bool = False) -> list[Rule]:
         """The best rules for a locator: those that take all it finds, or if `choosing`, one of several matches."""
         located = [locator.find(page.page) for page, _ in self.examples]
-        places = tuple(tuple((one.node and one.node.mem_id, one.start, one.text) for one in own) for own in located)
+        places = tuple(tuple(map(_place, own)) for own in located)
         if (same := (type(locator), choosing, places)) not in self._known:  # many locators find the same passages
             self._known[same] = self._fit(locator, located, choosing)
         return [replace(rule, locator=locator, weight=prior * rule.weight) for rule in self._known[same]]
@@ -77,7 +78,12 @@ class Fitter:
         pairs = list(zip(located, self._values, strict=True))
         if all(any(passage.text in values for passage in passages) for passages, values in pairs):
             return {WHOLE}
-        proposed = [set(_cuts_around(*pair)) for pair in pairs]
+        proposed: list[set[Cut]] = [set() for _ in pairs]
+        for seed, (passages, values) in enumerate(pairs):
+            for passage in passages:
+                if (same := (seed, _place(passage))) not in self._around:
+                    self._around[same] = set(_cuts_around(passage, values))
+                proposed[seed] |= self._around[same]
         return set.intersection(*proposed) | {cut for own in proposed for cut in own if cut.is_general}
 
     def _with_cut(self, locator: Locator, cut: Cut, located: Matches, choosing: bool) -> Iterator[Rule]:
@@ -122,33 +128,33 @@ class Fitter:
         return best
 
 
-def _cuts_around(passages: list[Passage], values: Sequence[str]) -> Iterator[Cut]:
-    """The cuts around the places where a cell's values stand in some passages."""
-    wanted, longest = [squeeze(value) for value in values], 3 * sum(map(len, values)) + 400
-    is_figure = values[0][-1].isdigit()
-    for passage in passages:
-        text = passage.text
-        if text in values:
+def _place(passage: Passage) -> tuple[object, int, str]:
+    return passage.node and passage.node.mem_id, passage.start, passage.text
+
+
+def _cuts_around(passage: Passage, values: Sequence[str]) -> Iterator[Cut]:
+    """The cuts around the places where a cell's values stand in a passage."""
+    text = passage.text
+    if text in values:
+        yield WHOLE
+    elif len(text) <= 3 * sum(map(len, values)) + 400:
+        squeezed, wanted = squeeze(text), [squeeze(value) for value in values]
+        held = [value for value, own in zip(values, wanted, strict=True) if own in squeezed]
+        if squeezed in wanted:
             yield WHOLE
-        elif len(text) <= longest:
-            squeezed = squeeze(text)
-            held = [value for value, own in zip(values, wanted, strict=True) if own in squeezed]
-            if squeezed in wanted:
-                yield WHOLE
-            if held or (is_figure and len(text) < 100 and spells_otherwise(text, values[0])):
-                spans = [_spans(passage, value) for value in held or values[:1]]
-                if len(held) > 1 and all(spans):
-                    yield from cuts_for(passage, min(own[0][0] for own in spans), max(own[0][1] for own in spans))
-                for span in spans[0][:2]:
-                    yield from cuts_for(passage, *span)
+        if held or (values[0][-1].isdigit() and len(text) < 100 and spells_otherwise(text, values[0])):
+            spans = [_spans(passage, value) for value in held or values[:1]]
+            if len(held) > 1 and all(spans):
+                yield from cuts_for(passage, min(own[0][0] for own in spans), max(own[0][1] for own in spans))
+            for span in spans[0][:2]:
+                yield from cuts_for(passage, *span)
 
 
 def _spans(passage: Passage, value: str) -> list[tuple[int, int]]:
-    if value in passage.text:
-        edge = r"\d" if value[-1].isdigit() else "[a-zA-Z]"
-        found = re.finditer(f"(?<!{edge}){re.escape(value)}(?!{edge})", passage.text)
-        if spans := [match.span() for match in found]:
-            return spans
+    text, runs_on = passage.text, re.compile(r"\d" if value[-1].isdigit() else "[a-zA-Z]")
+    found = occurrences(text, value, len(text))
+    if spans := [(start, end) for start, end in found if not runs_on.search(text[:start][-1:] + text[end : end + 1])]:
+        return spans
     hits = Finder(passage.page).values(value, passage.start, passage.end)
     return [(hit.start - passage.start, hit.end - passage.start) for hit in hits if hit.exactness >= 0.8]
 

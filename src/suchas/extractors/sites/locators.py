@@ -11,7 +11,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from suchas.extractors.records.output.links import resolve
-from suchas.extractors.sites.page import ItemPage, Passage, Path, ancestors
+from suchas.extractors.sites.page import ItemPage, Passage, Path, ancestors, occurrences
 from suchas.markup.embedded import Kind
 from suchas.markup.page import BLOCKS, CELLS, HEADINGS, Page, one_line
 
@@ -125,8 +125,8 @@ class AfterLabel(Locator):
         found = []
         for holder in holders.values():
             whole = page.read(holder)
-            for label in islice(re.finditer(re.escape(self.label), whole.page.text), MOST_MATCHES):
-                if _stands_alone(whole.page, *label.span()) and (value := value_after(whole, *label.span())):
+            for label in occurrences(whole.page.text, self.label, MOST_MATCHES):
+                if _stands_alone(whole.page, *label) and (value := value_after(whole, *label)):
                     found.append(value)
         return found
 

@@ -171,6 +171,15 @@ def squeeze(text: str) -> str:
     return "".join(words(text))
 
 
+def occurrences(text: str, part: str, most: int) -> Iterator[tuple[int, int]]:
+    """The first few spans of `part`. Compiling a pattern for it would take longer than the search."""
+    end = 0
+    for _ in range(most if part else 0):
+        if (start := text.find(part, end)) < 0:
+            return
+        yield start, (end := start + len(part))
+
+
 def ancestors(node: LexborNode, most: int | None = None) -> list[LexborNode]:
     """The elements around a node, the innermost first."""
     found: list[LexborNode] = []

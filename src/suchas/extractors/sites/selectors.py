@@ -23,13 +23,13 @@ def selectors(node: LexborNode) -> list[tuple[str, float]]:
     own = _names(node)
     found = [*own, *([(tag_of(node), _TELLING_TAGS[tag_of(node)])] if tag_of(node) in _TELLING_TAGS else [])]
     step = next((selector for selector, weight in own if weight == _CLASS), tag_of(node))
-    path, anchors = step, 0
+    path, anchors, has_class = step, 0, step != tag_of(node)
     for level, above in enumerate(ancestors(node, 30)):
         if anchors < _MOST_ANCHORS and (names := _names(above)):
             anchor, weight = names[0]
-            weight = (max(weight, _CLASS + 0.1) if step != tag_of(node) else weight * 0.9) * 0.95**level
+            weight = (max(weight, _CLASS + 0.1) if has_class else weight * 0.9) * 0.95**level
             found.append((f"{anchor} > {path}", min(weight, 0.9)))
-            if level and step != tag_of(node):
+            if level and has_class:
                 found.append((f"{anchor} {step}", min(weight, 0.9) * 0.98))
             anchors += 1
         path = f"{tag_of(above)} > {path}"

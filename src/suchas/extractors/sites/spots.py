@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
@@ -26,7 +25,7 @@ from suchas.extractors.sites.locators import (
     is_column_header,
     is_pair,
 )
-from suchas.extractors.sites.page import ItemPage, ancestors, common_element, squeeze
+from suchas.extractors.sites.page import ItemPage, ancestors, common_element, occurrences, squeeze
 from suchas.extractors.sites.selectors import selectors, tag_of
 from suchas.markup.embedded import Kind
 from suchas.markup.page import HEADINGS
@@ -85,8 +84,8 @@ class SeedPage:
     def _hits(self, value: str) -> list[tuple[int, int]]:
         """The first and last text node of each place that spells a value. Those with the least other text lead."""
         wanted, hits = squeeze(value), {}
-        for found in islice(re.finditer(re.escape(wanted), self._squeezed), _MOST_HITS if wanted else 0):
-            first, last = (bisect_right(self._starts, at) - 1 for at in (found.start(), found.end() - 1))
+        for start, end in occurrences(self._squeezed, wanted, _MOST_HITS):
+            first, last = (bisect_right(self._starts, at) - 1 for at in (start, end - 1))
             spare = self._starts[last + 1] - self._starts[first] - len(wanted)
             if spare <= _LONGEST_SURROUNDINGS:
                 hits[first, last] = spare
