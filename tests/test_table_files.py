@@ -1,9 +1,12 @@
 """Sheets, JSON records, Word, PDF and MHTML as sources."""
 
 import gzip
+import io
 import json
+import re
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 from hypothesis import given, settings
@@ -134,6 +137,20 @@ def test_a_percentage_is_known_in_any_dress_and_place(saved, tmp_path_factory, e
     if ending != "xlsx":
         path = through_libreoffice(path, ending, tmp_path_factory)
     assert tables(path)[0][1] == ["Allston", *["25.4%"] * 4, "0.254", "0.254", "25%"]
+
+
+def test_a_percentage_is_known_however_its_program_spells_the_cell(saved):
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["name", "share"])
+        sheet.write(1, 0, "Allston")
+        sheet.write(1, 1, 0.25, book.add_format({"num_format": "0%"}))
+
+    with zipfile.ZipFile(io.BytesIO(workbook(fill))) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    sheet = members["xl/worksheets/sheet1.xml"].replace('<c r="B2" s="1">', '<c t="n" s="1" r="B2">\n')
+    members["xl/worksheets/sheet1.xml"] = re.sub(r"<(/?)(?=\w)", r"<\1x:", sheet).replace("xmlns=", "xmlns:x=")
+    assert tables(saved("a.xlsx", zipped(members)))[0][1] == ["Allston", "25%"]
 
 
 def test_a_sheet_with_merged_cells_two_tables_and_a_hidden_neighbour(saved):

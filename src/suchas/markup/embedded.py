@@ -31,7 +31,7 @@ _UNSHOWN = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`""")
-_WRITTEN = re.compile(rf"\.(?:write(?:ln)?\(|innerHTML\s*\+?=)((?:\s*\+?\s*(?:{_STRING.pattern}))++)(?!\s*[+.])")
+_WRITTEN = re.compile(rf"\.(?:write(?:ln)?\(|innerHTML\s*\+?=)((?:[\s+]*+(?:{_STRING.pattern}))++)(?!\s*[+.])")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))")
 
 

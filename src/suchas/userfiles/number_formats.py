@@ -16,7 +16,8 @@ _LITERAL = re.compile(rb'"[^"]*"|[\\_*].|\[[^]]*\]')  # in a format code: text, 
 _PADDED = re.compile(rb"00+(?:[- ]0+)*")
 _NUMBER = rb"(-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?)"
 _XLSX_CELL = re.compile(
-    rb'<(\w+:|)c((?:\s[^<>]*)?\ss="([0-9]{1,9})"[^<>/]*)>\s*(?:<\1f[^<>]*(?:/>|>[^<]*</\1f>)\s*)?<\1v>%s<' % _NUMBER
+    rb'<(\w+:|)c((?:\s[^<>]{0,99})?\ss="([0-9]{1,9})"[^<>/]{0,99})>'
+    rb"\s*(?:<\1f[^<>]*(?:/>|>[^<]*</\1f>)\s*)?<\1v>%s<" % _NUMBER
 )
 _ODS_CELL = re.compile(
     rb'office:value-type="(float|percentage)" office:value="%s"([^<>]*)><text:p>([^<]*)</text:p>' % _NUMBER
