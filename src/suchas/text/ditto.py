@@ -13,7 +13,8 @@ _LONG_COLUMN = 20
 
 def ditto_rows(column: Sequence[str]) -> list[int]:
     """The cells of a column that repeat the one above. A lone word among values that never repeat is a value."""
-    rows = [at for at, text in enumerate(column) if len(text) < 16 and DITTO.fullmatch(text) and at]
+    marks = {text for text in set(column) if len(text) < 16 and DITTO.fullmatch(text)}
+    rows = [at for at, text in enumerate(column) if text in marks and at] if marks else []
     is_word = len(rows) == 1 and column[rows[0]].isalpha() and column[rows[0]].isascii()
     if is_word and len(set(column)) > 0.8 * len(column) and (column[rows[0]].istitle() or len(column) > _LONG_COLUMN):
         return []

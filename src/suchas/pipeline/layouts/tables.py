@@ -61,6 +61,8 @@ class Request:
 
         found, claims = from_records(listing.records, self.query), partial(record_claims, [listing.records])
         answer = tabulate(found, claims, self.query)
+        if len(listing.pages) == 1:
+            return answer
         return replace(answer, entities=list(credit_pages(answer.entities, [listing.document])))
 
 
