@@ -30,20 +30,13 @@ COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 FEWEST_MEMBERS = 8
 
 
-class WholeWiki(StoredWiki):
-    """A sample of a wiki, taken for all of it. Otherwise nothing would be called missing."""
-
-    def why_partial(self, sample: Iterable[object]) -> str:
-        return ""
-
-
 def wiki_without(pages: Iterable[DumpPage], hidden: dict[str, list[str]]) -> StoredWiki:
     entries = defaultdict(set)
     for page in pages:
         text = LINK.sub(lambda link, title=page.title: "" if title in hidden.get(link[1], ()) else link[0], page.text)
         for name, value in wiki_entries(replace(page, text=text)):
             entries[name].add(value)
-    return WholeWiki(lambda name: entries.get(name, ()), "the dump")
+    return StoredWiki(lambda name: entries.get(name, ()), "the dump")
 
 
 def main() -> None:

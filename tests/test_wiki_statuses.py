@@ -205,20 +205,6 @@ def test_part_of_a_dump_calls_nothing_missing(tmp_path):
     assert statuses(whole) == {"Tartak": ("lacks_category", "Tartak"), "Drudkh": ("missing", "")}
 
 
-@pytest.mark.parametrize("is_indexed", [False, True])
-@pytest.mark.parametrize(("held", "status"), [(0, "unchecked"), (3, "unchecked"), (8, "missing")])
-def test_an_export_that_lacks_what_its_articles_link_to_calls_nothing_missing(tmp_path, held, status, is_indexed):
-    towns = [f"Town {letter}" for letter in "ABCDEFGHIJKL"]
-    tour = " It played in " + ", ".join(f"[[{town}|there]]" for town in towns) + ". [[File:Tour.png]]"
-    pages = PAGES | {"Eney": PAGES["Eney"] + tour} | dict.fromkeys(towns[:held], "A town.")
-    wiki = write_dump(tmp_path / "export.xml", pages)
-    if is_indexed:
-        suchas.build_index([wiki], into=(wiki := tmp_path / "wiki.index"), workers=1)
-    result = compared(wiki, "Rock bands", "Tartak", "Drudkh")
-    assert statuses(result) == {"Tartak": ("lacks_category", "Tartak"), "Drudkh": (status, "")}
-    assert ("seems partial" in " ".join(result.report.notes)) == (status == "unchecked")
-
-
 def test_an_index_knows_that_its_dump_was_a_part_until_the_rest_is_added(tmp_path):
     first = {title: text for title, text in PAGES.items() if title != "Tartak"}
     parts = {"w-pages-articles1.xml": first, "w-pages-articles2.xml": {"Tartak": PAGES["Tartak"]}}

@@ -27,6 +27,8 @@ Page = dict[str, Any]
 
 
 class LiveWiki:
+    why_partial = ""
+
     def __init__(self, api: MediaWikiApi) -> None:
         self.api = api
         site = next(api.query(meta="siteinfo", siprop="general|namespaces|namespacealiases"))
@@ -41,9 +43,6 @@ class LiveWiki:
 
     def normalise(self, title: str) -> str:
         return tidy(title, self._capitalises)
-
-    def why_partial(self, sample: Iterable[Article]) -> str:
-        return ""
 
     def may_add(self, article: Article, category: str) -> bool:
         return False  # the wiki has expanded every template

@@ -96,7 +96,6 @@ class StatusCheck:
         self._wiki, self._wikidata, self._category, self._kind = wiki, wikidata, category, category.kind
         self._most_lookups, self._note, self._progress = most_lookups, note, progress
         self._members = set(category.members)
-        self._why_partial = wiki.why_partial(category.articles.values())
         self._member_names = MemberNames(category)
         self._scripts = set(map(script_of, category.members)) | {""}
         self._ask_wiki, self._ask_wikidata = _Requests(), _Requests()
@@ -236,7 +235,7 @@ class StatusCheck:
             return found("unchecked" if is_unseen else "lacks_category", same[0].title, same[0].item)
         if same or lookup.linked or lookup.judged(Verdict.UNSURE):
             return found("ambiguous")
-        if lookup.wiki_failed or not lookup.is_searched or self._why_partial:
+        if lookup.wiki_failed or not lookup.is_searched or self._wiki.why_partial:
             return found("ambiguous" if lookup.in_doubt else "unchecked")
         sure = [item for verdict, item in lookup.items if verdict is Verdict.SAME]
         if len(sure) == 1:
@@ -269,8 +268,8 @@ class StatusCheck:
                 f"The last {past_the_budget:,} names were looked up by their likely titles alone, so none is called "
                 f"missing. --max-lookups {past_the_budget + (self._most_lookups or 0)} searches for them too."
             )
-        if self._why_partial and unchecked[False]:
-            self._note(f"{self._why_partial}, so a name that it lacks is unchecked, not missing.")
+        if self._wiki.why_partial and unchecked[False]:
+            self._note(f"{self._wiki.why_partial}, so a name that it lacks is unchecked, not missing.")
         if unchecked[True]:
             self._note(
                 f"A template may add this category to {unchecked[True]:,} of the articles, which a dump does not show. "

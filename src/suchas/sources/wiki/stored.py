@@ -38,9 +38,6 @@ Lookup = Callable[[str], Iterable[str]]
 _HEADING = re.compile(r"\n=[^\n]*=[ \t]*\n")
 _TO_SECTION = re.compile(r"[^[]*\[\[[^]|#]*#")
 _PADDING = re.compile(r" {2,}|\n *\| *[\w-]+ *= *(?=\n *[|}])")  # with an infobox's empty fields
-_ARTICLE_LINK = re.compile(r"\[\[([^][|#:{}]+)[]|#]")
-_FEWEST_LINKS, _MOST_LINKS = 10, 200
-_LEAST_HELD = 1 / 3  # of the pages that leads link to. Even a small wiki has most of them
 _DISAMBIGUATION = frozenset(map(str.casefold, DISAMBIGUATION_TEMPLATES))
 _pack = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
 
@@ -116,11 +113,11 @@ class StoredWiki:
             listed = ", ".join(site[0] or "one with no address" for site in sites)
             raise SuchasError(f'"{name}" holds several wikis ({listed}). Give --wiki a dump or an index of just one.')
         self.address, self.language, self.category_prefixes, self._capitalises = sites[0]
-        self._fault = ""  # of the dump's files
+        self.why_partial = ""
         if lacks_parts(lookup("file")):
-            self._fault = "Some parts of the dump are absent"
+            self.why_partial = "Some parts of the dump are absent"
         elif list(lookup("damage")):
-            self._fault = "Some of the dump could not be read"
+            self.why_partial = "Some of the dump could not be read"
         self._templates: dict[str, list[list[str]]] = {}
 
     def _values(self, key: str) -> list[Any]:
@@ -156,22 +153,13 @@ class StoredWiki:
     def namesakes(self, name: str) -> list[str]:
         return sorted({title for key in lookup_keys(name) for title in self._lookup(f"name:{key}")})
 
-    def why_partial(self, sample: Iterable[Article]) -> str:
-        """An export of some pages looks like a whole dump, except that its articles link to pages that it lacks."""
-        links = [title for article in sample for title in dict.fromkeys(_ARTICLE_LINK.findall(article.lead))]
-        links = links[:: len(links) // _MOST_LINKS + 1]
-        held = sum(any(self._lookup(f"page:{self.normalise(title)}")) for title in links)
-        if self._fault or len(links) < _FEWEST_LINKS or held >= _LEAST_HELD * len(links):
-            return self._fault
-        return f"The dump seems partial, with only {held} of {len(links)} pages that the members link to"
-
     def may_add(self, article: Article, category: str) -> bool:
         waiting, seen = list(article.templates), set(article.templates)
         while waiting:
             name = waiting.pop()
             if name not in self._templates:
                 # A template that a partial dump lacks may be in another part, and may add anything.
-                guess = [template_categories.ANY] if self._fault else template_categories.WELL_KNOWN.get(name, [])
+                guess = [template_categories.ANY] if self.why_partial else template_categories.WELL_KNOWN.get(name, [])
                 known = [guess, []]
                 self._templates[name] = next(iter(self._values(f"template:{name}")), known)
             patterns, calls = self._templates[name]
@@ -185,7 +173,7 @@ class StoredWiki:
         page = max(self._values(f"page:{title}"), key=len, default=None)
         if page is None:
             # A redirect shows that its target exists, though a dump in parts may not hold it.
-            return Article(title, "") if redirects and self._fault else None
+            return Article(title, "") if redirects and self.why_partial else None
         if len(page) == 1:
             return self._article(page[0], redirects + 1) if redirects < 2 else None
         lead, categories, templates, is_disambiguation = page

@@ -113,6 +113,7 @@ class Wiki(Protocol):
     address: str  # any address on the wiki's host, or ""
     language: str
     category_prefixes: Sequence[str]  # the names of the category namespace
+    why_partial: str  # why an article that is not found may exist all the same; "" if every page can be seen
 
     def normalise(self, title: str) -> str:
         """`title` as this wiki would store it."""
@@ -127,9 +128,6 @@ class Wiki(Protocol):
 
     def namesakes(self, name: str) -> list[str]:
         """Titles of articles that may bear `name`: in another spelling, with a qualifier, or in their lead."""
-
-    def why_partial(self, sample: Iterable[Article]) -> str:
-        """Why an article that is not found may exist all the same, judging by some that are; or ""."""
 
     def may_add(self, article: Article, category: str) -> bool:
         """Whether a template may put `article` in a category whose listing does not show it."""

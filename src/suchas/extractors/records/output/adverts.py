@@ -11,14 +11,15 @@ from suchas.extractors.records.region import Column, Item, Region
 from suchas.markup.page import Page
 
 _WORDS = (
-    "sponsored|advertisement|advertorial|anzeige|werbung|gesponsert|sponsorisée?|publicité|patrocinado|publicidad"
-    "|sponsorizzato|gesponsord|advertentie|реклама|广告|広告|광고"
+    "sponsored|advertisement|advertorial|advert|paid (?:listing|post|placement|content|partnership)|partner content"
+    "|from our partners?|promoted (?:listing|post|job|result|content|by)|anzeige|werbung|gesponsert|sponsorisée?"
+    "|publicité|patrocinado|publicidad|sponsorizzato|gesponsord|advertentie|реклама|广告|広告|광고"
 )
 _DISCLOSURE = re.compile(rf"\W*(?:(?i:{_WORDS})(?: [\w .&'-]{{1,30}})?|Ad)\W*")
 _WEAK = re.compile(r"\W*(?:AD|promoted|promotion|sponsor)\W*", re.IGNORECASE)  # also a country's code, or a team's fate
 _BESIDE_NAME = re.compile(rf"[(\[](?:(?i:{_WORDS})|Ad)[)\]]")
 _MARKUP = re.compile(r"(?<![A-Za-z])(?:ads?|advert(?:isement|orial)?)(?![a-z\d])|(?i:sponsored|promoted)|[a-z]Ad\b")
-_STEMS = {"promot", *(word[:7] for word in _WORDS.split("|"))}
+_STEMS = {"promot", *(word[:7] for word in re.sub(r" \(.*?\)", "", _WORDS).split("|"))}
 _AD = re.compile(r"ad\b(?<!\wad)")
 _ROLE = re.compile(r"class|rel|data-.*(?:type|kind)")  # the attributes whose values say what an element is
 _LONGEST_CARD = 1_500

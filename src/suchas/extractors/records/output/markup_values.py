@@ -24,7 +24,7 @@ _INNER_ADDRESS = re.compile(
     r"""(?:(?<=url\()|(?<=url\(["'])|^|(?<=, ))[^\s"'()]*[/.][^\s"'()]+(?=["']?\)| [\d.]+[wx]\b)"""
 )
 # A picture that loads lazily has a placeholder in `src`, and its address in one of the others.
-_PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-lazy", "data-original", "src")
 _NO_DATA = frozenset({"width", "height", "colspan", "rowspan", "tabindex", "border", "size", "span"})
 _CUE = 8  # characters on each side of a value that is part of an attribute
 _MOST_ATTRIBUTES = 40
