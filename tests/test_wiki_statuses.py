@@ -136,6 +136,16 @@ def test_a_regnal_name_matches_a_member_but_not_a_foreign_king(wiki):
     }
 
 
+@pytest.mark.parametrize("category", ["[[Category:English monarchs]]", ""])
+def test_a_number_that_only_the_lead_gives_a_name_does_not_settle_it(tmp_path, category):
+    lead = f"'''William III''' was a king. In Scotland he is '''William II''', or '''King Billy'''. {category}"
+    dump = write_dump(tmp_path / "w.xml", PAGES | {"William III of England": lead})
+    found = statuses(compared(dump, "English monarchs", "William II", "King Billy"))
+    assert found["William II"] == ("ambiguous", "")
+    if category:
+        assert found["King Billy"] == ("in_category", "William III of England")
+
+
 def test_a_name_with_and_without_its_epithet_is_missing_once(dump):
     rows = "Henry VIII", "Henry VIII of England", "Louis II of Anjou", "Louis II of Hungary", "Louis II"
     found = statuses(compared(dump, "English monarchs", *rows))

@@ -75,7 +75,8 @@ class ItemPage:
         scopes = self.select(start[0]) if start and start[0] != selector else None
         if scopes is None or len(scopes) > _FEW_ANCHORS:
             return self.tree.css(selector)
-        return list({node.mem_id: node for scope in scopes for node in scope.css(selector)}.values())
+        found = [node for scope in scopes for node in scope.css(selector)]
+        return list({node.mem_id: node for node in found}.values()) if scopes[1:] else found
 
     def texts_with(self, word: str, tag: str) -> Iterator[LexborNode]:
         """The text nodes that may hold a word, in elements with a tag, or in any."""
@@ -168,6 +169,15 @@ def _things(data: object) -> Iterator[object]:
 def squeeze(text: str) -> str:
     """What two spellings of a value share."""
     return "".join(words(text))
+
+
+def occurrences(text: str, part: str, most: int) -> Iterator[tuple[int, int]]:
+    """The first few spans of `part`. Compiling a pattern for it would take longer than the search."""
+    end = 0
+    for _ in range(most if part else 0):
+        if (start := text.find(part, end)) < 0:
+            return
+        yield start, (end := start + len(part))
 
 
 def ancestors(node: LexborNode, most: int | None = None) -> list[LexborNode]:
