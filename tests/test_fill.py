@@ -128,6 +128,15 @@ def test_a_sheet_comes_back_under_its_own_headings(tmp_path, text, ending):
         assert "".join(",".join(cells) + "\n" for _, cells in rows) == text.format("Lomé")
 
 
+@pytest.mark.parametrize(
+    ("format", "shown"),
+    [("html", "<span>Land &lt;b&gt;</span><span>capital"), ("wikitable", "! Land &#60;b&#62; !! capital")],
+)
+def test_a_report_or_a_wikitable_has_the_sheets_heading_over_the_names(format, shown):
+    rows = parse_rows(b"Land <b>,capital\nGhana,Accra\nKenya,Nairobi\nTogo,\n", "sheet.csv")
+    assert shown in render(suchas.fill(rows, sources=ONE_PAGE), format).decode()
+
+
 def test_given_and_family_names_stay_in_their_columns():
     rows = parse_rows(b"Surname,First name,Seat\nLind,Ada,A1\nMoss,Bo,B2\nNash,Cy,\n", "sheet.csv")
     source = page("a.html", table([("Ada Lind", "A1"), ("Bo Moss", "B2"), ("Cy Nash", "C3")], ("Name", "Seat")))

@@ -97,7 +97,7 @@ def test_so_is_one_that_left_no_table(form):
 
 def test_ones_own_rows_are_filled_in_their_order_and_a_repeat_is_a_row_of_its_own(form):
     form.get_by_role("radio", name="Fill in my rows").check()
-    box(form, 1).evaluate(PASTE, "name,capital\nTogo,\nGhana,Accra\nAtlantis,\nmali,\nKenya,Nairobi\nTogo,\n")
+    box(form, 1).evaluate(PASTE, "Country,capital\nTogo,\nGhana,Accra\nAtlantis,\nmali,\nKenya,Nairobi\nTogo,\n")
     expect(box(form, 6)).to_have_value("Togo")
     button(form, "Fill in the blanks").click()
     expect_names(form, "Togo", "Ghana", "Atlantis", "mali", "Kenya", "Togo")
@@ -106,8 +106,10 @@ def test_ones_own_rows_are_filled_in_their_order_and_a_repeat_is_a_row_of_its_ow
     row(form, "Togo").last.get_by_text("Lomé").dblclick()
     form.keyboard.type("Aného\n")
     saved(form, 1)
+    expect(form.get_by_role("columnheader", name="Country")).to_be_visible()
     lines = csv.DictReader(download(form, "csv").path().read_text("utf-8-sig").splitlines())
     assert [line["capital"] for line in lines] == ["Lomé", "Accra", "", "Bamako", "Nairobi", "Aného"]
+    assert lines.fieldnames == ["Country", "capital"]
 
 
 def test_cancel_during_a_rate_limit_wait_sends_no_more_and_frees_the_app(page, app, serve):

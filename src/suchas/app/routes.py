@@ -89,7 +89,7 @@ def read_examples() -> views.Json:
     """Read pasted text or a dropped file as `--seeds` reads a file."""
     notes: list[str] = []
     seeds = userfiles.parse_rows(request.get_data(), PurePath(request.args["name"]).name, notes.append)
-    return {"seeds": Query(tuple(seeds)).to_dict()["seeds"], "notes": notes}
+    return {"seeds": Query(tuple(seeds)).to_dict()["seeds"], "heading": seeds.sheet.names, "notes": notes}
 
 
 @api.post("/query")

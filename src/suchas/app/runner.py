@@ -20,6 +20,7 @@ from suchas.result import Result
 from suchas.review import Query, Review
 from suchas.sources.web.settings import WebSettings
 from suchas.sources.wiki import locate
+from suchas.userfiles.seeds import Rows
 
 DEMO = Query(tuple(demo.SEEDS), about=demo.ABOUT, source="demo")
 ROWS_BELOW = 200
@@ -88,7 +89,7 @@ class Runner:
             self._opened = self._open(review, reread, progress)
         query, sources, category = self._opened
         if query.fill:
-            rows = review.rows_to_fill()
+            rows = Rows(review.rows_to_fill(), names=query.heading or "name")
             return suchas.fill(rows, sources=sources, about=query.about or None, progress=progress)
         result = suchas.expand(
             review.seeds(category.examples.seeds if category else ()),

@@ -29,6 +29,7 @@ def table(document: Document) -> Json:
     doubts = _doubtful_examples(document)
     told = tuple(f'"{doubt["name"]}" ' for doubt in doubts)
     return {
+        "heading": review.query.heading or "Name",
         "columns": columns,
         "columnStates": review.column_states,
         "rows": [_row(row, columns) for row in document.rows],

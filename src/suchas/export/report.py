@@ -17,6 +17,7 @@ from suchas.export.rows import (
     claims,
     has_wiki,
     is_web_address,
+    name_heading,
     score_text,
     status_text,
     tally,
@@ -61,7 +62,7 @@ def report(result: ResultTable, options: ExportOptions) -> bytes:
 
 def notebook_table(result: ResultTable) -> str:
     with_wiki = has_wiki(result)
-    header = "".join(f"<th>{escape(text)}</th>" for text in ["name", *_headings(result, with_wiki), "score"])
+    header = "".join(f"<th>{escape(text)}</th>" for text in [*_headings(result, with_wiki), "score"])
     rows = []
     for entity in result.entities[:NOTEBOOK_ROWS]:
         cells = [entity.name, *_cells(entity, result.columns, with_wiki), score_text(entity)]
@@ -75,7 +76,7 @@ def notebook_table(result: ResultTable) -> str:
 
 
 def _headings(result: ResultTable, with_wiki: bool) -> list[str]:
-    return [*result.columns, *["wiki"] * with_wiki]
+    return [name_heading(result), *result.columns, *["wiki"] * with_wiki]
 
 
 def _cells(entity: Entity, columns: Sequence[str], with_wiki: bool) -> list[str]:
@@ -108,7 +109,7 @@ def _entities(result: ResultTable) -> str:
     if not len(result):
         return ""
     with_wiki = has_wiki(result)
-    headings = ["name", *_headings(result, with_wiki)]
+    headings = _headings(result, with_wiki)
     sample = [[entity.name, *_cells(entity, result.columns, with_wiki)] for entity in result.entities[:CHUNK]]
     widths = [min(max(6, *map(len, column)) + 2, 32) for column in zip(headings, *sample, strict=True)]
     columns = " ".join(f"minmax(0, {width}fr)" for width in widths)

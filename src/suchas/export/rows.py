@@ -70,6 +70,11 @@ def has_wiki(result: ResultTable) -> bool:
     return any(entity.wiki for entity in result)
 
 
+def name_heading(result: ResultTable, default: str = "name") -> str:
+    """What stands over the names: for a filled sheet, the user's own heading."""
+    return result.sheet.names if result.sheet and result.sheet.names else default
+
+
 def wide_header(result: ResultTable) -> list[str]:
     """The name, the attributes in their order, then our own columns, renamed where an attribute has their name.
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from suchas.errors import SuchasError
 from suchas.export.controls import encode, one_line
 from suchas.export.options import ExportOptions
-from suchas.export.rows import citable, has_wiki, quote_address, status_text
+from suchas.export.rows import citable, has_wiki, name_heading, quote_address, status_text
 from suchas.model import Entity, Evidence, ResultTable
 
 _MARKUP = re.compile(r"[<>\[\]{}|=]|&(?=#?\w+;)|'(?='|$)|(?<=')'|^'|~(?=~)|_(?=_)|!(?=!)|:(?=//)|^[*#:;]")
@@ -23,7 +23,8 @@ def wikitable(result: ResultTable, options: ExportOptions) -> bytes:
     lines = ['{| class="wikitable sortable"']
     if result.about:
         lines.append(f"|+ {_text(result.about)}")
-    lines.append("! " + " !! ".join(["Name", *map(_text, result.columns), *["Status"] * with_wiki, "References"]))
+    headings = map(_text, (name_heading(result, "Name"), *result.columns))
+    lines.append("! " + " !! ".join([*headings, *["Status"] * with_wiki, "References"]))
     for entity in result:
         cells = [_link(entity), *[_cell(entity, column) for column in result.columns]]
         cells += [status_text(entity)] * with_wiki

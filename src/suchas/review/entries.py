@@ -44,6 +44,7 @@ class Query:
     sources: tuple[str, ...] = ()  # where the "given" sources are; a review of version 1 does not say
     own_wiki: str = ""  # the wiki that the command named
     fill: bool = False  # the seeds are the whole table, and only their cells are wanted
+    heading: str = ""  # over the names of the rows to fill
 
     @property
     def title(self) -> str:
@@ -52,12 +53,13 @@ class Query:
     def to_dict(self) -> dict[str, Any]:
         seeds = [{"name": s.name, "attributes": dict(s.attributes), "aliases": s.aliases} for s in self.seeds]
         texts = {name: getattr(self, name) for name in _QUERY_TEXTS}
+        texts |= {"heading": self.heading} if self.heading else {}  # so the fingerprints of other queries stay valid
         return {"do": "query", "seeds": seeds, **texts, "sources": self.sources, "fill": self.fill}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Query:
         seeds = tuple(_seed(seed) for seed in _expect(data.get("seeds", []), list, "seeds"))
-        texts = {name: _text(data[name], name) for name in _QUERY_TEXTS if name in data}
+        texts = {name: _text(data[name], name) for name in (*_QUERY_TEXTS, "heading") if name in data}
         sources, fill = _texts(data.get("sources", []), "sources"), _expect(data.get("fill", False), bool, "fill")
         return cls(seeds, **texts, sources=sources, fill=fill)
 

@@ -44,7 +44,7 @@ export async function editQuery() {
   // Names from the user's own sources or wiki may be private, so no outside service is preselected for them.
   const isOwn = query.source === "given";
   open({ file: session.state.review.file, source: query.source, language: query.wiki, ...saved }, {
-    cells: rowsOf(query.seeds),
+    cells: rowsOf(query.seeds, query.heading),
     kind: query.category ? "category" : query.fill ? "fill" : "examples",
     about: query.about,
     category: query.category,
@@ -140,7 +140,7 @@ function readQuery() {
   const seeds = readExamples();
   if (kind === "examples" && seeds.length < 2) throw new Error("Type at least two examples, one to a row. One alone does not show what the set is.");
   if (kind === "fill" && !Object.keys(seeds[0]?.attributes ?? {}).length) throw new Error("Type your names, one to a row, and a heading for each column to fill in.");
-  return { seeds, about: fields.about.value, source, fill: kind === "fill" };
+  return { seeds, about: fields.about.value, source, ...(kind === "fill" && { fill: true, heading: typedCells()[0][0] }) };
 }
 
 async function showingErrors(action) {

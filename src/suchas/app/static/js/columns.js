@@ -22,7 +22,7 @@ export function columnsOf(table, rows, earlier) {
   const columns = [
     { id: "rank", label: "#", width: 26 + 8 * String(rows.length).length, value: (row) => row.rank, draw: drawRank },
     { id: "verdict", label: "", width: 66, draw: drawVerdict },
-    { id: "name", label: "Name", grow: !table.columns.length, selectable: true, value: (row) => row.name, draw: (row) => drawName(row, isRanked, doubted) },
+    { id: "name", label: table.heading, grow: !table.columns.length, selectable: true, value: (row) => row.name, draw: (row) => drawName(row, isRanked, doubted) },
     isRanked && { id: "score", label: "Score", width: 116, value: (row) => row.score, draw: (row) => drawScore(row, table.cutoff) },
     rows.some((row) => row.status) && { id: "status", label: "On the wiki", width: 150, value: (row) => row.status, draw: drawStatus },
     ...table.columns.map(attributeColumn).filter(({ attribute }) => table.columnStates[attribute] !== "hide"),

@@ -20,13 +20,13 @@ export function setCells(rows) {
 }
 
 /** Seeds as the rows of the grid, the headings first. */
-export function rowsOf(seeds) {
+export function rowsOf(seeds, heading = "Name") {
   const columns = [...new Set(seeds.flatMap((seed) => Object.keys(seed.attributes)))];
   const hasAliases = seeds.some((seed) => seed.aliases.length);
   const rowOf = ({ name, attributes, aliases }) => [
     name, ...[...columns.map((column) => attributes[column] ?? []), ...(hasAliases ? [aliases] : [])].map((values) => values.join("; ")),
   ];
-  return [["Name", ...columns, ...(hasAliases ? [ALIASES] : [])], ...seeds.map(rowOf)];
+  return [[heading, ...columns, ...(hasAliases ? [ALIASES] : [])], ...seeds.map(rowOf)];
 }
 
 /** Show beside each example what the run said of it. */
@@ -66,7 +66,7 @@ function parseClipboard(text) {
 
 /** Have the server read text or a file as it reads a file of seeds, and put the rows in the grid from row `top` on. */
 async function readRows(content, name, top) {
-  const { seeds, notes } = await upload("seeds", name, content);
+  const { seeds, heading: overNames, notes } = await upload("seeds", name, content);
   const [headings, ...rows] = rowsOf(seeds);
   const columnOf = (heading, at) => {
     const known = at && cells[0].findIndex((typed, column) => column && typed.trim().toLowerCase() === heading.toLowerCase());
@@ -76,6 +76,7 @@ async function readRows(content, name, top) {
     cells[0][column] = heading;
     return column;
   };
+  if (top === 1 && overNames && overNames !== "name") cells[0][0] = overNames;
   // Where the reader had to guess that the first row is a header, show it whole, so that it can be moved back down.
   const guessed = typeof content === "string" && content.split(/[\t,;\r\n]/, 1)[0].trim();
   if (guessed && notes.some((note) => note.includes(`"${guessed}"`)) && rows[0]?.[0] !== guessed) cells[0][0] = guessed;
