@@ -190,6 +190,76 @@ def test_a_list_of_cities_is_no_list_of_capitals():
     assert column_from([page("a", table(cities))], CAPITALS, "capital").keys() == {"Ghana", "Kenya"}
 
 
+@pytest.mark.parametrize("part", ["Coral Isles, Togo", "Togo Overseas", "Upper Togo", "Friends of Togo"])
+def test_a_row_for_a_part_or_a_namesake_of_a_member_is_not_the_members(part):
+    rows = [(part, "Port Wen") if name == "Togo" else (name, city) for name, city in CAPITALS.items()]
+    found, _ = fill([page("a.html", table(rows, ("Country", "Capital")))], CAPITALS, seeds_of(CAPITALS, "capital"))
+    assert asserted(found, "capital") == {name: city for name, city in CAPITALS.items() if name != "Togo"}
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Korvex of America Inc. Headquarters are in Tacoma.",
+        "The headquarters of Korvex Logistics is Tacoma.",
+        "Korvex Europe is headquartered in Tacoma.",
+    ],
+)
+def test_a_subsidiarys_value_is_not_its_parents(aside):
+    offices = {"Altrano": "Milan", "Brisko": "Oslo", "Dunmere": "Leeds", "Korvex": "Osaka"}
+    pages = [
+        page(
+            f"{firm}.html",
+            f"<p>{firm} is a maker of toys.</p>" + f"<p>It is headquartered in {city}.</p>" * known,
+            firm,
+        )
+        for (firm, city), known in zip(offices.items(), (1, 1, 1, 0), strict=True)
+    ]
+    found, _ = fill([*pages, page("shop.html", f"<p>{aside}</p>", "Shop")], offices, seeds_of(offices, "headquarters"))
+    assert asserted(found, "headquarters") == {"Altrano": "Milan", "Brisko": "Oslo", "Dunmere": "Leeds"}
+
+
+def test_a_namesake_in_another_place_than_the_other_rows_gives_no_value():
+    seats = {"Arden County": "Belmouth", "Corvale County": "Dunwick", "Eskland County": "Farrow", "Glen County": "Irby"}
+    states = ("Texas", "Texas", "Texas", "Iowa")
+    pages = [
+        article(town, f"{town} is a city in and the county seat of {county}, {state}.")
+        for (county, town), state in zip(seats.items(), states, strict=True)
+    ]
+    found, _ = fill(pages, seats, seeds_of(seats, "county seat"), "counties of Texas")
+    assert asserted(found, "county seat") == dict(list(seats.items())[:3])
+    found, _ = fill(pages, seats, seeds_of(seats, "county seat"), "counties")
+    assert asserted(found, "county seat") == seats
+
+
+def test_a_page_whose_title_adds_a_word_to_a_members_name_is_not_its_own():
+    pages = [
+        article(name, f"{name} is a country in Africa. Its capital is {city}.")
+        for name, city in (CAPITALS | {"West Togo": "Port Wen"}).items()
+        if name != "Togo"
+    ]
+    assert column_from(pages, CAPITALS, "capital") == {name: city for name, city in CAPITALS.items() if name != "Togo"}
+
+
+def test_part_of_a_name_is_no_value_unless_an_example_shows_that_it_may_be():
+    golfers = {"Ann Weir": "Canada", "Bo Singh": "Fiji", "Cy Langer": "Germany", "Jordan Spey": "Wales"}
+    pages = [
+        page("lands.html", items([*golfers.values(), "Jordan"])),
+        page("players.html", items([*(f"{name}, {land}" for name, land in list(golfers.items())[:3]), "Jordan Spey"])),
+    ]
+    found, _ = fill(pages, golfers, seeds_of(golfers, "country"))
+    assert not found["Jordan Spey"].get("country")
+    assert asserted(found, "country")["Cy Langer"] == "Germany"
+
+
+def test_the_whole_heading_in_one_sentence_outweighs_part_of_it_in_several():
+    seats = {"Arden": "Belmouth", "Corvale": "Dunwick", "Eskland": "Farrow", "Glenshaw": "Hexley"}
+    texts = [f"{town} is the county town of {county}." for county, town in seats.items()]
+    texts += ["Irby is a town in Glenshaw.", "Irby is a market town in Glenshaw."]
+    pages = [page(f"{n}.html", f"<p>{text}</p>") for n, text in enumerate(texts)]
+    assert column_from(pages, seats, "county town") == seats
+
+
 def test_two_sites_outvote_many_pages_of_one_and_the_loser_is_a_rival():
     def stating(source, capital, padding):
         rows = [(name, str(padding * n), city) for n, (name, city) in enumerate((CAPITALS | {"Mali": capital}).items())]

@@ -13,10 +13,11 @@ from suchas.systems import choose_system
 from suchas.trees import MOST_LEAVES, Trees
 
 
-def test_scores_equal_lightgbms_also_where_values_are_missing(tmp_path):
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_scores_equal_lightgbms_also_where_values_are_missing(tmp_path, precision):
     lightgbm = pytest.importorskip("lightgbm")
     random = np.random.default_rng(0)
-    rows = random.normal(size=(3000, 3))
+    rows = random.normal(size=(3000, 3)).astype(precision)
     labels = rows[:, 0] * rows[:, 1] + rows[:, 2] > 0
     rows[random.random(3000) < 0.2, 0] = np.nan
     booster = lightgbm.train(

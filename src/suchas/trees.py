@@ -16,7 +16,8 @@ from suchas.errors import SuchasError
 FORMAT = 2
 MOST_LEAVES = 16
 _ALL_LEAVES = np.uint16((1 << MOST_LEAVES) - 1)
-_BATCH = 2048
+_BATCH = 1024
+_COMPARED = 60  # thresholds
 _MISSING = np.full(1, np.nan)
 
 Node = float | list
@@ -81,30 +82,21 @@ class Trees:
     def predict(self, features: Mapping[str, np.ndarray], count: int) -> np.ndarray:
         """Each row's leaves, summed. Leaves are found by QuickScorer (Lucchese et al. 2015)."""
         tables, leaves = self._tables
-        settled, surviving, varying = np.full(len(leaves), _ALL_LEAVES), np.full(len(leaves), _ALL_LEAVES), []
-        for name, (thresholds, masks) in tables.items():
-            values = features.get(name, _MISSING) if count else _MISSING
-            if (np.isnan(values) if np.isnan(values[0]) else values == values[0]).all():
-                settled &= masks[_bins(thresholds, values[:1])[0]]
-            else:
-                varying.append((thresholds, masks, values))
-                surviving &= masks[-2] & masks[-1]
-        # Many trees are for another kind of query, and give every row of this one the same leaf.
-        leaf = _leftmost(settled)
-        live = surviving >> leaf & 1 == 0
-        sums = np.full(count, leaves[~live, leaf[~live]].sum())
-        settled, leaves = settled[live], leaves[live]
-        tested = [
-            (np.ascontiguousarray(masks[:, live]), _bins(thresholds, values))
-            for thresholds, masks, values in varying
-            if (masks[-2:, live] != _ALL_LEAVES).any()
-        ]
-        offsets = np.arange(len(leaves), dtype=np.int32) * MOST_LEAVES
+        sums, offsets = np.zeros(count), np.arange(len(leaves), dtype=np.int32) * MOST_LEAVES
+        tested = [(masks, _bins(edges, features.get(name, _MISSING))) for name, (edges, masks) in tables.items()]
         for start in range(0, count, _BATCH):
-            alive = np.tile(settled, (min(_BATCH, count - start), 1))
+            # Rows that stand together often lack the same features, which then need one look-up for all.
+            settled, varying = np.full(len(leaves), _ALL_LEAVES), []
             for masks, bins in tested:
-                alive &= masks.take(bins[start : start + _BATCH], axis=0)
-            sums[start : start + _BATCH] += leaves.take(_leftmost(alive) + offsets).sum(axis=1)
+                some = bins[start : start + _BATCH] if len(bins) > 1 else bins
+                if some[0] == some[-1] and (some == some[0]).all():
+                    settled &= masks[some[0]]
+                else:
+                    varying.append((masks, some))
+            alive = np.tile(settled, (min(_BATCH, count - start), 1))
+            for masks, bins in varying:
+                alive &= masks.take(bins, axis=0)
+            sums[start : start + _BATCH] = leaves.take(_leftmost(alive) + offsets).sum(axis=1)
         return sums
 
     @cached_property
@@ -137,7 +129,13 @@ class Trees:
 
 
 def _bins(thresholds: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(values), -1, np.searchsorted(thresholds, values))
+    """How many thresholds are under each value, and one more than all for a missing one."""
+    if len(values) < _BATCH or len(thresholds) > _COMPARED or values.dtype != np.float32:
+        return np.searchsorted(thresholds, values) + np.isnan(values)
+    # Comparing with each of a few is several times quicker than bisecting. Rounded down, they part the same values.
+    single = thresholds.astype(np.float32)
+    single = np.where(single > thresholds, np.nextafter(single, np.float32(-np.inf)), single)
+    return np.uint8(len(single) + 1) - (values <= np.append(single, np.float32(np.inf))[:, None]).sum(0, np.uint8)
 
 
 def _leftmost(alive: np.ndarray) -> np.ndarray:

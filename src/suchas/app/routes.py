@@ -88,7 +88,9 @@ def changes() -> views.Json:
 def read_examples() -> views.Json:
     """Read pasted text or a dropped file as `--seeds` reads a file."""
     notes: list[str] = []
-    seeds = userfiles.parse_rows(request.get_data(), PurePath(request.args["name"]).name, notes.append)
+    seeds = userfiles.as_rows(
+        userfiles.parse_rows(request.get_data(), PurePath(request.args["name"]).name, notes.append)
+    )
     return {"seeds": Query(tuple(seeds)).to_dict()["seeds"], "heading": seeds.sheet.names, "notes": notes}
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from functools import lru_cache
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from suchas.arrays.hashes import number_hashes
 from suchas.arrays.pairs import count_distinct
@@ -18,7 +19,7 @@ from suchas.index.read.corpus import Corpus
 from suchas.index.read.matrix import ContextMatrix
 from suchas.query.search import Features
 from suchas.text.dates import date_readings
-from suchas.text.folding import words
+from suchas.text.folding import key, words
 from suchas.text.inflection import forms
 
 _SIGN = re.compile(r"(?:(?<![^\s(])[-−])?[$€£¥₹]?$")
@@ -86,6 +87,7 @@ def describe_forms(
         "form.shorter": lengths.min() - length,
     }
     if reading.kind is Kind.TEXT:
+        features["form.echo"] = _echo(texts, [reading.names[n] for n in member.tolist()])
         terms = np.append(reading.candidates.term[at], reading.example_terms)
         weights = np.append(weight, np.full(len(reading.example_terms), 1.5))
         for name, matrix in (("contexts", corpus.web), ("definitions", corpus.definitions)):
@@ -103,6 +105,12 @@ def describe_forms(
         "size.smaller_rival": highest(one[earlier], belief[other[earlier]], len(at)),
         "size.larger_rival": highest(one[~earlier], belief[other[~earlier]], len(at)),
     }
+
+
+def _echo(texts: list[str], names: list[str]) -> np.ndarray:
+    """How much of each value its member's name opens with: demonyms, codes and many towns follow the name."""
+    pairs = ((key(text), key(name)) for text, name in zip(texts, names, strict=True))
+    return np.array([Prefix.similarity(*pair) / max(min(map(len, pair)), 1) for pair in pairs])
 
 
 def _magnitude(text: str, kind: Kind) -> float:

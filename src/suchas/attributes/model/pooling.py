@@ -30,10 +30,13 @@ _SETTING = (-7, -3, 4, 8)  # the words around a value that tell copied text
 _LOOSEST = 12  # idle words
 # The features in which a value is compared with its rivals.
 _COMPARED = (
-    *(f"chance.{name}" for name in ("best", "own_page", "labelled", "plain")),
-    *(f"votes.{name}" for name in ("by_site", "sites", "documents", "plain", "cue.slack", "topic.slack")),
+    *(f"chance.{name}" for name in ("best", "own_page", "labelled", "plain", "stated")),
+    *(f"votes.{name}" for name in ("by_site", "sites", "documents", "plain", "stated")),
+    *(f"votes.{name}" for name in ("cue.slack", "heading.slack", "topic.slack", "value.topic", "stretch.topic")),
     *(f"peers.{name}.rate.max" for name in ("best", "layout", "list")),
 )
+# And those in which it is compared with the other members' values.
+_USUAL = {"votes.doc.topic", "votes.stretch.topic", "votes.heading.slack", "name.form", "value.in_name", "form.echo"}
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,9 @@ def pool(corpus: Corpus, reading: Reading, routes: Routes, chance: np.ndarray) -
         for name, values in record.items()
         if name.endswith("rate")
     }
-    for name in ("cue.slack", "topic.slack"):
+    for name in ("value.topic", "stretch.topic", "doc.topic"):
+        features[f"votes.{name}"] = highest(rows, np.nan_to_num(found.features[name][inside]), len(kept))
+    for name in ("cue.slack", "heading.slack", "topic.slack"):
         slack = np.nan_to_num(found.features[name][inside], nan=_LOOSEST)
         features[f"votes.{name}"] = highest(rows, np.maximum(_LOOSEST - slack, 0), len(kept))
     for name, flags in _statements(found.features).items():
@@ -137,9 +142,8 @@ def pool(corpus: Corpus, reading: Reading, routes: Routes, chance: np.ndarray) -
     one, other, alike = _pairs(member, texts, reading.kind)
     features |= _against_rivals(features, member, texts, one, other, alike)
     belief = features["votes.belief"]
-    features |= _against_peers(reading, best, features) | describe_forms(
-        corpus, reading, best, texts, belief, one, other
-    )
+    features |= describe_forms(corpus, reading, best, texts, belief, one, other)
+    features |= _against_peers(reading, best, features)
 
     places = [[at] for at in best.tolist()]
     shown = votes.at[
@@ -158,7 +162,8 @@ def _statements(features: Features) -> dict[str, np.ndarray]:
         "own_page": features["page.rank"] == 0,
         "whole": ~(features["value.nested"] > 0),
         "labelled": features["label.fit"] >= FITTING,
-        "plain": (features["cue.slack"] <= 1) & ~(features["passage.cues"] < 1) & ~(features["cue.qualified"] > 0),
+        "plain": (features["heading.slack"] <= 1) & ~(features["cue.qualified"] > 0),
+        "stated": (features["heading.slack"] <= 3) | (features["label.fit"] >= FITTING),
     }
 
 
@@ -211,6 +216,8 @@ def _against_rivals(
     for name in (name for name in _COMPARED if name.startswith("votes")):
         leads[f"lead.{name}"] /= features[name] + most(features[name], ~alike) + 1
     return leads | {
+        "rival.stated": most(features["chance.stated"], ~alike),
+        "rival.plain": most(features["chance.plain"], ~alike),
         "rival.strength": rival,
         "rival.total": np.bincount(one, strength[other] * ~alike, count),
         "lead.strength": joint - rival,
@@ -232,7 +239,14 @@ def _against_peers(reading: Reading, best: np.ndarray, features: Features) -> Fe
     examples = max(int(reading.is_example.sum()), 1)
     found = highest(member, belief * given, members)[reading.is_example]
     missed = highest(member, belief * ~given, members)[reading.is_example]
-    return {
+    # Where the other rows' values come from pages that have the words of `about`, one that does not is a namesake's.
+    usual = {}
+    for name in features.keys() & _USUAL:
+        own = np.nan_to_num(features[name]).astype(float)
+        others, weight = (np.sum(each) - np.bincount(member, each)[member] for each in (held**2 * own, held**2))
+        usual[f"usual.{name}"] = others / (weight + 0.1)
+        usual[f"unusual.{name}"] = own - usual[f"usual.{name}"]
+    return usual | {
         "peers.same_value": np.minimum(by_others, 5),
         "column.shared": np.full(len(best), (held * np.minimum(by_others, 1)).sum() / (held.sum() + 1)),
         "column.belief": np.full(len(best), leading[reading.accepted].sum() / max(reading.accepted.sum(), 1)),

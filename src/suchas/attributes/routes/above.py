@@ -25,7 +25,9 @@ def in_titles(text: Context) -> ValueCandidates:
     passage = np.flatnonzero(text.is_named & (text.features["passage.offset"] < 4 * LEAD_WORDS))
     docs, which = numbered(corpus.docs_at(name.first[passage]))
     title = titles(corpus, docs)
-    found = question.shape.find(title, np.zeros(len(docs), bool), question.terms[:0])
+    # What follows a comma only tells the page from its namesakes': "Salvador, Bahia".
+    commas = np.flatnonzero(title.has(Mark.COMMA) & title.has(Mark.SPACE) & all("," not in t for t in question.texts))
+    found = question.shape.find(title, np.zeros(len(docs), bool), question.terms[:0], commas)
     found = found.where(changes(title.owner[found.first]))
     slot = np.full(len(docs), -1)
     slot[title.owner[found.first]] = np.arange(len(found.first))
@@ -44,19 +46,23 @@ def in_titles(text: Context) -> ValueCandidates:
     is_kin = question.kinship(found.term) > 0
     features = {feature: values[passage] for feature, values in text.features.items()}
     word = windows.before(text.is_content, text.name_first[passage], passage)
-    cued = features["name.after_cue"] <= CLOSE
+    cued, stated = features["name.after_cue"] <= CLOSE, features["name.heading_link"] <= 1
     start = np.maximum(text.name_first[passage] - 3, windows.bounds[passage])
     routes = {
         "layout": route("title", series_of(corpus, docs)[which]),
         "before": route("title", is_kin, windows.spelling(start, text.name_first[passage])),
-        "word": np.where(word >= 0, route("title", windows.words[word]), NO_ROUTE),
-        "rule": route("title", is_kin, cued, features["passage.topic"] >= 0.4),
+        "word": np.where(word >= 0, route("title", windows.words[word], stated), NO_ROUTE),
+        "rule": route("title", is_kin, cued, stated, features["passage.topic"] >= 0.4),
     }
     # The heading's word is said of the title if it follows the verb, or "and", in the page's first sentence.
-    cue = windows.before(text.is_cue, text.name_first[passage], passage)
-    verb = windows.before(windows.is_a(Word.COPULAS | Word.CONJUNCTIONS), cue, passage)
-    slack = text.idle[text.name_first[passage]] - text.idle[verb] + 2 * (text.passages.first[passage] > body)
-    features |= {"in.title": np.ones(1), "cue.slack": np.where((cue >= 0) & (verb >= 0), slack, np.nan)}
+    name_first, opens_later = text.name_first[passage], text.passages.first[passage] > body
+    for label, flags, idle in (("cue", text.is_cue, text.idle), ("heading", text.is_heading, text.spoken)):
+        cue = windows.before(flags, name_first, passage)
+        verb = windows.before(windows.is_a(Word.COPULAS | Word.CONJUNCTIONS), cue, passage)
+        slack = idle[name_first] - idle[verb] + 2 * opens_later
+        features[f"{label}.slack"] = np.where((cue >= 0) & (verb >= 0), slack, np.nan)
+    features["cue.share"] = text.flag(text.cue_share, windows.before(text.is_cue, name_first, passage))
+    features["in.title"] = np.ones(1)
     member, scope = name.member[passage], name.first[passage]
     return ValueCandidates(member, first, first + size, quoted, found.identity, found.term, scope, routes, features)
 

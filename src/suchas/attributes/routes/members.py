@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from suchas.arrays.hashes import number_hashes
-from suchas.arrays.pairs import count_distinct
+from suchas.arrays.pairs import count_distinct, pack
 from suchas.arrays.ragged import changes, distinct, find, spread
+from suchas.attributes.routes.keywords import Keywords
 from suchas.attributes.routes.names import Form, Mentions, Names
-from suchas.attributes.routes.own_pages import OwnPages, own_pages
+from suchas.attributes.routes.own_pages import OwnPages, leads, own_pages
 from suchas.attributes.routes.windows import Windows, among, fair_share, ranks
 from suchas.model import ACCEPTED
 from suchas.query.search import Search
@@ -23,7 +24,9 @@ from suchas.text.tokens import Mark, mix
 _MENTIONS, _MENTIONS_PER_MEMBER = 60_000, 90
 _PHRASES, _PHRASES_PER_MEMBER = 15_000, 20  # likewise places that the index does not know as mentions
 _DOUBTFUL_SHARE = 0.25  # of the reading that a member gets, if it is under the cut-off
-_COMMON_WORD = 50_000  # postings
+_AROUND = 20  # words
+_EARLY = 70  # words of a page
+_OPENING = 14  # words of a page, in which it names its subject in full
 _SERIES_GAP = 20  # words
 _MOST_IN_PAGE = 5
 _WELL_KNOWN = 100  # mentions, past which only so many other places are looked at
@@ -152,6 +155,22 @@ class Members:
         _, pair = number_hashes(mix(self.docs[at], self.mentions.member[at]))
         return at[ranks(pair, 1.0 * ~self.in_prose[at] + 2 * self.in_series[at]) < _MOST_IN_PAGE]
 
+    @cached_property
+    def prospects(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The mentions outside tables' short cells, their worth for any column, and their ranks in their members'."""
+        at = np.flatnonzero(~self.tables[2])
+        member, first, _, form = self.mentions.where(at)
+        early = first - self.corpus.doc_starts[self.docs[at]] < _EARLY
+        worth = 3 * self.topicality[at] + 0.5 * early + (form == Form.QUALIFIED) - (form >= Form.INSIDE)
+        worth += (mix(first, 1) >> np.uint64(54)) / 4096  # among equals, a sample
+        return at, worth, ranks(member, worth)
+
+    @cached_property
+    def titling(self) -> np.ndarray:
+        """The mentions with which the members' own pages open."""
+        start = self.corpus.doc_starts[self.pages.doc].astype(np.int64)
+        return spread(*(np.searchsorted(self.mentions.first, start + step) for step in (0, _OPENING)))[1]
+
     def count_in(self, docs: np.ndarray) -> np.ndarray:
         """How many members each document names."""
         known, counts = self._by_doc
@@ -162,34 +181,20 @@ class Members:
         sure = self.accepted[self.mentions.member] & (self.mentions.form < Form.SHORT)
         return count_distinct(self.mentions.member[sure], by=self.docs[sure])
 
-    def near(self, words: np.ndarray, reach: int) -> np.ndarray:
-        """Which mentions have one of these words within `reach`. A very common word marks none out."""
-        postings, tokens = self.corpus.occurrences, self.mentions.first
-        spots = np.sort(postings.gather(words[postings.sizes(words) <= _COMMON_WORD])[1])
-        if len(spots) > len(tokens):
-            return np.searchsorted(spots, tokens - reach) < np.searchsorted(spots, tokens + reach)
-        found = np.zeros(len(tokens), bool)
-        found[spread(np.searchsorted(tokens, spots - reach), np.searchsorted(tokens, spots + reach))[1]] = True
-        return found
-
     @cached_property
-    def topic_words(self) -> np.ndarray:
-        return distinct(np.concatenate([self.hidden[:0], *(topic.related for topic in self.search.topics)]))
+    def topic(self) -> Keywords:
+        """The words of `about`."""
+        topics = sorted((each for each in self.search.topics if len(each.related)), key=lambda each: -each.weight)
+        return Keywords(self.corpus, [each.related for each in topics], [each.weight**2 for each in topics])
 
     @cached_property
     def topicality(self) -> np.ndarray:
         """By mention: the share of the weight of `about` that the words around it have."""
-        near = (weight * self.near(related, 20) for related, weight in self._topics)
-        return sum(near, np.zeros(len(self.docs)))
-
-    def coverage(self, windows: Windows) -> np.ndarray:
-        """By window: the share of the weight of `about` that its words have, or NaN if there is no `about`."""
-        at, found = np.flatnonzero(among(self.topic_words, windows.words)), np.zeros(windows.count)
-        for related, weight in self._topics:
-            found[windows.owner[at[among(related, windows.words[at])]]] += weight
-        return found if self._topics else found + np.nan
+        return np.nan_to_num(self.topic.between(self.mentions.first - _AROUND, self.mentions.first + _AROUND))
 
     @cached_property
-    def _topics(self) -> list[tuple[np.ndarray, float]]:
-        topics = [topic for topic in self.search.topics if len(topic.related)]
-        return [(topic.related, topic.weight**2 / sum(each.weight**2 for each in topics)) for topic in topics]
+    def opening_words(self) -> np.ndarray:
+        """The sorted pairs of a member and a word with which its likeliest page opens."""
+        first = self.pages.rank == 0
+        lead = leads(self.corpus, self.pages.doc[first], _OPENING)
+        return distinct(pack(self.pages.member[first][lead.owner], lead.words))

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _EXTRA_TITLE_WORDS = 4
 _PAGES_PER_MEMBER = 5
 _ALIKE = 0.3
+_PREFIXED = 0.4  # the share of the likeliest pages with more words before the name, as for a sheet of surnames
+_SMALL = int(Word.FUNCTION_WORDS | Word.ABBREVIATIONS)
 LEAD_WORDS = 60
 _TITLE_WORTH = np.array([1, 1.5, 1, 0.5, 0.5])  # by form, in choosing among a name's pages
 
@@ -31,6 +33,9 @@ class OwnPages(NamedTuple):
     form: np.ndarray
     similarity: np.ndarray  # of its lead to the leads of the other members' pages
     rank: np.ndarray  # among its member's pages
+
+    def where(self, kept: np.ndarray) -> OwnPages:
+        return OwnPages(*(array[kept] for array in self))
 
 
 def own_pages(members: Members) -> OwnPages:
@@ -47,15 +52,22 @@ def own_pages(members: Members) -> OwnPages:
     at = at[names.phrases.matches(which[at], first[at]) & ~among(names.own_terms, corpus.doc_subjects[doc[at]])]
     member, doc = names.owner[np.append(known[titled], which[at])], np.append(docs, doc[at])
     form = np.append(names.form[known[titled]], np.full(len(at), Form.INSIDE))
+    before = np.maximum(first[at] - 1, 0)
+    prefixed = (first[at] > corpus.doc_starts[doc[len(docs) :]]) & ~among(members.topic.terms, corpus.word_at[before])
+    prefixed = np.append(np.zeros(len(docs), bool), prefixed & (corpus.classes[before] & _SMALL == 0))
     order = np.lexsort((form, member, doc))
     order = order[changes(doc[order], member[order]) & ~among(members.hidden, doc[order])]
-    member, doc, form = member[order], doc[order], form[order]
+    member, doc, form, prefixed = member[order], doc[order], form[order], prefixed[order]
     similarity = _similarity(members, member, doc, form)
     rank = ranks(member, similarity * _TITLE_WORTH[form] - 1e-3 * form)
     kept = rank < np.ceil(_PAGES_PER_MEMBER * members.attention[member])
     # "Isaac Barnard" is about Barnard, the college, only if it reads like the other members' pages.
     kept &= (form < Form.INSIDE) | (similarity >= _ALIKE)
-    return OwnPages(*(array[kept] for array in (member, doc, form, similarity, rank)))
+    # Where the others' pages bear just their names, "West Papua" is not about Papua.
+    leading = prefixed[kept & (rank == 0)]
+    kept &= ~prefixed | (leading.sum() >= _PREFIXED * len(leading))
+    rank[kept] = ranks(member[kept], -rank[kept])
+    return OwnPages(member, doc, form, similarity, rank).where(kept)
 
 
 def leads(corpus: Corpus, docs: np.ndarray, words: int = LEAD_WORDS) -> Windows:
@@ -74,5 +86,5 @@ def _similarity(members: Members, member: np.ndarray, docs: np.ndarray, form: np
     voting = members.accepted[member[page]] & (form[page] < Form.SHORT)
     holders = np.bincount(distinct_pairs(word[voting], member[page[voting]]).first, minlength=len(vocabulary))
     share = (holders[word] - voting) / max(len(distinct(member[page[voting]])) - 1, 1)
-    shared = np.bincount(page, share**2 * rarity[word], len(docs)) + 2 * np.nan_to_num(members.coverage(windows))
+    shared = np.bincount(page, share**2 * rarity[word], len(docs)) + 2 * np.nan_to_num(members.topic.coverage(windows))
     return shared / (np.median(highest(member, shared, members.count)[distinct(member)]) + 0.1) if len(docs) else shared

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from suchas.arrays.pairs import pack, unpack
 from suchas.arrays.ragged import distinct, spread
 from suchas.attributes.routes.windows import Windows, among, running
 from suchas.index.read.corpus import Corpus
-from suchas.text.tokens import Mark, Word, mix, tokenise_each
+from suchas.text.tokens import Mark, Word, mix, term_hashes, tokenise_each
 
 _UNPOSTED = 1 << 30
 _LONGEST_PERSON = 4
@@ -61,6 +62,16 @@ class Phrases:
         return found[kept], first[kept], last[kept]
 
 
+def listed_terms(corpus: Corpus, words: str) -> np.ndarray:
+    """The term of each word of one of our word lists, or -1."""
+    return corpus.terms_by_hash(_hashes(words))
+
+
+@cache
+def _hashes(words: str) -> np.ndarray:
+    return term_hashes(words.split())
+
+
 def find_spans(
     windows: Windows, heads: np.ndarray, sizes: np.ndarray, keys: np.ndarray, numbers: np.ndarray, by_tail: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -76,8 +87,10 @@ def find_spans(
     first, last = first[whole], last[whole]
     body = mix(windows.words[last - 1], last - first) if by_tail else windows.spelling(first, last)
     order, found = np.argsort(keys), mix(body, windows.words[first])
-    which, at = spread(*(np.searchsorted(keys[order], found, side) for side in ("left", "right")))
-    return numbers[order[at]], first[which], last[which]
+    keys = keys[order]
+    held = np.flatnonzero(among(keys, found))
+    which, at = spread(*(np.searchsorted(keys, found[held], side) for side in ("left", "right")))
+    return numbers[order[at]], first[held[which]], last[held[which]]
 
 
 def find_terms(windows: Windows, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -10,6 +10,7 @@ import numpy as np
 from suchas.arrays.pairs import distinct_pairs, pack
 from suchas.arrays.ragged import best, distinct, find, numbered, tally, totals
 from suchas.attributes.headings import GENERIC, label_fit, label_words, word_forms
+from suchas.attributes.routes.keywords import Keywords
 from suchas.attributes.routes.members import Members
 from suchas.attributes.routes.phrases import Phrases
 from suchas.attributes.routes.shapes import Kind, Shape, kind_of
@@ -19,6 +20,7 @@ from suchas.index.schema import Cue, ListKind
 from suchas.text.inflection import forms
 from suchas.text.tokens import mix
 
+SAME_ROW = 40  # words between an example's name and its value
 _SHOWN = 40  # examples that decide the values' shape
 _LOOKED_FOR = 12  # examples that decide what is read
 _LISTS_PER_VALUE = 1500
@@ -36,8 +38,10 @@ class Question:
         ]
         self.texts = [text for _, text in cells[:: len(cells) // _SHOWN + 1]]
         words = label_words(heading)
-        self.cues_by_word = [terms_of(corpus, word_forms(word)) for word in sorted(words - GENERIC)]
-        self.cues = distinct(np.concatenate([np.zeros(0, np.int64), *self.cues_by_word]))
+        by_word = [terms_of(corpus, word_forms(word)) for word in sorted(words - GENERIC)]
+        rarity = [np.log(2 + len(corpus.word_at) / (corpus.occurrences.sizes(terms).sum() + 1)) for terms in by_word]
+        self.keywords = Keywords(corpus, by_word, rarity)
+        self.cues = self.keywords.terms
         self.label_terms = distinct(np.append(self.cues, terms_of(corpus, sorted(words))))
         fillers = terms_of(corpus, [form for word in words - GENERIC for form in forms(word)])
         named = next((each for each in (Kind.YEAR, Kind.DATE) if each.value in words), kind)
@@ -81,6 +85,20 @@ class Question:
             for side in (values.take(following - 1, mode="clip"), values.take(following, mode="clip")):
                 distance[at] = np.minimum(distance[at], np.abs(side - mentions.first[at]))
         return distance
+
+    @cached_property
+    def may_echo(self) -> bool:
+        """Whether a value may be part of its member's name, as a team's city is, going by the examples."""
+        return self.is_example.sum() < 2 or bool(self.members.names.has_name_word(*self.sought).any())
+
+    def is_promising(self, tokens: np.ndarray) -> np.ndarray:
+        """Which places may hold a value that nothing else speaks for: those in a page in which an example lines up.
+
+        In a few documents, all may.
+        """
+        members = self.members
+        docs = distinct(members.docs[self.lined_up <= SAME_ROW])
+        return among(docs, members.corpus.docs_at(tokens)) | members.search.effort.thorough
 
     @cached_property
     def headed_lists(self) -> np.ndarray:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchas.arrays.hashes import number_hashes
-from suchas.arrays.pairs import count_distinct, pack
+from suchas.arrays.pairs import count_distinct, distinct_pairs, pack
 from suchas.arrays.ragged import changes, distinct, highest
 from suchas.attributes.headings import FITTING
 from suchas.attributes.namesakes import differ
@@ -26,7 +26,7 @@ from suchas.attributes.routes.windows import Windows, among
 from suchas.query.search import Features
 from suchas.text.dates import MONTHS, YEAR
 from suchas.text.folding import words
-from suchas.text.tokens import Mark, Word
+from suchas.text.tokens import Mark, Word, mix
 
 _SAMPLE = 200
 
@@ -40,6 +40,7 @@ class Reading:
     examples: list[str]
     example_terms: np.ndarray
     fillers: np.ndarray  # the heading's words, which a value may have or lack
+    names: list[str]  # by member
     is_example: np.ndarray  # by member
     accepted: np.ndarray  # by member
     candidates: ValueCandidates
@@ -57,18 +58,28 @@ def read_column(members: Members, heading: str) -> tuple[Question, Reading]:
     found = found.with_features(describe_documents(question, found.member, docs))
     kept = ~among(members.hidden, docs) & _of_the_right_namesake(question, found, docs)
     found, docs = (found, docs) if kept.all() else (found.where(kept), docs[kept])
-    found = found.with_features(_describe_values(question, found))
-    shown = question.texts, question.terms, question.shape.fillers, question.is_example
+    found = found.with_features(_describe_values(question, found, docs))
+    names = [member.name for member in members.members]
+    shown = question.texts, question.terms, question.shape.fillers, names, question.is_example
     given = question.is_given(found.member, found.identity)
     return question, Reading(heading, question.kind, *shown, members.accepted, found, given, docs)
 
 
 def _by_every_route(question: Question) -> ValueCandidates:
-    passages, listed = choose_passages(question)
+    tables = together([in_tables(question)])
+    passages, listed = choose_passages(question, _tabled(question, tables))
     text = Context(question, passages)
-    return together(
-        [in_tables(question), TextValues(text).candidates(), in_titles(text), in_headings(question, listed)]
-    )
+    return together([tables, TextValues(text).candidates(), in_titles(text), in_headings(question, listed)])
+
+
+def _tabled(question: Question, tables: ValueCandidates) -> np.ndarray:
+    """By member: whether it has a value in a column that bears the heading and two examples' values, or four's."""
+    columns, column = number_hashes(tables.routes["list"])
+    given = question.is_given(tables.member, tables.identity)
+    hits = np.bincount(distinct_pairs(column[given], tables.member[given]).first, minlength=len(columns))[column]
+    is_sole = np.bincount(visit := number_hashes(mix(column, tables.member))[1])[visit] == 1
+    proven = is_sole & (hits >= np.where(tables.features["label.fit"] >= FITTING, 2, 4))
+    return np.bincount(tables.member[proven], minlength=question.members.count) > 0
 
 
 def _guess_kind(question: Question, found: ValueCandidates) -> Kind:
@@ -127,7 +138,7 @@ def _of_the_right_namesake(question: Question, found: ValueCandidates, docs: np.
     return kept & (~has_twin | is_best(name, place) & ((support > 0) | told_apart | ~differs))
 
 
-def _describe_values(question: Question, found: ValueCandidates) -> Features:
+def _describe_values(question: Question, found: ValueCandidates, docs: np.ndarray) -> Features:
     """What the value itself says, wherever it stands, and what kind of column it is wanted for."""
     members, kind = question.members, question.kind
     _, value = number_hashes(found.identity)
@@ -137,7 +148,7 @@ def _describe_values(question: Question, found: ValueCandidates) -> Features:
         "column.text": np.array([kind is Kind.TEXT]),
         "column.year": np.array([kind is Kind.YEAR]),
         "column.examples": np.array([min(question.is_example.sum(), 4)]),
-        "column.cues": np.array([len(question.cues_by_word)]),
+        "column.cues": np.array([len(question.keywords.forms)]),
         "name.frequency": np.log1p(members.names.frequency[found.member]),
         "value.spread": (holders - 1) / len(distinct(found.member)) if len(found) else holders,
         "value.longer": found.last - found.first - np.median(sizes or [np.nan]),
@@ -145,6 +156,7 @@ def _describe_values(question: Question, found: ValueCandidates) -> Features:
     }
     if kind is Kind.TEXT:
         features["value.kinship"] = np.where(question.is_example[found.member], np.nan, question.kinship(found.term))
+        features["value.is_subject"] = (members.corpus.doc_subjects[docs] == found.term) & (found.term >= 0)
         features["value.is_member"] = among(members.names.own_terms, found.term)
         # That a rare name is in no list and has no definition says little against it.
         features["value.frequency"] = np.log1p(

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.arrays.ragged import distinct, find, runs, spread
-from suchas.attributes.routes.phrases import Phrases, find_terms
+from suchas.attributes.routes.phrases import Phrases, find_terms, listed_terms
 from suchas.attributes.routes.windows import Windows, among, running
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import Count
@@ -112,7 +112,7 @@ class Shape:
         self._is_code = bool(examples) and all(text.isalnum() and len(text) <= _CODE_LETTERS for text in examples)
         self._longest = max(_LONGEST_NAME, 2 * int((last - first).max(initial=0)))
         self.units = distinct(corpus.terms([_unit(text) for text in examples if kind is Kind.NUMBER and _unit(text)]))
-        words = corpus.terms(list(_CALENDAR) if kind in (Kind.YEAR, Kind.DATE) else ["0"])
+        words = listed_terms(corpus, " ".join(_CALENDAR) if kind in (Kind.YEAR, Kind.DATE) else "0")
         self._calendar = np.sort(words), np.append(np.array(list(_CALENDAR.values()))[np.argsort(words)], 0)
 
     def find(self, windows: Windows, prose: np.ndarray, known: np.ndarray, edges: np.ndarray | None = None) -> Found:

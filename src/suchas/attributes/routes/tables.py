@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from suchas.arrays.pairs import distinct_pairs, pack
-from suchas.arrays.ragged import best, changes, distinct, highest, places, spread
+from suchas.arrays.ragged import best, changes, distinct, highest, numbered, places, spread
 from suchas.attributes.headings import FITTING
 from suchas.attributes.routes.candidates import NO_ROUTE, ValueCandidates, route
 from suchas.attributes.routes.documents import series_of
 from suchas.attributes.routes.members import Members
-from suchas.attributes.routes.names import Form
-from suchas.attributes.routes.question import Question
+from suchas.attributes.routes.names import Form, Mentions
+from suchas.attributes.routes.other_things import qualifies, runs_on
+from suchas.attributes.routes.question import SAME_ROW, Question
+from suchas.attributes.routes.shapes import Kind
 from suchas.attributes.routes.windows import Windows, among, ranks
 from suchas.index.analyse.layout import label_hash
 from suchas.index.read.tables import Grids
@@ -21,11 +23,11 @@ from suchas.text.tokens import Mark, Word
 
 _CELLS, _CELLS_PER_MEMBER = 12_000, 30  # read for one column
 _LONGEST_CELL = 30
-_SAME_ROW = 40  # words between an example's name and its value
 _VALUE_PLACES = 1000
 _ROWS_PER_MEMBER = 6  # of one table
 _WIDEST = 16  # columns read of one table, but for those that the heading or an example points to
 _FEWEST_INSIDE = 3  # members of a column that names them only inside longer names
+_USUAL = 0.3  # the share of a column's names that stand in longer ones, where that is the column's way
 _APART = Mark.GAP & ~(Mark.SPACE | Mark.HYPHEN | Mark.DOT)
 
 
@@ -35,6 +37,7 @@ class Keys(NamedTuple):
     member: np.ndarray
     form: np.ndarray
     token: np.ndarray
+    end: np.ndarray
     table: np.ndarray
     column: np.ndarray
     row: np.ndarray  # its first cell
@@ -52,7 +55,9 @@ def find_keys(members: Members, grids: Grids) -> Keys:
     parted = windows.opens | np.append(windows.has(_APART) | windows.dashed, True)
     before, after = parted[first] | harmless[first - 1], parted[last] | np.append(harmless, True)[last]
     form = np.where(before & after, form, np.maximum(form, Form.INSIDE))
-    keys = Keys(member, form, windows.tokens[first], *grids.locate(cells[windows.owner[first]]))
+    keys = Keys(
+        member, form, windows.tokens[first], windows.tokens[last - 1] + 1, *grids.locate(cells[windows.owner[first]])
+    )
     keys = keys.where((before & after) | (before | after) & (form < Form.SHORT))
     keys = keys.where(np.lexsort((keys.row, keys.form, keys.member, keys.column)))
     begins = changes(keys.column, keys.member)
@@ -64,10 +69,20 @@ def find_keys(members: Members, grids: Grids) -> Keys:
     return keys.where((keys.form == surest) & is_theirs & changes(keys.column, keys.member, keys.row))
 
 
+def _without_namesakes(question: Question, grids: Grids, keys: Keys) -> Keys:
+    """In a column of plain names, "Upper Egypt" is not the row for Egypt, nor is "Channel Islands, U.K." the U.K.'s."""
+    name = Mentions(keys.member, keys.token, keys.end, keys.form)
+    # A cell may list several members.
+    cell = numbered(keys.row + keys.column - grids.columns[keys.table])[1]
+    odd = qualifies(question, name) & (np.bincount(cell)[cell] == 1) | np.logical_or(*runs_on(question, name))
+    usual = np.bincount(keys.column, odd)[keys.column] >= _USUAL * np.bincount(keys.column)[keys.column]
+    return keys.where(~odd | usual)
+
+
 def in_tables(question: Question) -> ValueCandidates:
     members, corpus = question.members, question.members.corpus
     grids = corpus.tables.read(_choose(question))
-    keys, fits = find_keys(members, grids), question.fits(grids.headers)
+    keys, fits = _without_namesakes(question, grids, find_keys(members, grids)), question.fits(grids.headers)
     by_key = _describe_keys(question, grids, keys)
     key, column, cell = _cells_beside(question, grids, keys, fits, by_key["table.support"])
     windows = Windows(corpus, grids.first[cell], np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL))
@@ -76,7 +91,12 @@ def in_tables(question: Question) -> ValueCandidates:
     in_key = (column == keys.column[key])[owner]
     is_name = in_key & ((windows.tokens[found.first] == keys.token[key[owner]]) & ~found.nested)
     is_name |= in_key & members.names.is_name(keys.member[key[owner]], windows.spelling(found.first, found.last))
-    found = found.where(~is_name & (found.last - windows.bounds[owner] < _LONGEST_CELL))
+    if not question.may_echo:
+        start = windows.tokens[found.first]
+        is_name |= (start >= keys.token[key[owner]]) & (start + found.last - found.first <= keys.end[key[owner]])
+    telling = (question.is_promising(keys.token)[key] | (fits[column] > 0))[owner] | (question.kind is not Kind.TEXT)
+    telling |= question.kinship(found.term) > 0
+    found = found.where(telling & ~is_name & (found.last - windows.bounds[owner] < _LONGEST_CELL))
     owner, first = windows.owner[found.first], windows.tokens[found.first]
     key, column, last = key[owner], column[owner], first + found.last - found.first
 
@@ -101,6 +121,7 @@ def in_tables(question: Question) -> ValueCandidates:
     }
     features = {name: values[key] for name, values in by_key.items()} | {
         "label.fit": fits[column],
+        "value.columns": column - keys.column[key],
         "value.place": slot,
         "value.others": np.bincount(owner, ~found.nested)[owner],
         "value.nested": found.nested,
@@ -125,7 +146,7 @@ def _choose(question: Question) -> np.ndarray:
         pairs = distinct_pairs(np.searchsorted(tables, holders[holders >= 0]), owners[holders >= 0])
         return np.bincount(pairs.first, minlength=len(tables))
 
-    lined = count(np.where(question.lined_up <= _SAME_ROW, table, -1), member)
+    lined = count(np.where(question.lined_up <= SAME_ROW, table, -1), member)
     named = count(np.where(members.accepted[member], table, -1), member)
     valued, headed = count(np.where(giver >= 0, holder, -1), giver), count(np.where(giver < 0, holder, -1), giver + 1)
     holders, sizes = np.append(table, holder), np.append(size, cells)
@@ -150,9 +171,11 @@ def _describe_keys(question: Question, grids: Grids, keys: Keys) -> dict[str, np
         ends = np.minimum(grids.last[cell], grids.first[cell] + _LONGEST_CELL)
         held = question.row_support(keys.member[key], Windows(members.corpus, grids.first[cell], ends))
         support = np.minimum(np.bincount(key, held, len(begins)), 1)
+    place = keys.column - grids.columns[keys.table]
+    start, end = grids.first[keys.row + place], grids.last[keys.row + place]
     return {
         "name.form": keys.form,
-        "list.members": np.minimum(named, 20),
+        "name.fills": (keys.end - keys.token) / (end - start),
         "list.share": named / max(members.accepted.sum(), 1),
         "list.purity": np.bincount(keys.column)[keys.column] / rows,
         "table.same_form": np.bincount(keys.column * len(Form) + keys.form)[keys.column * len(Form) + keys.form] / rows,

@@ -9,14 +9,15 @@ from suchas.attributes.routes.candidates import NO_ROUTE, ValueCandidates, route
 from suchas.attributes.routes.context import CLOSE, FAR, Context, gap_to
 from suchas.attributes.routes.documents import series_of
 from suchas.attributes.routes.names import Form
-from suchas.attributes.routes.question import terms_of
-from suchas.attributes.routes.shapes import Kind
+from suchas.attributes.routes.phrases import listed_terms
+from suchas.attributes.routes.shapes import Found, Kind
 from suchas.attributes.routes.windows import among, passage_spans, running
 from suchas.query.search import Features
 from suchas.text.tokens import Mark, Word, mix
 from suchas.text.wordlists import UNREALISED
 
 _LONGEST_INFIX = 7
+_TOPICAL = 0.4  # the share of `about` that makes a passage one on the set
 _LOOSE = 3  # idle words
 _FIELD = Mark.CELL | Mark.BAR | Mark.OPEN
 
@@ -34,21 +35,35 @@ class TextValues:
         cut_low, cut_high = (marks[edge] & (Mark.SENTENCE | Mark.CELL) == 0 for edge in (passages.first, passages.last))
         whole = ~(windows.opens[found.first] & cut_low[owner]) & ~(windows.opens[found.last] & cut_high[owner])
         is_name = (found.first <= text.name_first[owner]) & (found.last >= text.name_last[owner]) & text.is_named[owner]
-        self.found = found = found.where(whole & ~is_name)
-        self.owner = owner = windows.owner[found.first]
-        self.first, self.last, self.is_named = found.first, found.last, text.is_named[owner]
+        self._keep(found.where(whole & ~is_name))
+        side = (self.owner * 2 + self.after)[~self.found.nested]
+        ordinal = np.zeros(len(self.owner), np.int64)
+        ordinal[~self.found.nested] = np.where(side % 2, places(side), places(side[::-1])[::-1])
+        kept = self._is_worth_judging(ordinal)
+        self.ordinal = ordinal[kept]
+        self._keep(self.found.where(kept))
+        self.gap_before = windows.marks[self.first] & Mark.GAP
+        self.gap_after = marks[self.tokens + self.last - self.first] & Mark.GAP
+
+    def _keep(self, found: Found) -> None:
+        text, windows, owner = self.text, self.text.windows, self.text.windows.owner[found.first]
+        self.found, self.owner, self.first, self.last = found, owner, found.first, found.last
+        self.tokens, self.is_named = windows.tokens[found.first], text.is_named[owner]
         self.after = found.first >= text.name_last[owner]
         # The words between the name and the value run from `near` to `far`.
         self.near = np.where(self.after, text.name_last[owner], found.last)
         self.far = np.maximum(np.where(self.after, found.first, text.name_first[owner]), self.near)
-        side = (owner * 2 + self.after)[~found.nested]
-        self.ordinal = np.zeros(len(owner), np.int64)
-        self.ordinal[~found.nested] = np.where(side % 2, places(side), places(side[::-1])[::-1])
-        self.tokens = windows.tokens[found.first]
-        self.gap_before = windows.marks[found.first] & Mark.GAP
-        self.gap_after = marks[self.tokens + found.last - found.first] & Mark.GAP
         self.lines = self._between(windows.has(Mark.LINE))
         self.is_kin = (text.question.kinship(found.term) > 0) | (text.question.kind is not Kind.TEXT)
+        self.cue, self.next_cue = self._either_side(text.is_cue)
+
+    def _either_side(self, flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The nearest flagged position before each value, and after it."""
+        windows = self.text.windows
+        return windows.before(flags, self.first, self.owner), windows.after(flags, self.last, self.owner)
+
+    def _gap(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        return np.minimum(gap_to(before, self.first), gap_to(after, self.last - 1))
 
     def _between(self, flags: np.ndarray) -> np.ndarray:
         """How many of the gaps between each value and its name are flagged."""
@@ -60,12 +75,12 @@ class TextValues:
         nearness = highest(self.owner, (FAR - distance) * self.is_kin, self.text.windows.count)
         return distance - (FAR - nearness[self.owner])
 
-    def _slack(self, word: np.ndarray) -> np.ndarray:
+    def _slack(self, word: np.ndarray, idle: np.ndarray) -> np.ndarray:
         """How many idle words stand in the stretch that holds each value, its name and a `word`; NaN for -1.
 
         It is looser if nothing binds the value to the rest: "Ottawa, Ontario", "a vote in 1994,", "the Niger and".
         """
-        text, windows, idle = self.text, self.text.windows, self.text.idle
+        text, windows = self.text, self.text.windows
         # All of an own page's first sentence is about the member, so the words that lead up to `word` are not idle.
         subject = np.where(text.passages.number[self.owner] == 0, self.first, text.name_first[self.owner])
         start = np.minimum.reduce([subject, self.first, word])
@@ -77,6 +92,7 @@ class TextValues:
         else:
             loose = (start == self.first) & (idle[self.first] > idle[windows.bounds[self.owner]])
         loose |= (word >= self.last) & windows.is_a(Word.CONJUNCTIONS).take(self.last, mode="clip")
+        loose |= text.is_aside[self.first] & ~text.is_aside[word] & (self.first < word)
         slack = idle[end] - idle[start] - (idle[self.last] - idle[self.first]) + _LOOSE * loose
         return np.where(word >= 0, slack, np.nan)
 
@@ -86,47 +102,58 @@ class TextValues:
         last = self.tokens + self.last - self.first
         name = text.passages.name.where(self.owner)
         routes = self._routes(features)
-        candidates = ValueCandidates(
+        return ValueCandidates(
             name.member, self.tokens, last, last, found.identity, found.term, name.first, routes, features
         )
-        return candidates.where(self._is_worth_judging(features))
 
-    def _is_worth_judging(self, features: Features) -> np.ndarray:
+    def _is_worth_judging(self, ordinal: np.ndarray) -> np.ndarray:
         """Most names in a sentence have nothing to recommend them, and a line that names a member is about that one."""
-        text, windows, prose = self.text, self.text.windows, self.text.passages.is_prose[self.owner]
-        nearest = np.minimum.reduce([features[name] for name in ("value.distance", "cue.before", "cue.after")])
-        telling = self.is_kin | (nearest <= CLOSE) | (features["value.has_cue"] > 0) | ~prose & (self.ordinal < 5)
+        text, windows, members = self.text, self.text.windows, self.text.question.members
+        prose, cues = text.passages.is_prose[self.owner], running(text.is_cue)
+        promising = text.question.is_promising(text.passages.first) | (text.features["passage.topic"] >= _TOPICAL)
+        close = (self.far - self.near <= CLOSE) | ~prose & (ordinal < 5)
+        telling = self.is_kin | close & (promising | ~text.is_named)[self.owner]
+        telling |= (self._gap(self.cue, self.next_cue) <= CLOSE) | (cues[self.last] > cues[self.first])
         telling |= text.passages.number[self.owner] == 0
-        start, end = passage_spans(windows.corpus, self.tokens)
-        members = text.question.members
-        names = members.mentions.first[
-            members.accepted[members.mentions.member] & (members.mentions.form < Form.INSIDE)
-        ]
-        names = np.sort(np.append(names, text.passages.name.first[text.is_named & ~text.passages.is_prose]))
-        elsewhere = self.is_named & (self.lines > 0) & (np.searchsorted(names, start) < np.searchsorted(names, end))
+        telling &= ~(prose & self._is_unrealised())
+        if not text.question.may_echo:
+            telling &= (self.first < text.name_first[self.owner]) | (self.last > text.name_last[self.owner])
+        at = np.flatnonzero(telling & self.is_named & (self.lines > 0))
+        start, end = passage_spans(windows.corpus, self.tokens[at])
+        is_sure = members.accepted[members.mentions.member] & (members.mentions.form < Form.INSIDE)
+        names = members.mentions.first[is_sure], text.passages.name.first[text.is_named & ~text.passages.is_prose]
+        for tokens in map(np.sort, names):
+            telling[at] &= np.searchsorted(tokens, start) == np.searchsorted(tokens, end)
         # A name is its own value only under the heading's word: "Capital: Monaco".
         echo = members.names.is_name(text.passages.name.member[self.owner], windows.spelling(self.first, self.last))
-        telling &= ~(prose & self._is_unrealised())
-        return telling & ~elsewhere & (~echo | (features["cue.before"] <= 2) & (features["value.connector"] == 0))
+        telling[echo] &= (gap_to(self.cue, self.first)[echo] <= 2) & (text.connector(self.first[echo]) == 0)
+        return telling
 
     def _is_unrealised(self) -> np.ndarray:
         """Whether the heading's word before each value tells of what did not happen: "applied to join", "never won"."""
         windows = self.text.windows
-        cue = windows.before(self.text.is_cue, self.first, self.owner)
-        hedged = np.roll(among(terms_of(windows.corpus, UNREALISED.split()), windows.words), 1)
+        terms = listed_terms(windows.corpus, UNREALISED)
+        hedged = np.roll(among(np.sort(terms[terms >= 0]), windows.words), 1)
         hedged &= ~windows.has(Mark.CAPITAL | Mark.SENTENCE)
-        return (gap_to(cue, self.first) <= CLOSE) & (self.text.flag(hedged, cue) > 0)
+        return (gap_to(self.cue, self.first) <= CLOSE) & (self.text.flag(hedged, self.cue) > 0)
 
     def _features(self) -> Features:
         text, windows, first, last, owner = self.text, self.text.windows, self.first, self.last, self.owner
-        cue, next_cue = windows.before(text.is_cue, first, owner), windows.after(text.is_cue, last, owner)
+        cue, next_cue = self.cue, self.next_cue
         to_cue = gap_to(cue, first), gap_to(next_cue, last - 1)
-        topic, next_topic = windows.before(text.is_topic, first, owner), windows.after(text.is_topic, last, owner)
-        to_topic = np.minimum(gap_to(topic, first), gap_to(next_topic, last - 1))
-        rival, next_rival = windows.before(text.is_rival, first, owner), windows.after(text.is_rival, last, owner)
+        topic, heading = self._either_side(text.is_topic), self._either_side(text.is_heading)
+        # A value may end in the heading's word, and so say what it is: "National League".
+        heading = np.where(text.is_heading[last - 1] & (last - first > 1), last - 1, heading[0]), heading[1]
+        to_topic, (rival, next_rival) = self._gap(*topic), self._either_side(text.is_rival)
+        previous, following = text.neighbours(first, last)
+        # What `about` has in the words that follow the value, and in the stretch from its name to it.
+        stretch = np.minimum(first, text.name_first[owner]), np.maximum(last, text.name_last[owner])
+        stretch = np.where(self.is_named, stretch[0], first), stretch[1]
+        beside, along = text.question.members.topic.within(
+            windows, windows.around(first, last, 0, 5), windows.around(*stretch, 5, 5)
+        )
         nearer = np.where(to_cue[0] <= to_cue[1], cue, next_cue)
-        slack = np.fmin(self._slack(cue), self._slack(next_cue))
-        depth = running(windows.has(Mark.OPEN)) - running(windows.has(Mark.CLOSE))
+        slack = np.fmin(self._slack(cue, text.idle), self._slack(next_cue, text.idle))
         cues, topics, of_name, kin = map(running, (text.is_cue, text.is_topic, text.of_name, self.is_kin))
         line = np.maximum(windows.before(windows.has(Mark.LINE), first + 1, owner), windows.bounds[owner])
         start = np.searchsorted(owner, owner)
@@ -140,8 +167,7 @@ class TextValues:
             "value.lines": self.lines,
             "value.strangers": text.strangers[self.far] - text.strangers[self.near],
             "value.rivals": text.rivals[self.far] - text.rivals[self.near],
-            "value.joints": self._between(np.roll(windows.is_a(Word.CONJUNCTIONS), 1)),
-            "value.depth": depth[first + 1] - depth[windows.bounds[owner] + 1],
+            "value.aside": text.is_aside[first],
             "value.before_stop": self.gap_after & ~np.uint16(Mark.SPACE | Mark.HYPHEN) > 0,
             "value.connector": text.connector(first),
             "value.rival_before": gap_to(rival, first) - (self.far - self.near),
@@ -159,7 +185,16 @@ class TextValues:
             "cue.capitalised": text.flag(windows.has(Mark.CAPITAL), nearer),
             "cue.link": np.where(cue >= 0, text.idle[first] - text.idle[cue], np.nan),
             "cue.slack": slack,
-            "topic.slack": np.fmin(self._slack(topic), self._slack(next_topic)),
+            "topic.slack": np.fmin(*(self._slack(word, text.idle) for word in topic)),
+            "heading.slack": np.fmin(*(self._slack(word, text.spoken) for word in heading)),
+            "heading.distance": self._gap(*heading),
+            "cue.share": text.flag(text.cue_share, nearer),
+            "cue.breaks": np.where(nearer >= 0, np.abs(text.breaks[nearer + 1] - text.breaks[first + 1]), np.nan),
+            "value.breaks": text.breaks[self.far] - text.breaks[self.near],
+            "value.previous": previous,
+            "value.next": following,
+            "value.topic": beside,
+            "stretch.topic": along,
             "cue.between": cues[self.far] - cues[self.near],
             "topic.distance": to_topic,
             "topic.nearest": self._nearest(to_topic),
@@ -200,18 +235,18 @@ class TextValues:
         opener = windows.before(windows.has(Mark.LINE), first, owner)
         word = windows.before(text.is_content, first, owner)
         cued = (np.minimum(features["cue.before"], features["cue.after"]) <= CLOSE) & (features["cue.nearest"] <= 0)
+        stated = features["heading.distance"] <= CLOSE
         topical = (features["topic.distance"] <= CLOSE) & (features["topic.nearest"] <= 0)
-        topical &= features["passage.topic"] >= 0.4
+        topical &= features["passage.topic"] >= _TOPICAL
         closest = (features["value.nearest"] <= 0) & (distance <= CLOSE)
         label = route("label", named, windows.words[opener], np.minimum(first - opener, 4), nested)
         before = wording[first] - wording[np.maximum(first - 2, windows.bounds[owner])]
+        kinds = named, prose, self.is_kin | cued, cued, cued & stated, topical, closest, features["value.has_cue"] > 0
         return {
             "layout": np.where(named & (~prose | (distance <= _LONGEST_INFIX)), layout, NO_ROUTE),
             "label": np.where((opener >= 0) & (~prose | (self.gap_before & Mark.COLON > 0)), label, NO_ROUTE),
             "infix": np.where(named, np.where(distance <= _LONGEST_INFIX, between, NO_ROUTE), position * prose),
             "before": route("before", setting, before, self.gap_before),
             "word": np.where(gap_to(word, first) <= 5, route("word", setting, windows.words[word]), NO_ROUTE),
-            "rule": route(
-                "rule", named, prose, self.is_kin | cued, cued, topical, closest, features["value.has_cue"] > 0
-            ),
+            "rule": route("rule", *kinds),
         }

@@ -71,9 +71,10 @@ class Windows:
     def is_a(self, bits: int) -> np.ndarray:
         return self.classes & int(bits) > 0
 
-    def holds(self, words: np.ndarray) -> np.ndarray:
-        """Which windows have one of some sorted words."""
-        return np.bincount(self.owner[among(words, self.words)], minlength=self.count) > 0
+    def around(self, first: np.ndarray, last: np.ndarray, before: int, after: int) -> tuple[np.ndarray, np.ndarray]:
+        """Spans widened by so many words, but not beyond their windows."""
+        owner = self.owner[first]
+        return np.maximum(first - before, self.bounds[owner]), np.minimum(last + after, self.bounds[owner + 1])
 
     def before(self, flags: np.ndarray, at: np.ndarray, owner: np.ndarray) -> np.ndarray:
         """The last flagged position before each of `at` in the window `owner`, or -1."""

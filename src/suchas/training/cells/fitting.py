@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +21,7 @@ from suchas.text.tokens import stable_hash
 from suchas.training.cells.trials import Trial
 from suchas.trees import MOST_LEAVES, Trees
 
-FOLDS = 3
+FOLDS = 5
 _PLACES = 220  # of one trial, that the first pass is fitted to
 # A class's values list their spellings, so fewer of its labels are wrong than of a table's.
 _WEIGHTS = {"classes": 2.0, "tables": 1.0, "laid out": 1.5}
@@ -28,7 +29,7 @@ _PARAMETERS = {
     "objective": "binary",
     "num_leaves": MOST_LEAVES,
     "max_bin": 31,
-    "feature_fraction": 0.35,
+    "feature_fraction": 0.5,
     "bagging_fraction": 0.7,
     "bagging_freq": 1,
     "min_data_in_leaf": 100,
@@ -39,9 +40,13 @@ _PARAMETERS = {
     "verbose": -1,
 }
 # More evidence never lowers a value's chance, and a stronger rival never raises it.
-_RISING = (".rate", ".rate.max", "label.fit", ".support", ".topic", "value.kinship", "form.examples", "form.peers")
-_RISING_FAMILIES = ("chance.", "votes.", "lead.", "similar.")
-_FALLING = (".misses", "size.outlier", "rival.strength", "rival.total", "cue.link")
+_RISING = re.compile(
+    r"(unusual\.)?(chance|votes|lead|similar)\..*|.*\.(rate|rate\.max|support|topic)"
+    r"|label\.fit|value\.kinship|form\.(examples|peers)|cue\.share|title\.cues"
+)
+_FALLING = re.compile(
+    r".*\.misses|rival\..*|size\.outlier|(cue|heading|topic)\.slack|cue\.link|name\.heading_link|heading\.distance"
+)
 
 
 @dataclass(frozen=True)
@@ -102,13 +107,15 @@ def _fit(rows: Sequence[Rows], held_out: int, *, rounds: int, rate: float, about
     for n, name in enumerate(names):
         table[:, n] = np.concatenate([some.features.get(name, np.full(len(some.labels), np.nan)) for some in rows])
     weights = np.concatenate([some.weights for some in rows])
-    signs = [
-        int(name.endswith(_RISING) or name.startswith(_RISING_FAMILIES)) - name.endswith(_FALLING) for name in names
-    ]
+    signs = list(map(_sign, names))
     parameters = _PARAMETERS | {"learning_rate": rate, "monotone_constraints": signs}
     labels = np.concatenate([some.labels for some in rows])
     data = lightgbm.Dataset(table, labels, weight=weights / weights.mean(), params=parameters)
     return Trees.from_lightgbm(lightgbm.train(parameters, data, rounds), names, about)
+
+
+def _sign(name: str) -> int:
+    return 1 if _RISING.fullmatch(name) and not name.startswith("usual.") else -bool(_FALLING.fullmatch(name))
 
 
 def _report(trials: Sequence[Trial], values: Sequence[Rows], members: Sequence[np.ndarray], second: list[Trees]) -> str:

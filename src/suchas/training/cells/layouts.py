@@ -53,7 +53,19 @@ _ASIDES = (
     ("{name}", "{name} has a long history. Much was made of {other}."),
     ("", "Some call {other} the unofficial {label} of {name}."),
     ("{other}", "{other} is a household word. It was the former {label} of {name}."),
+    ("", "{name} of {part} has {other} as its {label}."),
+    ("", "{name} {part} Ltd. {label}: {other}."),
+    ("{name} {part}", "{name} {part} has a long history. Its {label} is {other}."),
 )
+# Under a heading of several words: "a town in" does not say "the county town of".
+_NEAR_MISSES = (
+    ("{other}", "{other} is a {head} in {name}."),
+    ("", "{other} is a {head} in {name}."),
+    ("", "{other} is a {head} of {name}."),
+    ("{name}", "{name} has a long history. One {head} is {other}."),
+)
+# Of things that are named after a member, or lie in it.
+_PARTS = ("Europe", "Overseas", "Outer Islands", "Junior League", "North", "Research Park")
 
 
 def _each(templates: Sequence[str], tag: str) -> Callable[[Sequence[Fact], random.Random], str]:
@@ -118,8 +130,9 @@ def _told(facts: list[Fact], values: Sequence[str], rng: random.Random) -> list[
     for name, label, value in facts[rng.choice((0, 2)) :]:
         label = " ".join(word for word in label.lower().split() if word not in GENERIC)
         words = {"name": name, "label": label, "value": value, "link": "in" if value[-1:].isdigit() else "by"}
+        words |= {"head": label.rpartition(" ")[2], "part": rng.choice(_PARTS)}
         stating = _OF_VERBS if label.endswith(("ed", "born", "won")) else _OF_NOUNS
-        for sentences, chance in ((stating, 0.85), (_ASIDES, 0.35)):
+        for sentences, chance in ((stating, 0.85), (_ASIDES + _NEAR_MISSES * (" " in label), 0.35)):
             if label and rng.random() < chance:
                 other = rng.choice([each for each in values if each != value] or ["nothing"])
                 title, sentence = (part.format(**words, other=other) for part in rng.choice(sentences))

@@ -21,7 +21,7 @@ from suchas.training.cells.layouts import Fact, lay_out
 from suchas.training.cells.sheets import Sheet
 
 _MOST_ROWS = 60
-_REDRAWN = 2  # how many times a class is asked with other examples
+_REDRAWN = 3  # how many times a class is asked with other examples
 _RANKED = 0.25  # the share of the questions in which some rows are under the cut-off, and are read less
 _ANSWERABLE = 0.35  # the share of the cells that some candidate is right for
 _UNANSWERABLE_KEPT = 0.08
