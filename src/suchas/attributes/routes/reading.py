@@ -155,14 +155,16 @@ def _describe_values(question: Question, found: ValueCandidates, docs: np.ndarra
         "value.is_example": among(distinct(question.identities), found.identity) & ~question.is_example[found.member],
     }
     if kind is Kind.TEXT:
-        features["value.kinship"] = np.where(question.is_example[found.member], np.nan, question.kinship(found.term))
+        # That an example's value resembles the examples' says nothing.
+        is_shown = question.is_example[found.member] | features["value.is_example"]
+        features["value.kinship"] = np.where(is_shown, np.nan, question.kinship(found.term))
         features["value.is_subject"] = (members.corpus.doc_subjects[docs] == found.term) & (found.term >= 0)
         features["value.is_member"] = among(members.names.own_terms, found.term)
         # That a rare name is in no list and has no definition says little against it.
         features["value.frequency"] = np.log1p(
             members.corpus.mentions.sizes(np.maximum(found.term, 0)) * (found.term >= 0)
         )
-        features["value.defined"] = question.defined_alike(found.term)
+        features["value.defined"] = np.where(features["value.is_example"], np.nan, question.defined_alike(found.term))
     if kind is Kind.YEAR and len(question.identities):
         features["value.years_apart"] = np.abs(found.identity.astype(float) - np.median(question.identities))
     return features
