@@ -66,7 +66,8 @@ def own_pages(members: Members) -> OwnPages:
     # Where the others' pages bear just their names, "West Papua" is not about Papua.
     leading = prefixed[kept & (rank == 0)]
     kept &= ~prefixed | (leading.sum() >= _PREFIXED * len(leading))
-    rank[kept] = ranks(member[kept], -rank[kept])
+    # Only a page that bears just the name takes the place of one that is left out.
+    rank[kept] = np.where(form[kept] < Form.INSIDE, ranks(member[kept], -rank[kept]), rank[kept])
     return OwnPages(member, doc, form, similarity, rank).where(kept)
 
 
