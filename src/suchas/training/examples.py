@@ -23,7 +23,7 @@ from suchas.training.networks import Rows
 from suchas.training.trials import Trial
 
 _ASKED = 2.5  # most questions are drawn, and a class that comes with questions of its own weighs more
-_OPEN = 0.7  # a kind of thing has many more rows to weigh than a closed set
+_OPEN = 0.3  # a kind of thing has many more rows to weigh than a closed set
 _FIRST_SCREEN = 30
 _MEMBERS, _OTHERS = 60, 110  # rows of one trial that are fitted, and twice as many for an open class
 _REJECTING = 0.3  # the share of trials in which the likeliest wrong rows are rejected
