@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from suchas.arrays.ragged import Rows, best, distinct, tally
+from suchas.index.profiles.senses import Zone
 from suchas.index.read.corpus import Corpus
 from suchas.index.schema import DocKind
 from suchas.model import Document, Seed, ignore
@@ -23,6 +24,7 @@ from suchas.training.tasks import Task
 
 _MOST_PAGES = 50  # about what a web search fetches
 _PAGE_CHARS = 400_000
+_LEAD_CHARS = 1500
 _MOST_WORDS = 300_000  # of a collection of texts
 _TOPIC_WORDS = 150_000
 _LISTED = 0.7  # a list's F1 for a class
@@ -82,6 +84,25 @@ def texts_naming(task: Task, corpus: Corpus, chance: random.Random) -> Corpus:
     words = _MOST_WORDS / 20 ** chance.random()
     docs = docs[np.cumsum(corpus.doc_ends(docs) - corpus.doc_starts[docs]) <= words]
     return corpus_of(map(corpus.texts.document, docs.tolist()))
+
+
+def articles_of_a_kind(task: Task, corpus: Corpus, chance: random.Random) -> tuple[Corpus, list[str]]:
+    """The articles on some members, among others on their kind or on anything; and the subjects of them all."""
+    senses, terms = corpus.senses, corpus.terms([member.name for member in task.members])
+    own = senses.of(terms[terms >= 0])[1]
+    keys = senses.keys.gather(own)[1]
+    heads, times = tally(keys[keys % len(Zone) == Zone.HEAD])
+    count, chosen = round(8 * 8 ** chance.random()), []
+    alike = senses.holders.gather(heads[best(times, 1)])[1]
+    for among, share in ((own, 1), (alike, chance.uniform(1, 6)), (np.arange(len(senses)), chance.choice([0, 0, 2]))):
+        articles = among[senses.is_article[among]].tolist()
+        chosen += chance.sample(articles, min(len(articles), round(count * share)))
+    picked = np.array(chosen, np.int64)
+    first = senses.tokens[picked].astype(np.int64)
+    docs = distinct(corpus.docs_at(first))
+    documents = map(corpus.texts.document, docs[corpus.doc_kinds[docs] == DocKind.TEXT].tolist())
+    leads = (replace(one, content=one.content[:_LEAD_CHARS]) for one in documents)
+    return corpus_of(leads), corpus.texts.spans(first, first + senses.sizes[picked])
 
 
 def notes(tasks: Sequence[Task], corpus: Corpus, chance: random.Random) -> list[Document]:

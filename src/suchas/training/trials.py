@@ -16,6 +16,7 @@ from suchas.index.schema import Count
 from suchas.model import Document, Seed
 from suchas.query.search import Query, Search
 from suchas.training.corpora import (
+    articles_of_a_kind,
     corpus_of,
     is_listed,
     notes,
@@ -71,6 +72,7 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
     if task.corpus or task.is_sample:
         yield from ask(main, setting, 4 if task.is_sample else 8 if task.strays else 16)
         yield from ask(with_capital_nouns(main), setting, 3 if task.strays else 6) if task.corpus else ()
+        yield from () if task.corpus or task.judged else _among_its_kind(task, main, chance)
         return
     for corpus in corpora[1:]:
         yield from ask(corpus, "whole", 2)
@@ -94,6 +96,15 @@ def trials(task: Task, corpora: Sequence[Corpus], others: Sequence[Task]) -> Ite
             yield from ask(found, "pages", 1)
             if task.is_part:
                 yield Trial(task, replace(trial.query, about=""), found, "narrowed")
+
+
+def _among_its_kind(task: Task, main: Corpus, chance: random.Random) -> Iterator[Trial]:
+    """A class that definitions give, in a folder of articles that are alike: the horror films among films."""
+    corpus, subjects = articles_of_a_kind(task, main, chance)
+    task = replace(task, is_sample=False, is_part=True, strays=(*task.strays, *subjects))
+    usable = [member for member in task.members if member.name in subjects]
+    for query in islice(questions(task, usable, chance), 4 * (len(usable) >= _FEWEST_MEMBERS)):
+        yield Trial(task, query, corpus, "prose")
 
 
 def _in_a_folder(task: Task, others: Sequence[Task], main: Corpus, chance: random.Random) -> Iterator[Trial]:
