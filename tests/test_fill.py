@@ -165,3 +165,14 @@ def test_on_the_web_only_blank_rows_are_searched_for_within_the_budget(serve):
     assert cells(result)[2:] == [("Mali", "Bamako"), ("Togo", "Lomé"), ("Uganda", "")]
     assert ["Mali"] not in asked
     assert any("1 of 2" in note for note in result.report.notes)
+
+
+def test_examples_with_values_that_no_source_has_are_named_or_given_back():
+    notes = [
+        Document(f"{n}.txt", f"{city} is the capital of {land}.", "text")
+        for n, (land, city) in enumerate(CAPITALS.items())
+    ]
+    rows = [{"name": "Zork", "capital": "Blip"}, {"name": "Quux", "capital": "Blop"}]
+    with pytest.raises(suchas.SuchasError, match='"Zork" is in none'):
+        suchas.expand(rows, sources=notes)
+    assert [row.cell("capital")[0].text for row in suchas.fill(rows, sources=notes)] == ["Blip", "Blop"]

@@ -112,7 +112,7 @@ def _of_the_right_namesake(question: Question, found: ValueCandidates, docs: np.
     Of a name's own pages, and of its rows or lines in one page, only those count that hold the most of these cells.
     """
     members, features = question.members, found.features
-    if not (question.has_other_cells or np.bincount(members.namesakes).max() > 1) or not len(found):
+    if not (question.has_other_cells or np.bincount(members.namesakes).max(initial=0) > 1) or not len(found):
         return np.ones(len(found), bool)
     is_own = ~np.isnan(features["page.support"])
     shares = np.fmax(features["table.support"], np.fmax(features["passage.support"], features["page.support"]))
