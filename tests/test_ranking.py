@@ -1,5 +1,7 @@
 """What the default ranker promises: the seeds' senses, verdicts as labels, and one ranking over all sources."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from world import make_world
@@ -157,6 +159,16 @@ def test_a_run_of_rows_that_is_one_list_is_not_cut_in_two():
     features = {"first.odds": log_odds(scores), **dict.fromkeys(("again.lists.choice", "again.lists.vote"), listed)}
     cuts = Cuts(make_query(["Ada", "Boris"]), features, scores, np.arange(len(scores)))
     assert np.count_nonzero(cuts.settled(shipped().networks["cut_judge"]) >= 0.5) == 30
+
+
+def test_the_scores_of_a_users_own_ranker_stand(sources):
+    class Even:
+        def score(self, features, count):
+            return np.full(count, 0.55)
+
+    system = replace(suchas.default_system(), ranker=Even())
+    (ranking,) = rank(make_query(WORLD.laureates[:2]), sources.corpora, system)
+    assert set(ranking.scores) == {0.55}
 
 
 def test_another_country_in_a_definition_is_a_rival_to_that_of_about():

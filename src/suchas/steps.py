@@ -131,9 +131,6 @@ class Feedback(Protocol):
 
     def generate(self, search: Search, terms: np.ndarray, first: np.ndarray, known: Features) -> Features: ...
 
-    def settled(self, search: Search, terms: np.ndarray, features: Features, scores: np.ndarray) -> np.ndarray:
-        """The ranker's scores, given where the set is likely to end."""
-
 
 class Ranker(Protocol):
     def score(self, features: Features, count: int) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 from suchas.extractors.union import unite
 from suchas.model import Progress, no_progress
 from suchas.query.search import Features, Search
+from suchas.ranking.learned import GeneralRanker
 from suchas.steps import Candidates, Extraction, Feedback, Ranking, System, log_odds
 
 _HOPELESS, _FEWEST = 0.003, 600
@@ -75,5 +76,7 @@ def first_pass(
 def second_pass(first: Ranking, search: Search, system: System, feedback: Feedback) -> Ranking:
     terms, known = first.candidates.terms, first.features
     features = known | second_features(search, terms, known, feedback, first.scores)
-    scores = feedback.settled(search, terms, features, system.ranker.score(features, len(terms)))
+    scores = system.ranker.score(features, len(terms))
+    if isinstance(system.ranker, GeneralRanker):  # any other ranker's scores stand as it gives them
+        scores = system.ranker.settled(search, terms, features, scores)
     return replace(first, features=features, scores=scores)

@@ -13,7 +13,6 @@ from suchas.query.about import stated_size
 from suchas.query.search import Features, Search
 from suchas.query.seed_lists import SeedLists, seed_lists
 from suchas.query.seed_lists.votes import ListJudge, votes
-from suchas.ranking.ends import KEPT, Cuts
 from suchas.ranking.features.company import FAINT, in_lists, in_space, nested
 from suchas.ranking.relations import relations
 from suchas.ranking.rows import RowWords
@@ -30,7 +29,6 @@ _COMPARED = (
 class SecondPass:
     first: Networks
     judge: ListJudge
-    cut_judge: Networks | None = None  # none while it is being trained
 
     def first_chances(self, features: Features, count: int) -> np.ndarray:
         return chances(self.first.predict(features, count)[0])
@@ -58,14 +56,6 @@ class SecondPass:
         features |= prefixed("again.rows", search.shared(RowWords).like_members(terms, chance))
         features |= prefixed("again.mates", in_lists(search, terms, chance)) | nested(search, terms, chance)
         return features | _beside_members(known | features, chance**2 * ~np.isin(terms, search.all_seed_terms))
-
-    def settled(self, search: Search, terms: np.ndarray, features: Features, scores: np.ndarray) -> np.ndarray:
-        rows, scores = undecided(search, terms, features), scores.copy()
-        if self.cut_judge and len(rows):
-            cuts = Cuts(search.query, features, scores, rows)
-            scores[np.isnan(features["first.rank"])] *= KEPT
-            scores[cuts.rows] = cuts.settled(self.cut_judge)
-        return scores
 
 
 def undecided(search: Search, terms: np.ndarray, features: Features) -> np.ndarray:

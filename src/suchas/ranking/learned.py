@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from suchas.network import Networks
-from suchas.query.search import Features
-from suchas.ranking.feedback import SecondPass
+from suchas.query.search import Features, Search
+from suchas.ranking.ends import KEPT, Cuts
+from suchas.ranking.feedback import SecondPass, undecided
 from suchas.steps import chances
 from suchas.trees import Trees
 
@@ -64,6 +65,15 @@ class GeneralRanker:
             odds += _WHOLE_SAY * (whole.predict(features, count) - odds)
         return odds + corrections.predict(features, count) if corrections.trees else odds
 
+    def settled(self, search: Search, terms: np.ndarray, features: Features, scores: np.ndarray) -> np.ndarray:
+        """The scores, given where the set is likely to end. Trees that a user fitted have the last word on that."""
+        if self.trees.trees or not len(rows := undecided(search, terms, features)):
+            return scores
+        cuts = Cuts(search.query, features, scores, rows)
+        scores = np.where(np.isnan(features["first.rank"]), KEPT * scores, scores)
+        scores[cuts.rows] = cuts.settled(self.networks["cut_judge"])
+        return scores
+
     @cached_property
     def _own_trees(self) -> tuple[Trees, Trees]:
         trees, whole = self.trees.trees, self.trees.about.get("whole_trees", 0)
@@ -75,8 +85,7 @@ class GeneralRanker:
 
     @property
     def feedback(self) -> SecondPass:
-        networks = self.networks
-        return SecondPass(networks["first_pass"], Judge(networks["second_judge"]), networks["cut_judge"])
+        return SecondPass(self.networks["first_pass"], Judge(self.networks["second_judge"]))
 
     @cached_property
     def networks(self) -> dict[str, Networks]:
