@@ -15,7 +15,7 @@ _MOST_WORDS = 2  # of a short name
 _PLACES = 300  # of a short name, searched for longer ones
 _TRIED = 4
 _POSSIBLE, _USUAL = 0.08, 0.5  # shares of a short name's documents that also have the longer name
-_LISTED_BESIDE = 0.15  # with more of their lists in common, the two are different things: "Sudan" and "South Sudan"
+_LISTED_BESIDE = 0.25  # with more of their lists in common, the two are different things: "Sudan" and "South Sudan"
 _ELSEWHERE = 2  # the documents that name no other seed count as so many, all together
 
 
