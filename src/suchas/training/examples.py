@@ -23,7 +23,6 @@ from suchas.training.networks import Rows
 from suchas.training.trials import Trial
 
 _ASKED = 2.5  # most questions are drawn, and a class that comes with questions of its own weighs more
-_OPEN = 0.3  # a kind of thing has many more rows to weigh than a closed set
 _FIRST_SCREEN = 30
 _MEMBERS, _OTHERS = 60, 110  # rows of one trial that are fitted, and twice as many for an open class
 _REJECTING = 0.3  # the share of trials in which the likeliest wrong rows are rejected
@@ -133,7 +132,7 @@ class Proposed:
         # Of a member's spellings, only the likeliest need rank high.
         order = np.lexsort((-chance, member))
         weights[order[~changes(member[order]) & right[order]]] = 0
-        weights *= 1 if task.corpus else (_ASKED if task.asked else 1) * (_OPEN if task.is_open else 1)
+        weights *= _ASKED if task.asked and not task.corpus else 1
         interest = np.where(right, 1.1 - chance, chance**0.7 + 0.002) * weights
         for side, count in ((right, _MEMBERS), (~right, _OTHERS)):
             interest[side] *= count * (1 + task.is_open) / (interest[side].sum() + 1e-12)
