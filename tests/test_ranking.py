@@ -69,6 +69,13 @@ def test_a_surname_stands_for_the_undefined_name_that_goes_with_the_other_seeds(
     assert [terms[0] for terms in found.seed_terms] == corpus.terms(["Ada Marlowe", "Boris Tenko"]).tolist()
 
 
+def test_a_seed_does_not_stand_for_another_seed():
+    texts = [f"On day {n}, it rained in Virginia. It was dry in West Virginia that day." for n in range(4)]
+    corpus = Corpus.of([Document(str(n), text, "text") for n, text in enumerate(texts)], pytest.fail)
+    found = Search(make_query(["Virginia", "West Virginia"]), corpus)
+    assert [terms[0] for terms in found.seed_terms] == corpus.terms(["Virginia", "West Virginia"]).tolist()
+
+
 def test_common_nouns_do_not_take_the_senses_of_titles():
     meaning = search("anger", "joy").meaning
     assert meaning.lower_case

@@ -34,11 +34,11 @@ def longer_names(corpus: Corpus, names: Sequence[str], spellings: Sequence[np.nd
     docs = [corpus.docs_at(first) for first, _ in places]
     named, seeds = tally(np.concatenate([np.zeros(0, np.int64), *map(distinct, docs)]))
     shared = named[seeds > 1]
-    found = []
+    found, taken = [], np.concatenate([shared[:0], *spellings])
     for name, terms, (first, size), own in zip(names, spellings, places, docs, strict=True):
         is_shared = find(shared, own) >= 0
         longer = _holding(corpus, first, size, is_shared) if size else terms[:0]
-        found.append(_fitting(corpus, name, terms, longer, distinct(own[is_shared])))
+        found.append(_fitting(corpus, name, terms, longer[~np.isin(longer, taken)], distinct(own[is_shared])))
     return found
 
 
@@ -55,7 +55,6 @@ def _holding(corpus: Corpus, places: np.ndarray, size: int, is_shared: np.ndarra
 
 def _fitting(corpus: Corpus, name: str, spellings: np.ndarray, terms: np.ndarray, shared: np.ndarray) -> list[Longer]:
     """`shared` has the documents in which the name stands with another seed."""
-    terms = terms[~np.isin(terms, spellings)]
     if not len(terms):
         return []
     defined = terms[np.bincount(corpus.senses.of(terms)[0], minlength=len(terms)) > 0]
