@@ -125,7 +125,9 @@ def decide() -> views.Json:
 def save_view() -> views.Json:
     with _session().lock:
         document, view = _session().current(_field("review", str)), View.from_dict(_field("view", dict))
-        if view != document.review.view and document.table.fingerprint:
+        # A view that was sent while the query changed is of the table before.
+        is_current = _field("opening", str) == document.opening
+        if is_current and view != document.review.view and document.table.fingerprint:
             document.append(view)
     return state()
 

@@ -153,12 +153,12 @@ function saveViewSoon() {
     viewTimer = null;
     // The state names a new review before its table has come.
     const isSame = opening === session.table.opening && file === session.state.review?.file;
-    if (isSame) send("view", { review: true, view: currentView() }).catch(() => {});
+    if (isSame) send("view", { review: true, opening, view: currentView() }).catch(() => {});
   }, SAVE_VIEW_MS);
 }
 
 window.addEventListener("pagehide", () => {
-  if (viewTimer && session.state.review) request("view", { review: session.state.review.file, view: currentView() }, true).catch(() => {});
+  if (viewTimer && session.state.review) request("view", { review: session.state.review.file, opening: session.table.opening, view: currentView() }, true).catch(() => {});
 });
 
 grid.onCursor = () => {
