@@ -85,6 +85,18 @@ def test_other_sites_can_neither_read_nor_decide(app, tmp_path, headers):
     assert read_review(tmp_path / "review.jsonl").decisions == []
 
 
+def test_a_view_that_comes_after_the_query_changed_is_not_kept(app):
+    def table():
+        return app.client.get("/api/table").json
+
+    late = {"review": "review.jsonl", "opening": table()["opening"], "view": {"filter": "buzz"}}
+    app.post("view", **late)
+    assert table()["view"]["filter"] == "buzz"
+    app.post("query", query=PILOTS, review="review.jsonl")
+    app.post("view", **late)
+    assert table()["view"]["filter"] == ""
+
+
 def test_the_page_may_load_nothing_from_elsewhere(tmp_path):
     with App(tmp_path).client.get("/") as response:
         policy = response.headers["Content-Security-Policy"]
