@@ -18,7 +18,7 @@ FLOORS = {
     "fresh --every 3": {"map": 0.78, "cut_f1": 0.68},
     "fresh --fill --every 3": {"cell_precision": 0.95, "cell_recall": 0.95},
     "wide --every 6": {"ap@200": 0.68, "cut_f1": 0.58},
-    "domains --every 4": {"ap@200": 0.62, "cut_f1": 0.21},
+    "domains --every 4": {"ap@200": 0.65, "cut_f1": 0.22},
     "classes --every 3": {"ap@1000": 0.65},
     "categories --every 2": {"map": 0.64},
 }
